@@ -1,0 +1,69 @@
+//===- DevicePass.cpp - Gives every kernel a counting twin ----------------===//
+
+#include "device/DevicePass.h"
+#include "abi/abi.h"
+#include "device/Emit.h"
+#include "device/Plan.h"
+#include "device/ProbeLibrary.h"
+#include "device/Registers.h"
+#include "device/Table.h"
+#include "device/Twin.h"
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
+
+using namespace llvm;
+using namespace warptally;
+
+static void warn(Module &M, const Twine &Message) {
+  M.getContext().diagnose(DiagnosticInfoGeneric("warptally: " + Message, DS_Warning));
+}
+
+static void instrument(Twin &T, Table &Tab, Sources &Files, ProbeLibrary &Probes, bool Optimized,
+                       FunctionAnalysisManager &FAM) {
+  if (Optimized)
+    anticipateBackEnd(T, FAM);
+  limitRegisters(T);
+  emitProbes(T, planProbes(T, Tab, Files, Optimized, FAM), Tab, Probes);
+  for (const Clone &C : T.Clones)
+    FAM.clear(*C.F, C.F->getName());
+}
+
+PreservedAnalyses DevicePass::run(Module &M, ModuleAnalysisManager &MAM) const {
+  if (!M.getTargetTriple().isNVPTX())
+    return PreservedAnalyses::all();
+  SmallVector<Function *> Kernels;
+  for (Function &F : M)
+    if (F.getCallingConv() == CallingConv::PTX_Kernel && !F.isDeclaration() &&
+        !F.getName().starts_with(WT_TWIN_PREFIX) &&
+        !M.getFunction((WT_TWIN_PREFIX + F.getName()).str()))
+      Kernels.push_back(&F);
+  if (Kernels.empty())
+    return PreservedAnalyses::all();
+
+  if (!Kernels.front()->getSubprogram())
+    warn(M, "no line tables, so counts will have no source lines; add -gline-tables-only");
+  if (!Optimized)
+    warn(M, "device code is not optimised, so counts will not be those of a release build; "
+            "add -O2 or -O3");
+
+  Expected<ProbeLibrary> Probes = ProbeLibrary::link(M, *Kernels.front());
+  if (!Probes) {
+    M.getContext().emitError("warptally: " + toString(Probes.takeError()));
+    return PreservedAnalyses::none();
+  }
+  auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+  Sources Files(M);
+  TableWriter Writer(M);
+  SmallVector<GlobalValue *> Added;
+  for (Function *Kernel : Kernels) {
+    Twin T = createTwin(*Kernel, Files);
+    Table Tab;
+    if (T.HasSlot)
+      instrument(T, Tab, Files, *Probes, Optimized, FAM);
+    Added.append({&T.kernel(), Writer.write(Tab, T, Optimized)});
+  }
+  Probes->unlink();
+  append_range(Added, Writer.sources());
+  appendToCompilerUsed(M, Added);
+  return PreservedAnalyses::none();
+}

@@ -1,0 +1,246 @@
+//===- Emit.cpp - Writes a plan's probes into the twin --------------------===//
+
+#include "device/Emit.h"
+#include "abi/abi.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/MDBuilder.h"
+#include "llvm/Support/NVPTXAddrSpace.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/PromoteMemToReg.h"
+
+using namespace llvm;
+using namespace llvm::NVPTXAS;
+using namespace warptally;
+
+namespace {
+
+class Emitter {
+public:
+  Emitter(Twin &T, const Plan &P, const Table &Tab, ProbeLibrary &Probes)
+      : T(T), P(P), Tab(Tab), Probes(Probes), B(T.kernel().getContext()) {}
+  void run();
+
+private:
+  void createTallies();
+  void emitSegment(const Segment &S);
+  void emitPassage(const Segment &S, Passage Counts, Value *Mask);
+  void emitMemoryProbe(const Segment &S, const MemoryProbe &Probe, Value *Mask);
+  Value *emitAddress(const Access &A);
+  std::pair<Value *, Value *> emitCost(const Access &A, Value *Mask, Value *Address);
+  Value *emitDivergence(Instruction &Decision, Value *Mask);
+  void emitFlush(const TallySet &Set, Instruction *Before);
+
+  void moveTo(Instruction *Before);
+  void moveIntoIf(Value *Condition, MDNode *Weights = nullptr);
+  void add(const Segment &S, unsigned Counter, Value *Mask, Value *Amount);
+  void addToTally(unsigned Counter, Value *Part);
+  Value *tallyAddress(unsigned Counter);
+  Value *counterAddress(unsigned Counter);
+  Value *ballot(Value *Mask, Value *Vote) { return Probes.call(B, "ballot", {Mask, Vote}); }
+
+  Twin &T;
+  const Plan &P;
+  const Table &Tab;
+  ProbeLibrary &Probes;
+  IRBuilder<> B;
+
+  const Clone *Current = nullptr;
+  /// The address of this SM's counters, once it is known at the insertion point.
+  Value *Shard = nullptr;
+  /// By counter: the kernel's own tallies, which end up in registers.
+  DenseMap<unsigned, AllocaInst *> OwnTallies;
+  /// By counter: the index into CalleeTallies, an array that lives in local memory.
+  DenseMap<unsigned, unsigned> CalleeIndex;
+  Value *CalleeTallies = nullptr;
+};
+
+} // namespace
+
+void Emitter::moveTo(Instruction *Before) {
+  B.SetInsertPoint(Before);
+  Shard = nullptr;
+}
+
+void Emitter::createTallies() {
+  moveTo(&*T.kernel().getEntryBlock().begin());
+  for (const TallySet &Set : drop_begin(P.TallySets))
+    for (const TallySet::Tally &Tally : Set.Tallies)
+      OwnTallies[Tally.Counter] = B.CreateAlloca(B.getInt32Ty());
+  for (auto [Index, Tally] : enumerate(P.TallySets.front().Tallies))
+    CalleeIndex[Tally.Counter] = Index;
+  AllocaInst *Array = T.Clones.size() == 1
+                          ? nullptr
+                          : B.CreateAlloca(ArrayType::get(B.getInt32Ty(), CalleeIndex.size()));
+
+  B.SetInsertPointPastAllocas(&T.kernel());
+  if (Array) {
+    CalleeTallies = B.CreateAddrSpaceCast(Array, B.getPtrTy(ADDRESS_SPACE_LOCAL));
+    for (Instruction &I : instructions(T.kernel()))
+      if (auto *Call = dyn_cast<CallInst>(&I); Call && T.isClone(Call->getCalledFunction()))
+        Call->setArgOperand(Call->arg_size() - 1, CalleeTallies);
+  }
+  for (const TallySet &Set : P.TallySets)
+    for (const TallySet::Tally &Tally : Set.Tallies)
+      B.CreateStore(B.getInt32(0), tallyAddress(Tally.Counter));
+}
+
+Value *Emitter::tallyAddress(unsigned Counter) {
+  if (AllocaInst *Own = OwnTallies.lookup(Counter))
+    return Own;
+  return B.CreateConstGEP1_32(B.getInt32Ty(),
+                              Current->isKernel() ? CalleeTallies : Current->tallies(),
+                              CalleeIndex.lookup(Counter));
+}
+
+Value *Emitter::counterAddress(unsigned Counter) {
+  if (!Shard)
+    Shard = Probes.call(B, "shard",
+                        {Current->slot(), B.getInt64(Tab.countersOffset()),
+                         B.getInt32(Tab.shards() - 1),
+                         B.getInt32(Tab.shardWords() * sizeof(uint64_t))});
+  return B.CreateAdd(Shard, B.getInt64(Counter * sizeof(uint64_t)));
+}
+
+void Emitter::addToTally(unsigned Counter, Value *Part) {
+  Value *Address = tallyAddress(Counter);
+  B.CreateStore(B.CreateAdd(B.CreateLoad(B.getInt32Ty(), Address), Part), Address);
+}
+
+/// Counts \p Amount, which is the same in every lane of \p Mask.
+void Emitter::add(const Segment &S, unsigned Counter, Value *Mask, Value *Amount) {
+  if (S.Tallies)
+    addToTally(Counter, Probes.call(B, "part", {Mask, Amount}));
+  else
+    Probes.call(B, "count", {Mask, counterAddress(Counter), Amount});
+}
+
+void Emitter::emitPassage(const Segment &S, Passage Counts, Value *Mask) {
+  add(S, Counts.Executions, Mask, B.getInt32(1));
+  if (S.Tallies)
+    addToTally(Counts.Lanes, B.getInt32(1));
+  else
+    add(S, Counts.Lanes, Mask, B.CreateUnaryIntrinsic(Intrinsic::ctpop, B.CreateNot(Mask)));
+}
+
+Value *Emitter::emitAddress(const Access &A) {
+  bool IsGlobal = A.Where == Space::Global;
+  Type *Ty = IsGlobal ? B.getInt64Ty() : B.getInt32Ty();
+  Type *PointerTy = B.getPtrTy(IsGlobal ? ADDRESS_SPACE_GLOBAL : ADDRESS_SPACE_SHARED);
+  Value *Address = B.CreatePtrToInt(B.CreateAddrSpaceCast(A.Pointer, PointerTy), Ty);
+  return A.Offset ? B.CreateAdd(Address, ConstantInt::getSigned(Ty, A.Offset)) : Address;
+}
+
+/// Returns the ideal cost and the excess.
+std::pair<Value *, Value *> Emitter::emitCost(const Access &A, Value *Mask, Value *Address) {
+  std::string Shape =
+      A.Size <= 4 ? "" : (A.What == Operation::Load ? "_load" : "_store") + std::to_string(A.Size);
+  Value *Cost = A.Where == Space::Global
+                    ? Probes.call(B, "global", {Mask, Address, B.getInt32(A.Size)})
+                    : Probes.call(B, "shared" + Shape, {Mask, Address});
+  Value *Ideal = B.CreateTrunc(Cost, B.getInt32Ty());
+  return {Ideal, B.CreateTrunc(B.CreateLShr(Cost, 32), B.getInt32Ty())};
+}
+
+/// Continues in a new block that runs only if \p Condition is not zero.
+void Emitter::moveIntoIf(Value *Condition, MDNode *Weights) {
+  Value *Holds = B.CreateIsNotNull(Condition);
+  moveTo(SplitBlockAndInsertIfThen(Holds, B.GetInsertPoint(), /*Unreachable=*/false, Weights));
+}
+
+void Emitter::emitMemoryProbe(const Segment &S, const MemoryProbe &Probe, Value *Mask) {
+  const Access &A = Probe.Target;
+  moveTo(Probe.Before);
+  if (Probe.Subset) {
+    Value *Inside = Probes.call(B, A.Where == Space::Global ? "is_global" : "is_shared", A.Pointer);
+    Mask = ballot(Mask, Inside);
+    moveIntoIf(Inside);
+    emitPassage(S, *Probe.Subset, Mask);
+  }
+  Value *Address = emitAddress(A);
+  auto [Ideal, Excess] = emitCost(A, Mask, Address);
+  MDNode *Rarely = MDBuilder(B.getContext()).createUnlikelyBranchWeights();
+  if (S.Tallies) {
+    add(S, Probe.Ideal, Mask, Ideal);
+    moveIntoIf(Excess, Rarely);
+  } else {
+    Value *Shortfall = B.CreateSub(B.getInt32(expectedIdeal(A)), Ideal);
+    moveIntoIf(B.CreateOr(Shortfall, Excess), Rarely);
+    add(S, Probe.Ideal, Mask, Shortfall);
+  }
+  add(S, Probe.Excess, Mask, Excess);
+  Value *Example =
+      B.CreateIntToPtr(B.CreateAdd(Current->slot(), B.getInt64(Probe.Example * sizeof(wt_example))),
+                       B.getPtrTy(ADDRESS_SPACE_GLOBAL));
+  Probes.call(B, "example", {Mask, Ideal, Excess, B.CreateZExt(Address, B.getInt64Ty()), Example});
+}
+
+Value *Emitter::emitDivergence(Instruction &Decision, Value *Mask) {
+  if (auto *Branch = dyn_cast<BranchInst>(&Decision))
+    return Probes.call(B, "branch", {Mask, B.CreateZExt(Branch->getCondition(), B.getInt32Ty())});
+  // Cases that share their code are one way to go.
+  auto &Switch = cast<SwitchInst>(Decision);
+  DenseMap<const BasicBlock *, unsigned> Ways = {{Switch.getDefaultDest(), 0}};
+  Value *Way = B.getInt32(0);
+  for (auto &Case : Switch.cases())
+    if (unsigned Number = Ways.try_emplace(Case.getCaseSuccessor(), Ways.size()).first->second)
+      Way = B.CreateSelect(B.CreateICmpEQ(Switch.getCondition(), Case.getCaseValue()),
+                           B.getInt32(Number), Way);
+  return Probes.call(B, "switch", {Mask, Way});
+}
+
+void Emitter::emitSegment(const Segment &S) {
+  moveTo(S.Start);
+  Value *Mask = Probes.call(B, "mask");
+  for (const MemoryProbe &Probe : S.Probes)
+    emitMemoryProbe(S, Probe, Mask);
+  moveTo(S.End);
+  for (auto [Pointer, Counter] : S.Strays) {
+    Value *Counted =
+        B.CreateOr(Probes.call(B, "is_global", Pointer), Probes.call(B, "is_shared", Pointer));
+    add(S, Counter, Mask,
+        B.CreateZExt(B.CreateICmpNE(ballot(Mask, Counted), Mask), B.getInt32Ty()));
+  }
+  emitPassage(S, S.Counts, Mask);
+  if (S.Divergent)
+    add(S, *S.Divergent, Mask, emitDivergence(*S.End, Mask));
+}
+
+void Emitter::emitFlush(const TallySet &Set, Instruction *Before) {
+  moveTo(Before);
+  Value *Mask = Probes.call(B, "mask");
+  for (const TallySet::Tally &Tally : Set.Tallies) {
+    Value *Address = tallyAddress(Tally.Counter);
+    Value *Count = B.CreateLoad(B.getInt32Ty(), Address);
+    Probes.call(B, "flush", {Mask, counterAddress(Tally.Counter), Count});
+    if (Tally.WarpCounter)
+      Probes.call(B, "flush_any", {Mask, counterAddress(*Tally.WarpCounter), Count});
+    B.CreateStore(B.getInt32(0), Address); // An exit in inline assembly may be conditional.
+  }
+}
+
+void Emitter::run() {
+  Current = &T.Clones.front();
+  createTallies();
+  for (auto [C, Segments] : zip_equal(T.Clones, P.Segments)) {
+    Current = &C;
+    for (const Segment &S : Segments)
+      emitSegment(S);
+  }
+  Current = &T.Clones.front();
+  for (const TallySet &Set : P.TallySets)
+    for (Instruction *Before : Set.FlushBefore)
+      emitFlush(Set, Before);
+
+  SmallVector<AllocaInst *> Promotable;
+  for (const TallySet &Set : drop_begin(P.TallySets))
+    for (const TallySet::Tally &Tally : Set.Tallies)
+      Promotable.push_back(OwnTallies[Tally.Counter]);
+  DominatorTree DT(T.kernel());
+  PromoteMemToReg(Promotable, DT);
+  Probes.inlineCalls();
+}
+
+void warptally::emitProbes(Twin &T, const Plan &P, const Table &Tab, ProbeLibrary &Probes) {
+  Emitter(T, P, Tab, Probes).run();
+}

@@ -1,0 +1,15 @@
+//===- Emit.h - Writes a plan's probes into the twin ----------------------===//
+
+#ifndef WARPTALLY_DEVICE_EMIT_H
+#define WARPTALLY_DEVICE_EMIT_H
+
+#include "device/Plan.h"
+#include "device/ProbeLibrary.h"
+
+namespace warptally {
+
+void emitProbes(Twin &T, const Plan &P, const Table &Tab, ProbeLibrary &Probes);
+
+} // namespace warptally
+
+#endif

@@ -1,0 +1,16 @@
+//===- Registers.h - Keeps twins launchable -------------------------------===//
+
+#ifndef WARPTALLY_DEVICE_REGISTERS_H
+#define WARPTALLY_DEVICE_REGISTERS_H
+
+#include "device/Twin.h"
+
+namespace warptally {
+
+/// Caps the twin's registers, so that it can run with any block size that its kernel seems fit
+/// for. Call it before probes are added.
+void limitRegisters(Twin &T);
+
+} // namespace warptally
+
+#endif

@@ -1,0 +1,136 @@
+//===- SharedMerging.cpp - The shared accesses that ptxas will merge ------===//
+//
+// The rules are read off the machine code of ptxas 13.0. Three or four words of an aligned 16 bytes
+// become one load, and all four one store. Both words of an aligned 8 bytes become one load or
+// store. Loads are not merged across any store.
+//
+//===----------------------------------------------------------------------===//
+
+#include "device/SharedMerging.h"
+#include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/Support/NVPTXAddrSpace.h"
+
+using namespace llvm;
+using namespace warptally;
+
+static constexpr unsigned WordBytes = 4;
+/// How far ahead to look for an access's neighbours, which keeps long blocks linear.
+static constexpr size_t Window = 128;
+
+std::optional<int64_t> warptally::distanceBetween(const Access &A, const Access &B,
+                                                  ScalarEvolution &SE) {
+  if (A.Pointer->getType() != B.Pointer->getType())
+    return std::nullopt;
+  std::optional<APInt> Distance =
+      SE.computeConstantDifference(SE.getSCEV(A.Pointer), SE.getSCEV(B.Pointer));
+  if (!Distance)
+    return std::nullopt;
+  return Distance->getSExtValue() + A.Offset - B.Offset;
+}
+
+static void collectVariables(const Value *V, SmallPtrSetImpl<const Value *> &Used) {
+  if (isa<GlobalVariable>(V))
+    Used.insert(V);
+  else if (const auto *Expr = dyn_cast<ConstantExpr>(V))
+    for (const Value *Operand : Expr->operand_values())
+      collectVariables(Operand, Used);
+}
+
+SharedMerging::SharedMerging(const Twin &T) {
+  SmallPtrSet<const Value *, 8> Used;
+  for (const Clone &C : T.Clones)
+    for (const Instruction &I : instructions(*C.F))
+      for (const Value *Operand : I.operand_values())
+        collectVariables(Operand, Used);
+
+  // Static variables lie in the order of their declarations. Dynamic memory is fully aligned.
+  const DataLayout &DL = T.kernel().getDataLayout();
+  uint64_t End = 0;
+  for (const GlobalVariable &G : T.kernel().getParent()->globals()) {
+    if (G.getAddressSpace() != NVPTXAS::ADDRESS_SPACE_SHARED || !Used.contains(&G))
+      continue;
+    if (G.isDeclaration()) {
+      Offsets[&G] = 0;
+      continue;
+    }
+    Offsets[&G] = End = alignTo(End, G.getAlign().value_or(DL.getPrefTypeAlign(G.getValueType())));
+    End += DL.getTypeAllocSize(G.getValueType());
+  }
+}
+
+/// \p S modulo the power of two \p Bytes, if that is the same whenever it is evaluated.
+static std::optional<unsigned> remainderOf(const SCEV *S, unsigned Bytes, ScalarEvolution &SE) {
+  if (SE.getMinTrailingZeros(S) >= Log2_32(Bytes))
+    return 0;
+  if (const auto *Constant = dyn_cast<SCEVConstant>(S))
+    return Constant->getAPInt().getZExtValue() % Bytes;
+  if (const auto *Loop = dyn_cast<SCEVAddRecExpr>(S))
+    return remainderOf(Loop->getStepRecurrence(SE), Bytes, SE) == 0U
+               ? remainderOf(Loop->getStart(), Bytes, SE)
+               : std::nullopt;
+  if (!isa<SCEVAddExpr>(S))
+    return std::nullopt;
+  unsigned Sum = 0;
+  for (const SCEV *Operand : S->operands()) {
+    std::optional<unsigned> Part = remainderOf(Operand, Bytes, SE);
+    if (!Part)
+      return std::nullopt;
+    Sum += *Part;
+  }
+  return Sum % Bytes;
+}
+
+static bool isMergeable(const Access &A) {
+  return A.Where == Space::Shared && A.Size == WordBytes && !A.Inst->isVolatile() &&
+         !A.Inst->isAtomic() && A.What != Operation::Atomic;
+}
+
+/// The offset of \p A from the last address that is a multiple of \p Bytes.
+std::optional<unsigned> SharedMerging::placeIn(const Access &A, unsigned Bytes,
+                                               ScalarEvolution &SE) const {
+  const SCEV *Address = SE.getSCEV(A.Pointer);
+  const auto *Base = dyn_cast<SCEVUnknown>(SE.getPointerBase(Address));
+  if (!Base || Base->getValue() != A.Variable || !Offsets.contains(A.Variable))
+    return std::nullopt;
+  std::optional<unsigned> Within = remainderOf(SE.removePointerBase(Address), Bytes, SE);
+  if (!Within)
+    return std::nullopt;
+  return (Offsets.lookup(A.Variable) + *Within + A.Offset) % Bytes;
+}
+
+/// Widens the first access of each set that merges, and gives the others a size of zero.
+void SharedMerging::mergeTo(unsigned Bytes, MutableArrayRef<Access> Run,
+                            ScalarEvolution &SE) const {
+  for (auto [Index, First] : enumerate(Run)) {
+    std::optional<unsigned> Place = isMergeable(First) ? placeIn(First, Bytes, SE) : std::nullopt;
+    if (!Place)
+      continue;
+    SmallVector<Access *, 4> Others;
+    unsigned Words = 1U << (*Place / WordBytes);
+    for (Access &Other : Run.drop_front(Index + 1).take_front(Window)) {
+      if (Other.What != First.What &&
+          (First.What == Operation::Load || Other.Where != Space::Global))
+        break;
+      std::optional<int64_t> Distance =
+          isMergeable(Other) ? distanceBetween(Other, First, SE) : std::nullopt;
+      if (Distance && uint64_t(*Distance + *Place) < Bytes) {
+        Words |= 1U << ((*Distance + *Place) / WordBytes);
+        Others.push_back(&Other);
+      }
+    }
+    unsigned Missing = Bytes / WordBytes - popcount(Words);
+    if (Missing > (Bytes == 16 && First.What == Operation::Load ? 1U : 0U))
+      continue;
+    First.Offset -= *Place;
+    First.Size = Bytes;
+    for (Access *Other : Others)
+      Other->Size = 0;
+  }
+}
+
+void SharedMerging::merge(std::vector<Access> &Accesses, ScalarEvolution &SE) const {
+  mergeTo(16, Accesses, SE);
+  mergeTo(8, Accesses, SE);
+  erase_if(Accesses, [](const Access &A) { return A.Size == 0; });
+}

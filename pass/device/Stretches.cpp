@@ -1,0 +1,99 @@
+//===- Stretches.cpp - Where in a basic block probes may go ---------------===//
+
+#include "device/Stretches.h"
+#include "llvm/IR/CFG.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
+#include "llvm/IR/Operator.h"
+
+using namespace llvm;
+using namespace warptally;
+
+bool warptally::isDecision(const Instruction &I) {
+  return isa<BranchInst, SwitchInst>(I) && !all_equal(successors(&I));
+}
+
+bool warptally::endsThread(const Instruction &I) {
+  const auto *Call = dyn_cast<CallBase>(&I);
+  if (!Call)
+    return false;
+  if (const auto *Asm = dyn_cast<InlineAsm>(Call->getCalledOperand()))
+    return Asm->getAsmString().contains("exit;");
+  return Call->getIntrinsicID() == Intrinsic::nvvm_exit;
+}
+
+/// Lanes that arrived apart may leave together, or the other way round.
+static bool mayRegroupLanes(const Instruction &I) {
+  const auto *Call = dyn_cast<CallBase>(&I);
+  if (!Call)
+    return false;
+  if (const auto *Asm = dyn_cast<InlineAsm>(Call->getCalledOperand()))
+    return Asm->getAsmString().contains("bar") || Asm->getAsmString().contains(".sync") ||
+           endsThread(I);
+  return Call->isConvergent();
+}
+
+std::vector<Stretch> warptally::findStretches(BasicBlock &Block, const Twin &T) {
+  Instruction *First = &*Block.getFirstNonPHIOrDbgOrAlloca();
+  std::vector<Stretch> Found;
+  Stretch Current = {First, {}, {}};
+  auto Close = [&](bool Needed) {
+    if (Needed || !Current.Accesses.empty() || !Current.Unmeasured.empty())
+      Found.push_back(Current);
+  };
+  for (Instruction &I : Block) {
+    const auto *Call = dyn_cast<CallBase>(&I);
+    if (!Call || !T.isClone(Call->getCalledFunction())) {
+      Traffic Its = trafficOf(I);
+      append_range(Current.Accesses, Its.Accesses);
+      if (!Its.Unmeasured.empty())
+        Current.Unmeasured.emplace_back(&I, Its.Unmeasured);
+    }
+    if (mayRegroupLanes(I)) {
+      Close(false);
+      Current = {I.getNextNode(), {}, {}};
+    }
+  }
+  Close(isDecision(*Block.getTerminator()));
+  if (Found.empty())
+    Found.push_back({First, {}, {}});
+  return Found;
+}
+
+/// Whether the back end may fold \p I into an instruction that uses it, and round differently.
+static bool mayFuse(const Instruction &I) {
+  if (!I.getType()->isFPOrFPVectorTy())
+    return false;
+  if (isa<FPMathOperator>(I) && I.hasAllowReassoc() && !isa<PHINode>(I))
+    return true;
+  return I.getOpcode() == Instruction::FMul || I.getOpcode() == Instruction::FDiv ||
+         I.getOpcode() == Instruction::FNeg || isa<FPExtInst>(I);
+}
+
+Cuts::Cuts(BasicBlock &Block) {
+  const Instruction *Spanned = nullptr; // The last use so far of a value that may fuse.
+  for (Instruction &I : make_range(Block.getFirstNonPHIOrDbgOrAlloca(), Block.end())) {
+    const auto *Call = dyn_cast<CallBase>(&I);
+    bool IsLast = I.isTerminator() || (Call && Call->doesNotReturn());
+    if (!Spanned || IsLast)
+      Points.push_back(&I);
+    if (IsLast)
+      return;
+    if (Spanned == &I)
+      Spanned = nullptr;
+    if (!mayFuse(I))
+      continue;
+    for (const User *U : I.users()) {
+      const auto *Use = cast<Instruction>(U);
+      if (Use->getParent() == &Block && !isa<PHINode>(Use) &&
+          (!Spanned || Spanned->comesBefore(Use)))
+        Spanned = Use;
+    }
+  }
+}
+
+Instruction *Cuts::after(const Instruction &I) const {
+  auto Found = partition_point(Points, [&](const Instruction *P) { return !I.comesBefore(P); });
+  return Found == Points.end() ? last() : *Found;
+}

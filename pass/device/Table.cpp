@@ -1,0 +1,191 @@
+//===- Table.cpp - What a twin counts, as the runtime and reports see it --===//
+
+#include "device/Table.h"
+#include "abi/abi.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/JSON.h"
+#include "llvm/Support/NVPTXAddrSpace.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
+using namespace warptally;
+
+/// Shards keep the SMs' atomics apart, but all of them are copied back after every counted launch.
+static constexpr unsigned MaxShards = 128;
+static constexpr unsigned ShardBudgetWords = 8192;
+
+unsigned Table::addSite(Site New) {
+  std::string Key = formatv("{} {} {} {} {} {} {}", int(New.Kind), int(New.Where), int(New.What),
+                            New.Size, New.Variable, New.Reason, New.Loc.key());
+  if (New.Loc.Frames.empty()) // With no line, nothing says that two sites are the same.
+    Key += std::to_string(Sites.size());
+  auto [Entry, IsNew] = SitesByKey.try_emplace(Key, Sites.size());
+  if (IsNew) {
+    New.FirstValue = Values;
+    Values += 1 + (New.Kind == Site::Memory   ? IdealTransactions
+                   : New.Kind == Site::Branch ? DivergentWarps
+                                              : Executions);
+    Sites.push_back(std::move(New));
+  }
+  return Entry->second;
+}
+
+unsigned Table::addBlock(unsigned Instructions) {
+  Blocks.push_back({Values, Instructions, std::nullopt, {}});
+  Values += 1 + Lanes;
+  return Blocks.size() - 1;
+}
+
+uint64_t Table::countersOffset() const {
+  return wt_slot_counters_offset(Examples);
+}
+
+unsigned Table::shardWords() const {
+  return alignTo(std::max(Counters, 1U), WT_SLOT_ALIGN / sizeof(uint64_t));
+}
+
+unsigned Table::shards() const {
+  return bit_floor(std::clamp(ShardBudgetWords / shardWords(), 4U, MaxShards));
+}
+
+static GlobalVariable *createBytes(Module &M, StringRef Bytes, const Twine &Name,
+                                   GlobalValue::LinkageTypes Linkage) {
+  Constant *Data = ConstantDataArray::getString(M.getContext(), Bytes, /*AddNull=*/false);
+  auto *G = new GlobalVariable(M, Data->getType(), /*isConstant=*/true, Linkage, Data, Name,
+                               nullptr, GlobalValue::NotThreadLocal, NVPTXAS::ADDRESS_SPACE_GLOBAL);
+  G->setAlignment(Align(8));
+  return G;
+}
+
+static std::string hexId(uint64_t Id) {
+  return utohexstr(Id, /*LowerCase=*/true, /*Width=*/16);
+}
+
+/// Adds a user's file to the module as a JSON string, once, and returns its id.
+std::optional<uint64_t> TableWriter::embed(SourceFile &File) {
+  if (!File.IsUsers)
+    return std::nullopt;
+  const std::optional<std::string> &Text = File.text();
+  if (!Text)
+    return std::nullopt;
+  auto [Entry, IsNew] = Embedded.try_emplace(&File);
+  if (IsNew) {
+    Entry->second = xxh3_64bits(File.Path + *Text);
+    SourceGlobals.push_back(createBytes(M, formatv("{}", json::Value(*Text)).str(),
+                                        WT_SOURCE_PREFIX + hexId(Entry->second),
+                                        GlobalValue::WeakODRLinkage));
+  }
+  return Entry->second;
+}
+
+using FileIndices = MapVector<SourceFile *, size_t>;
+
+static void describeLocation(json::OStream &J, const Location &Loc, FileIndices &Files) {
+  J.attributeArray("chain", [&] {
+    for (const Frame &F : Loc.Frames)
+      J.value(json::Array{Files.try_emplace(F.File, Files.size()).first->second, F.Line, F.Column,
+                          validUTF8(F.Function)});
+  });
+  if (Loc.IsApproximate && !Loc.Frames.empty())
+    J.attribute("approximate", true);
+}
+
+static void describeSite(json::OStream &J, const Site &S, FileIndices &Files) {
+  static constexpr StringLiteral Kinds[] = {"memory", "branch", "unmeasured"};
+  static constexpr StringLiteral Operations[] = {"load", "store", "atomic"};
+  J.attribute("kind", Kinds[S.Kind]);
+  J.attribute("at", S.FirstValue);
+  if (S.Kind == Site::Memory) {
+    J.attribute("space", S.Where == Space::Shared ? "shared" : "global");
+    J.attribute("op", Operations[int(S.What)]);
+    J.attribute("size", S.Size);
+    J.attribute("examples", json::Array(S.Examples));
+  }
+  if (!S.Variable.empty())
+    J.attribute("variable", validUTF8(S.Variable));
+  if (S.LeavesLoop)
+    J.attribute("leaves_loop", true);
+  if (S.Kind == Site::Unmeasured)
+    J.attribute("reason", S.Reason);
+  describeLocation(J, S.Loc, Files);
+}
+
+static void describeBlock(json::OStream &J, const Block &B) {
+  J.attribute("at", B.FirstValue);
+  J.attribute("instructions", B.Instructions);
+  if (B.Parent)
+    J.attribute("parent", *B.Parent);
+  J.attribute("governors", json::Array(B.Governors));
+}
+
+/// The `code` object of docs/profile-format.md.
+std::string TableWriter::describe(const Table &Tab, const Twin &T, bool Optimized,
+                                  std::vector<uint64_t> &SourceIds) {
+  std::string Text;
+  raw_string_ostream OS(Text);
+  json::OStream J(OS);
+  FileIndices Files;
+  J.objectBegin();
+  J.attribute("optimized", Optimized);
+  J.attribute("line_tables", T.original().getSubprogram() != nullptr);
+  J.attribute("values", Tab.Values);
+  J.attributeArray("sites", [&] {
+    for (const Site &S : Tab.Sites)
+      J.object([&] { describeSite(J, S, Files); });
+  });
+  J.attributeArray("blocks", [&] {
+    for (const Block &B : Tab.Blocks)
+      J.object([&] { describeBlock(J, B); });
+  });
+  J.attributeArray("files", [&] {
+    for (SourceFile *File : make_first_range(Files))
+      J.object([&] {
+        J.attribute("name", File->Name);
+        J.attribute("user", File->IsUsers);
+        if (std::optional<uint64_t> Id = embed(*File)) {
+          J.attribute("source", hexId(*Id));
+          SourceIds.push_back(*Id);
+        }
+      });
+  });
+  J.objectEnd();
+  return Text;
+}
+
+template <typename T> static void appendBytes(std::string &Bytes, ArrayRef<T> Items) {
+  Bytes.append(reinterpret_cast<const char *>(Items.data()), Items.size() * sizeof(T));
+}
+
+GlobalVariable *TableWriter::write(const Table &Tab, const Twin &T, bool Optimized) {
+  std::vector<uint64_t> SourceIds;
+  std::string Text = describe(Tab, T, Optimized, SourceIds);
+  std::vector<wt_term> Terms;
+  Terms.reserve(Tab.Terms.size());
+  for (auto [Key, Factor] : Tab.Terms)
+    Terms.push_back({Key.first, Key.second, Factor});
+
+  wt_table_header Header = {};
+  Header.magic = WT_TABLE_MAGIC;
+  Header.version = WT_ABI_VERSION;
+  Header.flags = (T.HasSlot ? 0 : WT_TABLE_NO_ROOM) | (T.UsesGlobals ? WT_TABLE_USES_GLOBALS : 0);
+  Header.parameters = T.original().arg_size();
+  Header.counters = Tab.Counters;
+  Header.shards = Tab.shards();
+  Header.shard_words = Tab.shardWords();
+  Header.examples = Tab.Examples;
+  Header.values = Tab.Values;
+  Header.terms = Terms.size();
+  Header.sources = SourceIds.size();
+  Header.text_bytes = Text.size();
+
+  std::string Bytes;
+  appendBytes<wt_table_header>(Bytes, Header);
+  appendBytes<wt_term>(Bytes, Terms);
+  appendBytes<uint64_t>(Bytes, SourceIds);
+  return createBytes(M, Bytes + Text, WT_TABLE_PREFIX + T.original().getName(),
+                     T.original().isWeakForLinker() ? GlobalValue::WeakODRLinkage
+                                                    : GlobalValue::ExternalLinkage);
+}

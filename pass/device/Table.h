@@ -1,0 +1,91 @@
+//===- Table.h - What a twin counts, as the runtime and reports see it ----===//
+
+#ifndef WARPTALLY_DEVICE_TABLE_H
+#define WARPTALLY_DEVICE_TABLE_H
+
+#include "device/Accesses.h"
+#include "device/Twin.h"
+#include <map>
+#include <set>
+#include <vector>
+
+namespace warptally {
+
+/// Where each count lies after a site's or block's first value.
+enum ValueIndex : uint8_t {
+  Executions = 0, ///< For a memory site, its requests.
+  Lanes = 1,
+  Transactions = 2,
+  IdealTransactions = 3,
+  Divergent = 1,
+  DivergentWarps = 2,
+};
+
+/// A place in the source. The copies that unrolling makes of it are one site.
+struct Site {
+  enum Kinds : uint8_t { Memory, Branch, Unmeasured } Kind = Memory;
+  Location Loc;
+  Space Where = Space::Global;
+  Operation What = Operation::Load;
+  unsigned Size = 0;
+  std::string Variable;
+  llvm::StringRef Reason;
+  bool LeavesLoop = false;
+  unsigned FirstValue = 0;
+  std::set<unsigned> Examples;
+};
+
+struct Block {
+  unsigned FirstValue = 0;
+  unsigned Instructions = 0;
+  /// The closest block that may have had more lanes active. It comes earlier in the table.
+  std::optional<unsigned> Parent;
+  /// The branch sites that can turn lanes away between the parent and here.
+  std::set<unsigned> Governors;
+};
+
+class Table {
+public:
+  /// Returns the site's index; an equal site that is already there is reused.
+  unsigned addSite(Site New);
+  unsigned addBlock(unsigned Instructions);
+  unsigned addCounter() { return Counters++; }
+  unsigned addExample() { return Examples++; }
+  /// Makes \p Factor times \p Counter part of \p Value.
+  void addTerm(unsigned Value, unsigned Counter, int Factor) { Terms[{Value, Counter}] += Factor; }
+
+  /// The slot's layout; final once every counter and example is added.
+  uint64_t countersOffset() const;
+  unsigned shardWords() const;
+  unsigned shards() const;
+
+  std::vector<Site> Sites;
+  std::vector<Block> Blocks;
+
+private:
+  friend class TableWriter;
+  unsigned Values = 0, Counters = 0, Examples = 0;
+  std::map<std::pair<unsigned, unsigned>, int> Terms;
+  std::map<std::string, unsigned> SitesByKey;
+};
+
+/// Turns tables, and the user's files that they name, into constants of the device module.
+class TableWriter {
+public:
+  explicit TableWriter(llvm::Module &M) : M(M) {}
+  llvm::GlobalVariable *write(const Table &Tab, const Twin &T, bool Optimized);
+  llvm::ArrayRef<llvm::GlobalVariable *> sources() const { return SourceGlobals; }
+
+private:
+  std::optional<uint64_t> embed(SourceFile &File);
+  std::string describe(const Table &Tab, const Twin &T, bool Optimized,
+                       std::vector<uint64_t> &SourceIds);
+
+  llvm::Module &M;
+  llvm::DenseMap<const SourceFile *, uint64_t> Embedded;
+  std::vector<llvm::GlobalVariable *> SourceGlobals;
+};
+
+} // namespace warptally
+
+#endif

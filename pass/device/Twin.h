@@ -1,0 +1,51 @@
+//===- Twin.h - A kernel's clone, before it has probes --------------------===//
+
+#ifndef WARPTALLY_DEVICE_TWIN_H
+#define WARPTALLY_DEVICE_TWIN_H
+
+#include "support/Sources.h"
+
+#include "llvm/IR/PassManager.h"
+#include "llvm/IR/ValueHandle.h"
+#include <vector>
+
+namespace warptally {
+
+/// The cloned kernel, which takes the slot as one more parameter, or a cloned callee, which takes
+/// the slot and then the address of the thread's tallies.
+struct Clone {
+  llvm::Function *F;
+  const llvm::Function *Original;
+  /// For a callee, the first call to it; null if that call turns out to be dead.
+  llvm::WeakVH Call;
+  /// For a callee in library code, the user's line that it works for.
+  Location CalledFrom;
+
+  bool isKernel() const { return F->getCallingConv() == llvm::CallingConv::PTX_Kernel; }
+  llvm::Argument *slot() const { return F->getArg(F->arg_size() - (isKernel() ? 1 : 2)); }
+  llvm::Argument *tallies() const { return F->getArg(F->arg_size() - 1); }
+};
+
+struct Twin {
+  /// The kernel first, and each callee after its first caller.
+  std::vector<Clone> Clones;
+  /// False if the parameters are already at their limit. The twin is then an empty kernel, there
+  /// only because the host registers it.
+  bool HasSlot = true;
+  /// Whether it reaches a __device__ or __constant__ variable.
+  bool UsesGlobals = false;
+
+  llvm::Function &kernel() const { return *Clones.front().F; }
+  const llvm::Function &original() const { return *Clones.front().Original; }
+  bool isClone(const llvm::Function *F) const;
+};
+
+/// Clones \p Kernel and whatever it calls directly. The kernel's calls pass poison for the tallies.
+Twin createTwin(llvm::Function &Kernel, Sources &Files);
+
+/// Gives the twin's accesses the address spaces and widths that the back end will give them.
+void anticipateBackEnd(Twin &T, llvm::FunctionAnalysisManager &FAM);
+
+} // namespace warptally
+
+#endif

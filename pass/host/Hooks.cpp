@@ -1,0 +1,187 @@
+//===- Hooks.cpp - Tells the runtime of the program's CUDA calls ----------===//
+
+#include "abi/abi.h"
+#include "host/HostPass.h"
+#include "support/Sources.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+
+using namespace llvm;
+using namespace warptally;
+
+static constexpr size_t MaxLineBytes = 400;
+
+/// Strips the suffix that selects the per-thread default stream; returns whether there was one.
+static bool consumePerThreadSuffix(StringRef &Name) {
+  return Name.consume_back("_ptsz") || Name.consume_back("_ptds");
+}
+
+static std::optional<wt_call> watchedCall(StringRef Name) {
+#define CASE(Function, Call) .Case(#Function, Call)
+  return StringSwitch<std::optional<wt_call>>(Name) WT_WATCHED_CALLS(CASE).Default(std::nullopt);
+#undef CASE
+}
+
+static SmallVector<CallBase *> directCallsTo(Function &Callee) {
+  SmallVector<CallBase *> Calls;
+  for (Use &U : Callee.uses())
+    if (auto *Call = dyn_cast<CallBase>(U.getUser());
+        Call && Call->isCallee(&U) && !Call->isMustTailCall())
+      Calls.push_back(Call);
+  return Calls;
+}
+
+/// Points \p B at the code that runs when \p Call has returned.
+static void moveAfter(IRBuilder<> &B, CallBase &Call) {
+  if (auto *Invoke = dyn_cast<InvokeInst>(&Call)) {
+    BasicBlock *Next = Invoke->getNormalDest();
+    if (!Next->getSinglePredecessor())
+      Next = SplitEdge(Invoke->getParent(), Next);
+    B.SetInsertPoint(Next->getFirstInsertionPt());
+  } else {
+    B.SetInsertPoint(Call.getNextNode());
+  }
+  B.SetCurrentDebugLocation(Call.getDebugLoc());
+}
+
+static CallInst *callRuntime(IRBuilder<> &B, StringRef Name, Type *Result, ArrayRef<Value *> Args) {
+  SmallVector<Type *> Types;
+  for (Value *Arg : Args)
+    Types.push_back(Arg->getType());
+  Module *M = B.GetInsertBlock()->getModule();
+  CallInst *Call =
+      B.CreateCall(M->getOrInsertFunction(Name, FunctionType::get(Result, Types, false)), Args);
+  Call->setDoesNotThrow();
+  return Call;
+}
+
+namespace {
+
+class Hooker {
+public:
+  explicit Hooker(Module &M) : M(M), Files(M) {}
+  bool run();
+
+private:
+  Constant *siteOf(CallBase &Call);
+  void hookLaunch(CallBase &Call, bool PerThreadStream);
+  void hookWatched(CallBase &Call, wt_call Kind);
+  void hookLibraryEntries();
+
+  Module &M;
+  Sources Files;
+  DenseMap<const SourceFile *, Constant *> FileNames;
+  /// Library functions that make watched calls, directly or not.
+  SetVector<Function *> Library;
+};
+
+} // namespace
+
+static bool isLaunchStub(const Function &F) {
+  return F.getName().contains("__device_stub__");
+}
+
+/// A new wt_call_site, or null if the call is not in the user's code.
+Constant *Hooker::siteOf(CallBase &Call) {
+  IRBuilder<> B(&Call);
+  Constant *Null = ConstantPointerNull::get(B.getPtrTy());
+  // A stub carries the kernel's line. The line of its launch comes with the configuration.
+  if (isLaunchStub(*Call.getFunction()))
+    return Null;
+  Location Loc = Files.locate(Call.getDebugLoc());
+  const Frame *At = Loc.userFrame();
+  if (!At) {
+    Library.insert(Call.getFunction());
+    return Null;
+  }
+  Constant *&FileName = FileNames[At->File];
+  if (!FileName)
+    FileName = B.CreateGlobalString(At->File->Name, "__wt_file");
+  std::string Text = validUTF8(At->File->line(At->Line).take_front(MaxLineBytes));
+  Constant *Site = ConstantStruct::getAnon(
+      {FileName, B.CreateGlobalString(Text, "__wt_line"), B.getInt32(At->Line), Null});
+  return new GlobalVariable(M, Site->getType(), /*isConstant=*/false, GlobalValue::PrivateLinkage,
+                            Site, "__wt_site");
+}
+
+void Hooker::hookLaunch(CallBase &Call, bool PerThreadStream) {
+  IRBuilder<> B(&Call);
+  SmallVector<Value *> Args(Call.args());
+  Args.append({Call.getCalledOperand(), siteOf(Call), B.getInt32(PerThreadStream)});
+  Call.replaceAllUsesWith(callRuntime(B, "wt_launch_kernel", Call.getType(), Args));
+  if (auto *Invoke = dyn_cast<InvokeInst>(&Call)) {
+    Invoke->getUnwindDest()->removePredecessor(Invoke->getParent());
+    B.CreateBr(Invoke->getNormalDest());
+  }
+  Call.eraseFromParent();
+}
+
+void Hooker::hookWatched(CallBase &Call, wt_call Kind) {
+  IRBuilder<> B(&*Call.getFunction()->getEntryBlock().begin());
+  Value *Words = B.CreateAlloca(ArrayType::get(B.getInt64Ty(), Call.arg_size()));
+  B.SetInsertPoint(&Call);
+  for (auto [Index, Arg] : enumerate(Call.args())) {
+    Value *Word = Arg->getType()->isPointerTy() ? B.CreatePtrToInt(Arg, B.getInt64Ty())
+                                                : B.CreateZExt(Arg, B.getInt64Ty());
+    B.CreateStore(Word, B.CreateConstGEP1_64(B.getInt64Ty(), Words, Index));
+  }
+  SmallVector<Value *, 4> Args = {siteOf(Call), B.getInt32(Kind), Words};
+  callRuntime(B, "wt_before_call", B.getVoidTy(), Args);
+  if (Kind == WT_CALL_CONFIGURE)
+    return;
+  moveAfter(B, Call);
+  Args.push_back(&Call);
+  callRuntime(B, "wt_after_call", B.getVoidTy(), Args);
+}
+
+/// Lends the user's line to the watched calls that library code makes on its behalf.
+void Hooker::hookLibraryEntries() {
+  for (size_t Next = 0; Next < Library.size(); ++Next) { // siteOf adds library callers.
+    for (CallBase *Call : directCallsTo(*Library[Next])) {
+      Constant *Site = siteOf(*Call);
+      if (Site->isNullValue())
+        continue;
+      IRBuilder<> B(Call);
+      Value *Entered = callRuntime(B, "wt_enter_library", B.getPtrTy(), Site);
+      moveAfter(B, *Call);
+      callRuntime(B, "wt_leave_library", B.getVoidTy(), Entered);
+    }
+  }
+}
+
+/// False for a function that merely shares its name with one of cudart's.
+static bool looksLikeCudart(const CallBase &Call) {
+  return Call.getType()->isIntegerTy(32) && all_of(Call.args(), [](const Value *Arg) {
+           return Arg->getType()->isPointerTy() || Arg->getType()->isIntegerTy(32) ||
+                  Arg->getType()->isIntegerTy(64);
+         });
+}
+
+bool Hooker::run() {
+  bool Changed = false;
+  for (Function *F : SmallVector<Function *, 0>(make_pointer_range(M))) {
+    StringRef Name = F->getName();
+    bool PerThreadStream = consumePerThreadSuffix(Name);
+    std::optional<wt_call> Kind = watchedCall(Name);
+    if (!F->isDeclaration() || (!Kind && Name != "cudaLaunchKernel"))
+      continue;
+    for (CallBase *Call : directCallsTo(*F)) {
+      if (!looksLikeCudart(*Call))
+        continue;
+      if (Kind)
+        hookWatched(*Call, *Kind);
+      else
+        hookLaunch(*Call, PerThreadStream);
+      Changed = true;
+    }
+  }
+  hookLibraryEntries();
+  return Changed;
+}
+
+bool warptally::hookCalls(Module &M) {
+  return Hooker(M).run();
+}

@@ -1,0 +1,24 @@
+//===- HostPass.h - Connects host code to the runtime ---------------------===//
+
+#ifndef WARPTALLY_HOST_HOSTPASS_H
+#define WARPTALLY_HOST_HOSTPASS_H
+
+#include "llvm/IR/PassManager.h"
+
+namespace warptally {
+
+/// Registers each kernel's twin with cudart and with the runtime. Returns whether \p M changed.
+bool registerKernels(llvm::Module &M);
+/// Hooks launches, allocations, frees and copies. Returns whether \p M changed.
+bool hookCalls(llvm::Module &M);
+
+/// Does both to a host module, and nothing to a device module.
+class HostPass : public llvm::PassInfoMixin<HostPass> {
+public:
+  static llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+  static bool isRequired() { return true; }
+};
+
+} // namespace warptally
+
+#endif

@@ -1,0 +1,137 @@
+//===- Sources.cpp - Source files, and which of them are the user's -------===//
+
+#include "support/Sources.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/IR/Instruction.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/JSON.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/raw_ostream.h"
+
+using namespace llvm;
+using namespace warptally;
+
+static constexpr uint64_t MaxSourceBytes = 4 << 20;
+/// How many instructions either way to search for a line to borrow.
+static constexpr unsigned NeighbourhoodSize = 32;
+
+std::string warptally::validUTF8(StringRef Text) {
+  return json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text);
+}
+
+const std::optional<std::string> &SourceFile::text() {
+  if (std::exchange(IsRead, true))
+    return Text;
+  sys::fs::file_status Status;
+  if (sys::fs::status(Path, Status) || !sys::fs::is_regular_file(Status) ||
+      Status.getSize() > MaxSourceBytes)
+    return Text;
+  if (auto Buffer = MemoryBuffer::getFile(Path)) {
+    StringRef Bytes = (*Buffer)->getBuffer();
+    Bytes.consume_front("\xef\xbb\xbf");
+    Text = validUTF8(Bytes);
+    StringRef(*Text).split(Lines, '\n');
+  }
+  return Text;
+}
+
+StringRef SourceFile::line(unsigned Number) {
+  return text() && Number >= 1 && Number <= Lines.size() ? Lines[Number - 1].rtrim('\r') : "";
+}
+
+const Frame *Location::userFrame() const {
+  const auto *Found = find_if(Frames, [](const Frame &F) { return F.File->IsUsers; });
+  return Found == Frames.end() ? nullptr : Found;
+}
+
+std::string Location::key() const {
+  std::string Key;
+  raw_string_ostream OS(Key);
+  for (const Frame &F : Frames)
+    OS << F.File << ':' << F.Line << ':' << F.Column << ';';
+  return Key;
+}
+
+/// Line tables don't say which headers were system headers, so they are known by where they lie.
+static bool isSystemHeader(StringRef Path) {
+  if (Path.starts_with("/usr/include/") || Path.contains("/lib/clang/") ||
+      Path.contains("/include/c++/"))
+    return true;
+  for (StringRef Folder = sys::path::parent_path(Path); !Folder.empty();
+       Folder = sys::path::parent_path(Folder)) {
+    if (sys::fs::exists(Folder + "/cuda_runtime_api.h"))
+      return true;
+    // A project's own copy of Thrust, CUB or libcu++.
+    for (StringRef Marker : {"thrust/device_vector.h", "cub/cub.cuh", "cuda/std/cstddef"}) {
+      auto [Library, Header] = Marker.split('/');
+      if (sys::path::filename(Folder) == Library && sys::fs::exists(Folder + "/" + Header))
+        return true;
+    }
+  }
+  return false;
+}
+
+Sources::Sources(const Module &M) {
+  for (const DICompileUnit *Unit : M.debug_compile_units())
+    WorkingDirectory = (Unit->getDirectory() + "/").str();
+}
+
+SourceFile &Sources::get(const DIFile &File) {
+  SourceFile *&Known = ByNode[&File];
+  if (Known)
+    return *Known;
+  SmallString<256> Path(File.getFilename());
+  sys::path::make_absolute(File.getDirectory(), Path);
+  // Behind a symbolic link, ".." does not undo the folder before it.
+  SmallString<256> Tidy(Path);
+  sys::path::remove_dots(Tidy, /*remove_dot_dot=*/true);
+  if (sys::fs::equivalent(Path, Tidy) || !sys::fs::exists(Path))
+    Path = Tidy;
+  StringRef Name = Path;
+  Name.consume_front(WorkingDirectory);
+  Known = &ByPath.try_emplace(Path, Path.str().str(), validUTF8(Name), !isSystemHeader(Path))
+               .first->second;
+  return *Known;
+}
+
+Location Sources::locate(const DILocation *Loc) {
+  Location Result;
+  for (; Loc; Loc = Loc->getInlinedAt())
+    if (Loc->getLine() && Loc->getFile())
+      Result.Frames.push_back({&get(*Loc->getFile()), Loc->getLine(), Loc->getColumn(),
+                               Loc->getScope()->getSubprogram()->getName()});
+  return Result;
+}
+
+Location Sources::locateNear(const Instruction &I) {
+  const DILocation *Own = I.getDebugLoc();
+  Location Exact = locate(Own);
+  if (Own && Own->getLine())
+    return Exact;
+
+  // A hoisted or merged instruction: what computes its operands or takes its result says most.
+  SmallVector<const Value *> Candidates(reverse(I.operand_values()));
+  append_range(Candidates, I.users());
+  const Instruction *Before = &I, *After = &I;
+  for (unsigned Step = 0; Step < NeighbourhoodSize; ++Step) {
+    Before = Before ? Before->getPrevNode() : nullptr;
+    After = After ? After->getNextNode() : nullptr;
+    Candidates.append({Before, After});
+  }
+  for (const Value *V : Candidates) {
+    const auto *Neighbour = dyn_cast_or_null<Instruction>(V);
+    const DILocation *Loc = Neighbour ? Neighbour->getDebugLoc().get() : nullptr;
+    Location Borrowed = locate(Loc && Loc->getLine() ? Loc : nullptr);
+    if (Borrowed.userFrame()) {
+      Borrowed.IsApproximate = true;
+      return Borrowed;
+    }
+  }
+  const DISubprogram *Function = I.getFunction()->getSubprogram();
+  if (Exact.Frames.empty() && Function && Function->getFile())
+    Exact.Frames.push_back(
+        {&get(*Function->getFile()), Function->getLine(), 0, Function->getName()});
+  Exact.IsApproximate = true;
+  return Exact;
+}

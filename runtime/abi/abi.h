@@ -1,0 +1,190 @@
+// The contract between the code that the pass emits and the runtime that serves it.
+//
+// Programs are built once and may meet a later runtime, so these layouts only ever grow behind a
+// new WT_ABI_VERSION.
+#ifndef WARPTALLY_ABI_H
+#define WARPTALLY_ABI_H
+
+#include <stdint.h>
+
+#define WT_ABI_VERSION 1U
+
+// Device symbols are one of these prefixes, then a kernel's symbol or a source's id in hex.
+#define WT_TWIN_PREFIX "__wt_twin_"
+#define WT_TABLE_PREFIX "__wt_table_"
+#define WT_SOURCE_PREFIX "__wt_source_"
+
+//===--- A kernel's table: a constant in device memory, beside its twin ---===//
+
+#define WT_TABLE_MAGIC 0x4c425457U // "WTBL"
+
+enum wt_table_flag {
+  WT_TABLE_NO_ROOM = 1,      // The parameters leave no room for the slot; the twin is a blank.
+  WT_TABLE_USES_GLOBALS = 2, // The kernel reaches variables that belong to its own module.
+};
+
+// Followed by `terms` wt_terms, `sources` 64-bit source ids, and `text_bytes` of JSON: the `code`
+// object of the profile format.
+struct wt_table_header {
+  uint32_t magic;
+  uint32_t version;
+  uint32_t flags;
+  uint32_t parameters; // Of the untouched kernel. The twin takes its slot after them.
+  uint32_t counters;
+  uint32_t shards;      // A power of two.
+  uint32_t shard_words; // At least `counters`.
+  uint32_t examples;
+  uint32_t values;
+  uint32_t terms;
+  uint32_t sources;
+  uint32_t text_bytes;
+};
+
+// Every value in a profile is a sum of terms, so the pass is free to choose what twins really
+// count.
+struct wt_term {
+  uint32_t value;
+  uint32_t counter;
+  int32_t factor;
+};
+
+//===--- A slot: the zeroed device memory that one counted launch writes ---===//
+//
+// `examples` wt_examples, padding up to WT_SLOT_ALIGN, then `shards` rows of `shard_words` 64-bit
+// counters. A counter's value is its sum over the shards.
+
+#define WT_WARP_SIZE 32U
+#define WT_SLOT_ALIGN 128U
+
+// One request that cost clearly more than its ideal.
+struct wt_example {
+  uint32_t mask; // The active lanes; zero until a warp claims the example.
+  uint32_t unused;
+  uint64_t address[WT_WARP_SIZE];
+};
+
+static inline uint64_t wt_slot_counters_offset(uint32_t examples) {
+  uint64_t bytes = examples * (uint64_t)sizeof(struct wt_example);
+  return (bytes + WT_SLOT_ALIGN - 1) / WT_SLOT_ALIGN * WT_SLOT_ALIGN;
+}
+
+//===--- Host code ---===//
+
+// A call in the user's source. The pass emits one writable copy for each.
+struct wt_call_site {
+  const char *file;
+  const char *text; // The line of source; empty if it could not be read.
+  uint32_t line;
+  void *state; // The runtime's.
+};
+
+struct wt_kernel_entry {
+  const void *stub; // The host address that the program launches.
+  const void *twin; // The host address that the twin is registered under.
+  const char *symbol;
+  const char *name;
+  const char *signature;
+};
+
+// One for each translation unit with kernels. The runtime links no cudart, so the unit hands over
+// the functions of its own.
+struct wt_module {
+  uint32_t version;
+  uint32_t kernel_count;
+  const struct wt_kernel_entry *kernels;
+  int (*get_func_by_symbol)(void **function, const void *stub);
+  int (*peek_at_last_error)(void);
+  int (*get_last_error)(void);
+};
+
+// The calls that hooks watch, as X(function, wt_call).
+#define WT_WATCHED_CALLS(X)                                                                        \
+  X(__cudaPushCallConfiguration, WT_CALL_CONFIGURE)                                                \
+  X(cudaLaunchCooperativeKernel, WT_CALL_COOPERATIVE_LAUNCH)                                       \
+  X(cudaLaunchKernelExC, WT_CALL_EXTENDED_LAUNCH)                                                  \
+  X(cudaGraphLaunch, WT_CALL_GRAPH_LAUNCH)                                                         \
+  X(cudaDeviceReset, WT_CALL_RESET)                                                                \
+  X(cudaMalloc, WT_CALL_MALLOC)                                                                    \
+  X(cudaMallocAsync, WT_CALL_MALLOC_ASYNC)                                                         \
+  X(cudaMallocFromPoolAsync, WT_CALL_MALLOC_FROM_POOL)                                             \
+  X(cudaMallocManaged, WT_CALL_MALLOC_MANAGED)                                                     \
+  X(cudaMallocPitch, WT_CALL_MALLOC_PITCH)                                                         \
+  X(cudaMalloc3D, WT_CALL_MALLOC_3D)                                                               \
+  X(cudaMallocArray, WT_CALL_MALLOC_ARRAY)                                                         \
+  X(cudaMalloc3DArray, WT_CALL_MALLOC_3D_ARRAY)                                                    \
+  X(cudaMallocHost, WT_CALL_MALLOC_HOST)                                                           \
+  X(cudaHostAlloc, WT_CALL_MALLOC_HOST)                                                            \
+  X(cudaFree, WT_CALL_FREE)                                                                        \
+  X(cudaFreeAsync, WT_CALL_FREE)                                                                   \
+  X(cudaFreeArray, WT_CALL_FREE)                                                                   \
+  X(cudaFreeHost, WT_CALL_FREE)                                                                    \
+  X(cudaMemcpy, WT_CALL_COPY)                                                                      \
+  X(cudaMemcpyAsync, WT_CALL_COPY)                                                                 \
+  X(cudaMemcpy2D, WT_CALL_COPY_2D)                                                                 \
+  X(cudaMemcpy2DAsync, WT_CALL_COPY_2D)                                                            \
+  X(cudaMemcpy3D, WT_CALL_COPY_3D)                                                                 \
+  X(cudaMemcpy3DAsync, WT_CALL_COPY_3D)                                                            \
+  X(cudaMemcpyPeer, WT_CALL_COPY_PEER)                                                             \
+  X(cudaMemcpyPeerAsync, WT_CALL_COPY_PEER)                                                        \
+  X(cudaMemcpyToSymbol, WT_CALL_COPY_SYMBOL)                                                       \
+  X(cudaMemcpyToSymbolAsync, WT_CALL_COPY_SYMBOL)                                                  \
+  X(cudaMemcpyFromSymbol, WT_CALL_COPY_SYMBOL)                                                     \
+  X(cudaMemcpyFromSymbolAsync, WT_CALL_COPY_SYMBOL)
+
+// New calls go at the end: the numbers are compiled into programs.
+enum wt_call {
+  WT_CALL_CONFIGURE,
+  WT_CALL_COOPERATIVE_LAUNCH,
+  WT_CALL_EXTENDED_LAUNCH,
+  WT_CALL_GRAPH_LAUNCH,
+  WT_CALL_RESET,
+  WT_CALL_MALLOC,
+  WT_CALL_MALLOC_ASYNC,
+  WT_CALL_MALLOC_FROM_POOL,
+  WT_CALL_MALLOC_MANAGED,
+  WT_CALL_MALLOC_PITCH,
+  WT_CALL_MALLOC_3D,
+  WT_CALL_MALLOC_ARRAY,
+  WT_CALL_MALLOC_3D_ARRAY,
+  WT_CALL_MALLOC_HOST,
+  WT_CALL_FREE,
+  WT_CALL_COPY,
+  WT_CALL_COPY_2D,
+  WT_CALL_COPY_3D,
+  WT_CALL_COPY_PEER,
+  WT_CALL_COPY_SYMBOL,
+};
+
+#if !defined(__cplusplus) && !defined(__NVPTX__)
+#pragma GCC visibility push(default)
+
+struct wt_dim3 {
+  unsigned x, y, z;
+};
+
+typedef int wt_launch_function(const void *stub, struct wt_dim3 grid, struct wt_dim3 block,
+                               void **arguments, uint64_t shared_bytes, void *stream);
+
+// Called as a translation unit is loaded and unloaded.
+void wt_register_module(const struct wt_module *module);
+void wt_unregister_module(const struct wt_module *module);
+
+// Stands in for cudaLaunchKernel, which is `launch_untouched`. The original arguments come first,
+// so that they stay in the registers that clang gave them.
+int wt_launch_kernel(const void *stub, struct wt_dim3 grid, struct wt_dim3 block, void **arguments,
+                     uint64_t shared_bytes, void *stream, wt_launch_function *launch_untouched,
+                     struct wt_call_site *site, int per_thread_stream);
+
+// Called around each watched call, with its arguments widened to 64 bits; a struct passed on the
+// stack arrives as its address. `site` is null in library code.
+void wt_before_call(struct wt_call_site *site, uint32_t call, const uint64_t *arguments);
+void wt_after_call(struct wt_call_site *site, uint32_t call, const uint64_t *arguments, int status);
+
+// Called around a call from the user's code into library code that makes watched calls.
+void *wt_enter_library(struct wt_call_site *site);
+void wt_leave_library(void *entered);
+
+#pragma GCC visibility pop
+#endif
+
+#endif

@@ -1,0 +1,110 @@
+// The device code that the pass inlines into twins. It is compiled to bitcode and embedded in the
+// plugin; pass/device/ProbeLibrary.h is the caller's view of it.
+#include "probes/warp.h"
+
+#include "abi/abi.h"
+#include "probes/costs.h"
+
+// The condition is a predicate of the instruction, so that the caller's blocks stay whole.
+WARP_INLINE void add_to_counter_if(bool wanted, uint64_t counter, uint64_t amount) {
+  __asm__ volatile("{ .reg .pred p; setp.ne.u32 p, %0, 0; @p red.global.add.u64 [%1], %2; }"
+                   :
+                   : "r"((uint32_t)wanted), "l"(counter), "l"(amount));
+}
+
+// The memory probes return both parts of a cost in one value.
+WARP_INLINE uint64_t pack(struct cost cost) {
+  return (uint64_t)cost.excess << 32 | cost.ideal;
+}
+
+uint32_t wt_probe_mask(void) {
+  return (uint32_t)__gpu_lane_mask();
+}
+
+uint32_t wt_probe_ballot(uint32_t mask, uint32_t vote) {
+  return warp_ballot(mask, vote);
+}
+
+uint32_t wt_probe_is_shared(void *pointer) {
+  return __nvvm_isspacep_shared(pointer);
+}
+
+// Constant memory is mapped inside the global window.
+uint32_t wt_probe_is_global(void *pointer) {
+  return __nvvm_isspacep_global(pointer) & !__nvvm_isspacep_const(pointer);
+}
+
+uint64_t wt_probe_global(uint32_t mask, uint64_t address, uint32_t size) {
+  return pack(global_cost(mask, address, size));
+}
+
+// One function for each shape of access, so that each is optimised for its own.
+#define SHARED_PROBE(name, size, is_load)                                                          \
+  uint64_t name(uint32_t mask, uint32_t address) {                                                 \
+    return pack(shared_cost(mask, address, size, is_load));                                        \
+  }
+SHARED_PROBE(wt_probe_shared, 4, true)
+SHARED_PROBE(wt_probe_shared_load8, 8, true)
+SHARED_PROBE(wt_probe_shared_load16, 16, true)
+SHARED_PROBE(wt_probe_shared_store8, 8, false)
+SHARED_PROBE(wt_probe_shared_store16, 16, false)
+
+// Records this request if it costs half again its ideal or more, and no other has been recorded.
+void wt_probe_example(uint32_t mask, uint32_t ideal, uint32_t excess, uint64_t address,
+                      __gpu_global struct wt_example *example) {
+  if (excess * 2 < ideal)
+    return;
+  uint32_t owner = 0;
+  __asm__ volatile("ld.global.u32 %0, [%1];" : "=r"(owner) : "l"(&example->mask));
+  if (__builtin_expect(warp_all(mask, owner), 1))
+    return;
+  // Exactly one lane of one warp finds the example free. Writing the winner's mask back refreshes
+  // this SM's cache, so that its later warps stop at the load above.
+  __asm__ volatile("atom.global.cas.b32 %0, [%1], 0, %2;"
+                   : "=r"(owner)
+                   : "l"(&example->mask), "r"(mask));
+  example->mask = owner ? owner : mask;
+  if (!warp_all(mask, owner))
+    example->address[warp_lane()] = address;
+}
+
+// Both give 1 if the lanes go different ways.
+uint32_t wt_probe_branch(uint32_t mask, uint32_t taken) {
+  return !__nvvm_vote_uni_sync(mask, taken);
+}
+
+uint32_t wt_probe_switch(uint32_t mask, uint32_t target) {
+  return !warp_all(mask, target == warp_read(mask, target, first_lane(mask)));
+}
+
+// This lane's part of an amount that is at most the number of active lanes. Tallies grow by these
+// parts, so one overflows only when its thread has passed the site 2^32 times.
+uint32_t wt_probe_part(uint32_t mask, uint32_t amount) {
+  return count_lanes(mask & warp_lanes_below()) < amount;
+}
+
+// The address of this SM's counters.
+uint64_t wt_probe_shard(uint64_t slot, uint64_t offset, uint32_t shard_mask, uint32_t shard_bytes) {
+  uint32_t shard_offset = ((uint32_t)__nvvm_read_ptx_sreg_smid() & shard_mask) * shard_bytes;
+  return slot + offset + shard_offset;
+}
+
+// Adds an amount that is the same in every lane, once. The other lanes are given a zero, or ptxas
+// would see a uniform atomic and wrap it in its own, needless election of a leader.
+void wt_probe_count(uint32_t mask, uint64_t counter, uint32_t amount) {
+  uint32_t own = is_leader(mask) ? amount : 0;
+  add_to_counter_if(own, counter, own);
+}
+
+// Adds up the lanes' tallies. One that is too large for a 32-bit sum goes in by itself.
+void wt_probe_flush(uint32_t mask, uint64_t counter, uint32_t tally) {
+  uint32_t small = tally <= UINT32_MAX / WT_WARP_SIZE ? tally : 0;
+  uint32_t sum = warp_sum(mask, small);
+  uint64_t amount = (uint64_t)(tally - small) + (is_leader(mask) ? sum : 0);
+  add_to_counter_if(amount, counter, amount);
+}
+
+// Counts the warp if any of its tallies is not zero.
+void wt_probe_flush_any(uint32_t mask, uint64_t counter, uint32_t tally) {
+  wt_probe_count(mask, counter, !warp_all(mask, !tally));
+}

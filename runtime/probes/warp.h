@@ -1,0 +1,62 @@
+// The warp-wide operations that probes are built from. In each, `mask` is the lanes that take part,
+// and all of them make the same call.
+#ifndef WARPTALLY_PROBES_WARP_H
+#define WARPTALLY_PROBES_WARP_H
+
+#include <gpuintrin.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#define WARP_INLINE static inline __attribute__((always_inline))
+
+WARP_INLINE uint32_t warp_lane(void) {
+  return __gpu_lane_id();
+}
+
+WARP_INLINE uint32_t warp_lanes_below(void) {
+  return (uint32_t)__nvvm_read_ptx_sreg_lanemask_lt();
+}
+
+WARP_INLINE uint32_t warp_ballot(uint32_t mask, bool vote) {
+  return __nvvm_vote_ballot_sync(mask, vote);
+}
+
+WARP_INLINE bool warp_all(uint32_t mask, bool vote) {
+  return __nvvm_vote_all_sync(mask, vote);
+}
+
+// The value in lane `from`; unspecified if that lane is not in the mask.
+WARP_INLINE uint32_t warp_read(uint32_t mask, uint32_t value, uint32_t from) {
+  return (uint32_t)__nvvm_shfl_sync_idx_i32(mask, (int)value, (int)from, 31);
+}
+
+// The lanes whose value equals this lane's.
+WARP_INLINE uint32_t warp_match(uint32_t mask, uint32_t value) {
+  return __nvvm_match_any_sync_i32(mask, value);
+}
+
+// For values up to 32.
+WARP_INLINE uint32_t warp_max(uint32_t mask, uint32_t value) {
+#if WT_PROBE_ARCH >= 80
+  return __nvvm_redux_sync_umax(value, mask);
+#else
+  uint32_t most = 0;
+  for (uint32_t bit = 32; bit; bit >>= 1)
+    if (!warp_all(mask, value < (most | bit)))
+      most |= bit;
+  return most;
+#endif
+}
+
+WARP_INLINE uint32_t warp_sum(uint32_t mask, uint32_t value) {
+#if WT_PROBE_ARCH >= 80
+  return (uint32_t)__nvvm_redux_sync_add((int)value, mask);
+#else
+  uint32_t sum = 0;
+  for (uint32_t bit = 0; !warp_all(mask, !value); bit++, value >>= 1)
+    sum += (uint32_t)__builtin_popcount(warp_ballot(mask, value & 1)) << bit;
+  return sum;
+#endif
+}
+
+#endif
