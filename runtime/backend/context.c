@@ -1,0 +1,75 @@
+#include "backend/context.h"
+
+#include "abi/abi.h"
+#include "profile/writer.h"
+#include <stdio.h>
+#include <stdlib.h>
+
+static struct context *contexts;
+
+static int device_attribute(CUdevice device, CUdevice_attribute attribute) {
+  int value = 0;
+  return driver.cuDeviceGetAttribute(&value, attribute, device) ? 0 : value;
+}
+
+static void describe_device(struct context *context) {
+  CUdevice device = 0;
+  char name[256];
+  if (driver.cuCtxGetDevice(&device) || driver.cuDeviceGetName(name, sizeof name, device))
+    return;
+  context->max_warps =
+      device_attribute(device, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR) /
+      (int)WT_WARP_SIZE;
+  int major = device_attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR);
+  int minor = device_attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+  record_begin("device");
+  record_string("name", name);
+  record_number("architecture", (uint64_t)major * 10 + (uint64_t)minor);
+  record_number("multiprocessors",
+                (uint64_t)device_attribute(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT));
+  record_end();
+}
+
+struct context *context_current(void) {
+  CUcontext handle = driver_current_context();
+  uint64_t id = driver_context_id(handle);
+  if (!id)
+    return NULL;
+  for (struct context *known = contexts; known; known = known->next)
+    if (known->id == id)
+      return known;
+
+  struct context *context = calloc(1, sizeof *context);
+  if (!context || driver.cuStreamCreate(&context->stream, CU_STREAM_NON_BLOCKING)) {
+    free(context);
+    return NULL;
+  }
+  context->handle = handle;
+  context->id = id;
+  context->next = contexts;
+  contexts = context;
+  describe_device(context);
+  return context;
+}
+
+bool context_is_alive(const struct context *context) {
+  if (driver_context_id(context->handle) != context->id)
+    return false;
+  CUresult state = driver.cuStreamQuery(context->stream);
+  return state == CUDA_SUCCESS || state == CUDA_ERROR_NOT_READY;
+}
+
+char *context_read_global(const struct context *context, CUmodule module, const char *prefix,
+                          const char *name, size_t *size) {
+  char *symbol = NULL;
+  if (asprintf(&symbol, "%s%s", prefix, name) < 0)
+    return NULL;
+  CUdeviceptr address = 0;
+  char *bytes = driver.cuModuleGetGlobal(&address, size, module, symbol) ? NULL : malloc(*size);
+  free(symbol);
+  if (bytes && !driver.cuMemcpyDtoHAsync(bytes, address, *size, context->stream) &&
+      !driver.cuStreamSynchronize(context->stream))
+    return bytes;
+  free(bytes);
+  return NULL;
+}

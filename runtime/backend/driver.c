@@ -1,0 +1,42 @@
+#include "backend/driver.h"
+
+#include "support/cuda_libraries.h"
+
+struct driver driver;
+
+const char *driver_open(void) {
+#define SLOT(name) FUNCTION_SLOT(driver, name)
+  const struct function_slot slots[] = {DRIVER_FUNCTIONS(SLOT)};
+  void *library = dlopen(CUDA_DRIVER_LIBRARY, RTLD_NOW);
+  if (!library)
+    return "NVIDIA's driver, " CUDA_DRIVER_LIBRARY ", is not installed";
+  if (fill_function_table(library, slots, sizeof slots / sizeof *slots))
+    return "the driver is too old for CUDA 13";
+  CUresult error = driver.cuInit(0);
+  return error ? driver_error_name(error) : NULL;
+}
+
+const char *driver_error_name(CUresult error) {
+  const char *name = NULL;
+  return driver.cuGetErrorName(error, &name) || !name ? "an unknown error of the driver" : name;
+}
+
+uint64_t driver_context_id(CUcontext context) {
+  unsigned long long id = 0;
+  return !context || driver.cuCtxGetId(context, &id) ? 0 : id + 1;
+}
+
+CUcontext driver_current_context(void) {
+  CUcontext context = NULL;
+  return driver.cuCtxGetCurrent(&context) ? NULL : context;
+}
+
+CUstreamCaptureMode driver_relax_capture(void) {
+  CUstreamCaptureMode mode = CU_STREAM_CAPTURE_MODE_RELAXED;
+  driver.cuThreadExchangeStreamCaptureMode(&mode);
+  return mode;
+}
+
+void driver_restore_capture(CUstreamCaptureMode mode) {
+  driver.cuThreadExchangeStreamCaptureMode(&mode);
+}

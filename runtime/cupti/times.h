@@ -1,0 +1,27 @@
+// Kernel times, summed by symbol and shape.
+//
+// CUPTI delivers them on threads of its own and inside CUDA calls, so they have a lock of their
+// own, and the session's is never taken on the way in.
+#ifndef WARPTALLY_CUPTI_TIMES_H
+#define WARPTALLY_CUPTI_TIMES_H
+
+#include "launch/shape.h"
+
+struct kernel_run {
+  const char *symbol;
+  uint32_t correlation;
+  struct shape shape;
+  uint64_t warps;
+  uint32_t registers;
+  uint64_t time_ns; // Zero if the kernel had not finished.
+};
+
+void times_add(const struct kernel_run *run);
+
+// Says which kernel the run with this correlation id will belong to.
+void times_tag(uint32_t correlation, uint32_t kernel);
+
+// Writes what has changed since the last time. Call with the session locked.
+void times_write(void);
+
+#endif

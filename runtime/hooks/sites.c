@@ -1,0 +1,121 @@
+#include "hooks/sites.h"
+
+#include "profile/writer.h"
+#include "session/session.h"
+#include "session/settings.h"
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+// A copy of a wt_call_site, which outlives a library that is unloaded.
+struct site {
+  char *file;
+  char *text;
+  uint32_t line;
+  struct use *uses;
+};
+
+static struct site unknown_site;
+static struct use *uses;
+static _Thread_local struct site *library_caller;
+static _Thread_local struct site *configured_at;
+
+struct site *site_of_call(struct wt_call_site *call) {
+  if (!call)
+    return library_caller ? library_caller : &unknown_site;
+  if (!call->state) {
+    struct site *site = calloc(1, sizeof *site);
+    if (!site)
+      return &unknown_site;
+    *site = (struct site){strdup(call->file), strdup(call->text), call->line, NULL};
+    call->state = site;
+  }
+  return call->state;
+}
+
+void site_configure_launch(struct wt_call_site *call) {
+  configured_at = site_of_call(call);
+}
+
+struct site *site_of_launch(struct wt_call_site *call) {
+  if (call || !configured_at)
+    return site_of_call(call);
+  struct site *site = configured_at;
+  configured_at = NULL;
+  return site;
+}
+
+void *wt_enter_library(struct wt_call_site *site) {
+  if (!settings.enabled)
+    return NULL;
+  int program_errno = errno;
+  struct site *outer = library_caller;
+  session_lock();
+  library_caller = site_of_call(site);
+  session_unlock();
+  errno = program_errno;
+  return outer;
+}
+
+void wt_leave_library(void *entered) {
+  library_caller = entered;
+}
+
+struct use *site_count(struct site *site, enum use_kind kind, uint32_t detail, uint64_t bytes) {
+  struct use *use = site->uses;
+  while (use && (use->kind != kind || use->detail != detail))
+    use = use->next_at_site;
+  if (!use) {
+    use = calloc(1, sizeof *use);
+    if (!use)
+      return NULL;
+    *use = (struct use){.next = uses,
+                        .next_at_site = site->uses,
+                        .site = site,
+                        .id = uses ? uses->id + 1 : 1,
+                        .kind = kind,
+                        .detail = detail};
+    uses = site->uses = use;
+  }
+  use->count++;
+  use->bytes += bytes;
+  use->has_changed = true;
+  return use;
+}
+
+static void write_use(const struct use *use) {
+  static const char *const kinds[] = {"launch",     "failed-launch", "graph-launch",
+                                      "allocation", "free",          "copy"};
+  static const char *const memories[] = {"device", "managed", "pinned", "array"};
+  static const char *const directions[] = {"host-to-host", "host-to-device", "device-to-host",
+                                           "device-to-device", "inferred"};
+  record_begin("calls");
+  record_number("id", use->id);
+  record_string("kind", kinds[use->kind]);
+  if (use->site->file) {
+    record_string("file", use->site->file);
+    record_number("line", use->site->line);
+    record_string("text", use->site->text);
+  }
+  record_number("count", use->count);
+  if (use->kind >= USE_ALLOCATION)
+    record_number("bytes", use->bytes);
+  else if (use->detail)
+    record_number("kernel", use->detail);
+  if (use->kind == USE_COPY && use->detail < sizeof directions / sizeof *directions)
+    record_string("direction", directions[use->detail]);
+  if (use->kind == USE_ALLOCATION) {
+    record_string("memory", memories[use->detail]);
+    record_number("live_count", use->live_count);
+    record_number("live_bytes", use->live_bytes);
+  }
+  record_end();
+}
+
+void sites_write(void) {
+  for (struct use *use = uses; use; use = use->next) {
+    if (use->has_changed)
+      write_use(use);
+    use->has_changed = false;
+  }
+}

@@ -1,0 +1,50 @@
+// The lines of the program that make CUDA calls, and how often each did what.
+// Call with the session locked.
+#ifndef WARPTALLY_HOOKS_SITES_H
+#define WARPTALLY_HOOKS_SITES_H
+
+#include "abi/abi.h"
+#include <stdbool.h>
+
+enum use_kind {
+  USE_LAUNCH,        // The detail is the kernel's id, or 0 if the plugin never saw it.
+  USE_FAILED_LAUNCH, // Likewise.
+  USE_GRAPH_LAUNCH,
+  USE_ALLOCATION, // The detail is a memory_kind.
+  USE_FREE,
+  USE_COPY, // The detail is a cudaMemcpyKind.
+};
+
+enum memory_kind { MEMORY_DEVICE, MEMORY_MANAGED, MEMORY_PINNED, MEMORY_ARRAY };
+
+struct site;
+
+struct use {
+  struct use *next;
+  struct use *next_at_site;
+  const struct site *site;
+  uint32_t id;
+  enum use_kind kind;
+  uint32_t detail;
+  uint64_t count;
+  uint64_t bytes;
+  // Allocations that have not been freed.
+  uint64_t live_count;
+  uint64_t live_bytes;
+  bool has_changed;
+};
+
+// The user's line behind a call: its own or, in library code, the line that entered the library.
+// Never null.
+struct site *site_of_call(struct wt_call_site *call);
+// The same for a launch, whose line may have come with its <<<configuration>>>.
+struct site *site_of_launch(struct wt_call_site *call);
+void site_configure_launch(struct wt_call_site *call);
+
+// Counts one call. Returns null if memory has run out.
+struct use *site_count(struct site *site, enum use_kind kind, uint32_t detail, uint64_t bytes);
+
+// Writes what has changed since the last time.
+void sites_write(void);
+
+#endif

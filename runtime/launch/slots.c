@@ -1,0 +1,215 @@
+#include "launch/slots.h"
+
+#include "session/session.h"
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <time.h>
+
+// How long to wait with nothing arriving. There is a limit because a kernel may be waiting for
+// something that the program has yet to do, or may never end.
+#define ACQUIRE_PATIENCE_NS 2000000000ULL
+#define DRAIN_PATIENCE_NS 10000000000ULL
+
+enum {
+  CHUNK_BYTES = 2 << 20, // The driver's page size, so that no chunk adjoins the program's buffers.
+  POOL_BYTES = 32 << 20,
+  SIZE_CLASSES = 64,
+  POLL_NS = 50000,
+};
+
+struct slot_pool {
+  struct slot_pool *next;
+  struct context *context;
+  struct slot *free[SIZE_CLASSES];
+  struct slot *in_flight; // Oldest first.
+  struct slot **in_flight_end;
+  // What is left of the newest chunk.
+  CUdeviceptr device;
+  char *host;
+  size_t room;
+  size_t total_bytes;
+  bool is_stalled; // A wait ran out, and nothing has arrived since.
+};
+
+static struct slot_pool *pools;
+
+static size_t payload_bytes(const struct slot *slot) {
+  return table_slot_bytes(&slot->group->kernel->table);
+}
+
+// The word after the payload. It is zero on the device, and on the host once it has been copied.
+static _Atomic uint64_t *arrival_mark(const struct slot *slot) {
+  return (_Atomic uint64_t *)(slot->host + payload_bytes(slot));
+}
+
+// The host side is mapped here and only registered, because a reset unmaps what the driver
+// allocates.
+static bool add_chunk(struct slot_pool *pool, size_t bytes) {
+  if (pool->total_bytes && pool->total_bytes + bytes > POOL_BYTES)
+    return false;
+  char *host = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (host == MAP_FAILED)
+    return false;
+  CUdeviceptr device = 0;
+  if (driver.cuMemAlloc(&device, bytes)) {
+    munmap(host, bytes);
+    return false;
+  }
+  if (driver.cuMemHostRegister(host, bytes, 0)) {
+    driver.cuMemFree(device);
+    munmap(host, bytes);
+    return false;
+  }
+  pool->device = device;
+  pool->host = host;
+  pool->room = bytes;
+  pool->total_bytes += bytes;
+  return true;
+}
+
+static struct slot *take_free(struct slot_pool *pool, unsigned size_log2) {
+  struct slot *slot = pool->free[size_log2];
+  if (slot)
+    pool->free[size_log2] = slot->next;
+  return slot;
+}
+
+static struct slot *carve(struct slot_pool *pool, unsigned size_log2) {
+  size_t bytes = (size_t)1 << size_log2;
+  if (pool->room < bytes && !add_chunk(pool, bytes > CHUNK_BYTES ? bytes : CHUNK_BYTES))
+    return NULL;
+  struct slot *slot = calloc(1, sizeof *slot);
+  if (!slot)
+    return NULL;
+  pool->room -= bytes;
+  *slot = (struct slot){.pool = pool,
+                        .device = pool->device + pool->room,
+                        .host = pool->host + pool->room,
+                        .size_log2 = size_log2};
+  return slot;
+}
+
+// Any free slot that is large enough, for when the pool can't grow.
+static struct slot *take_larger(struct slot_pool *pool, unsigned size_log2) {
+  struct slot *slot = NULL;
+  for (; !slot && size_log2 < SIZE_CLASSES; size_log2++)
+    slot = take_free(pool, size_log2);
+  return slot;
+}
+
+// Slots mostly arrive in order, so a quick harvest stops at the first that has not.
+static bool harvest(struct slot_pool *pool, bool thorough) {
+  bool found = false;
+  struct slot **link = &pool->in_flight;
+  while (*link) {
+    struct slot *slot = *link;
+    if (atomic_load(arrival_mark(slot))) {
+      if (!thorough)
+        return found;
+      link = &slot->next;
+      continue;
+    }
+    *link = slot->next;
+    if (slot->weight)
+      group_add_slot(slot->group, slot->host, slot->weight, slot->warps);
+    slot->next = pool->free[slot->size_log2];
+    pool->free[slot->size_log2] = slot;
+    pool->is_stalled = false;
+    found = true;
+  }
+  pool->in_flight_end = link;
+  return found;
+}
+
+// Returns whether it is worth looking again: a slot has arrived, or another thread took the last.
+static bool wait_for_arrival(struct slot_pool *pool, uint64_t patience_ns) {
+  uint64_t deadline = monotonic_ns() + patience_ns;
+  while (!harvest(pool, true)) {
+    if (!pool->in_flight || monotonic_ns() >= deadline || !context_is_alive(pool->context))
+      return harvest(pool, true);
+    const struct slot *oldest = pool->in_flight;
+    session_unlock();
+    nanosleep(&(struct timespec){0, POLL_NS}, NULL);
+    session_lock();
+    if (pool->in_flight != oldest)
+      break;
+  }
+  return true;
+}
+
+static struct slot_pool *pool_of(struct context *context) {
+  if (context->slots)
+    return context->slots;
+  struct slot_pool *pool = calloc(1, sizeof *pool);
+  if (pool) {
+    *pool =
+        (struct slot_pool){.next = pools, .context = context, .in_flight_end = &pool->in_flight};
+    context->slots = pools = pool;
+  }
+  return pool;
+}
+
+struct slot *slot_acquire(struct context *context, struct group *group) {
+  struct slot_pool *pool = pool_of(context);
+  if (!pool)
+    return NULL;
+  size_t bytes = table_slot_bytes(&group->kernel->table) + sizeof(uint64_t);
+  unsigned size_log2 = 64U - (unsigned)__builtin_clzll(bytes - 1);
+  harvest(pool, false);
+  struct slot *slot = take_free(pool, size_log2);
+  if (!slot)
+    slot = carve(pool, size_log2);
+  if (!slot)
+    slot = take_larger(pool, size_log2);
+  while (!slot && wait_for_arrival(pool, pool->is_stalled ? 0 : ACQUIRE_PATIENCE_NS))
+    slot = take_larger(pool, size_log2);
+  pool->is_stalled = !slot;
+  if (slot) {
+    slot->group = group;
+    atomic_store(arrival_mark(slot), 1);
+  }
+  return slot;
+}
+
+CUresult slot_clear(const struct slot *slot, CUstream stream) {
+  return driver.cuMemsetD8Async(slot->device, 0, payload_bytes(slot) + sizeof(uint64_t), stream);
+}
+
+void slot_copy_back(const struct slot *slot, CUstream stream) {
+  size_t bytes = payload_bytes(slot);
+  if (!driver.cuMemcpyDtoHAsync(slot->host, slot->device, bytes, stream))
+    driver.cuMemcpyDtoHAsync(slot->host + bytes, slot->device + bytes, sizeof(uint64_t), stream);
+}
+
+void slot_cancel(struct slot *slot) {
+  slot->weight = 0;
+  atomic_store(arrival_mark(slot), 0);
+}
+
+void slot_await(struct slot *slot) {
+  slot->next = NULL;
+  *slot->pool->in_flight_end = slot;
+  slot->pool->in_flight_end = &slot->next;
+}
+
+void slots_harvest(void) {
+  for (struct slot_pool *pool = pools; pool; pool = pool->next)
+    harvest(pool, true);
+}
+
+void slots_drain(void) {
+  for (struct slot_pool *pool = pools; pool; pool = pool->next) {
+    while (pool->in_flight && wait_for_arrival(pool, DRAIN_PATIENCE_NS)) {
+    }
+    // The device may still write to these, so their memory is never used again.
+    while (pool->in_flight) {
+      struct slot *lost = pool->in_flight;
+      pool->in_flight = lost->next;
+      if (lost->weight)
+        kernel_skip(lost->group->kernel, SKIP_UNFINISHED);
+      free(lost);
+    }
+    pool->in_flight_end = &pool->in_flight;
+  }
+}

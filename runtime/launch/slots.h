@@ -1,0 +1,41 @@
+// The memory that counted launches write, and its way back to the host.
+//
+// A slot is zeroed, written and copied to pinned memory on the launch's own stream, and a second,
+// tiny copy marks its arrival. So collecting counts takes no CUDA call, and what has arrived
+// outlives a fault or a reset. Unless noted, call with the session locked.
+#ifndef WARPTALLY_LAUNCH_SLOTS_H
+#define WARPTALLY_LAUNCH_SLOTS_H
+
+#include "backend/context.h"
+#include "launch/kernels.h"
+
+struct slot {
+  struct slot *next;
+  struct slot_pool *pool;
+  CUdeviceptr device;
+  char *host;
+  unsigned size_log2;
+  // Of the launch that has it.
+  struct group *group;
+  uint64_t weight; // Zero if no twin ran after all.
+  uint64_t warps;
+};
+
+// Null if there is no memory. When all slots are in flight it waits a while, without the lock.
+struct slot *slot_acquire(struct context *context, struct group *group);
+
+// These three need no lock. The first two queue the work before and after a twin's launch; if the
+// copy fails, the slot never arrives. A slot that nothing was queued for is cancelled.
+CUresult slot_clear(const struct slot *slot, CUstream stream);
+void slot_copy_back(const struct slot *slot, CUstream stream);
+void slot_cancel(struct slot *slot);
+
+// Takes a slot back, to be used again once it has arrived.
+void slot_await(struct slot *slot);
+
+// Adds the slots that have arrived to their groups.
+void slots_harvest(void);
+// Waits for all slots, for as long as they keep arriving, and gives up on the rest.
+void slots_drain(void);
+
+#endif

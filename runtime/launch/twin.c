@@ -1,0 +1,162 @@
+#include "launch/twin.h"
+
+#include "profile/writer.h"
+#include <inttypes.h>
+#include <search.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void *written_sources;
+
+// cudaGetFuncBySymbol is the one call that the runtime makes through the program's cudart.
+static CUfunction look_up(const struct wt_module *cudart, const void *handle) {
+  void *function = NULL;
+  int earlier_error = cudart->peek_at_last_error();
+  if (!cudart->get_func_by_symbol(&function, handle))
+    return function;
+  if (!earlier_error)
+    cudart->get_last_error();
+  return NULL;
+}
+
+static int attribute_of(CUfunction function, CUfunction_attribute attribute) {
+  int value = 0;
+  return driver.cuFuncGetAttribute(&value, attribute, function) ? 0 : value;
+}
+
+struct twin *twin_find(struct kernel *kernel) {
+  // This also gives a new thread its context, so it comes first.
+  CUfunction untouched = look_up(kernel->module, kernel->stub);
+  struct context *context = untouched ? context_current() : NULL;
+  if (!context)
+    return NULL;
+  for (struct twin *known = kernel->twins; known; known = known->next)
+    if (known->context == context)
+      return known;
+  struct twin *twin = calloc(1, sizeof *twin);
+  if (twin) {
+    *twin = (struct twin){.next = kernel->twins, .context = context, .untouched = untouched};
+    kernel->twins = twin;
+  }
+  return twin;
+}
+
+void twin_describe(const struct twin *twin, struct group *group, uint64_t shared_bytes) {
+  uint32_t threads = group->shape.block_threads;
+  int blocks = 0;
+  if (driver.cuOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, twin->untouched, (int)threads,
+                                                         shared_bytes))
+    blocks = 0;
+  group->registers = attribute_of(twin->untouched, CU_FUNC_ATTRIBUTE_NUM_REGS);
+  group->active_warps = blocks * (int)((threads + WT_WARP_SIZE - 1) / WT_WARP_SIZE);
+  group->max_warps = twin->context->max_warps;
+}
+
+static int compare_ids(const void *a, const void *b) {
+  return strcmp(a, b);
+}
+
+static void write_source(const struct context *context, CUmodule module, uint64_t number) {
+  char id[sizeof "0123456789abcdef"];
+  snprintf(id, sizeof id, "%016" PRIx64, number);
+  if (tfind(id, &written_sources, compare_ids))
+    return;
+  size_t size = 0;
+  char *text = context_read_global(context, module, WT_SOURCE_PREFIX, id, &size);
+  if (!text)
+    return;
+  record_begin("source");
+  record_string("id", id);
+  record_json("text", text, size);
+  record_end();
+  free(text);
+  char *kept = strdup(id);
+  if (kept && !tsearch(kept, &written_sources, compare_ids))
+    free(kept);
+}
+
+// Makes the table the kernel's own and describes its code in the profile.
+static bool adopt_table(struct kernel *kernel, const struct table *table,
+                        const struct context *context, CUmodule module) {
+  kernel->has_example = calloc(table->header.examples + 1, sizeof *kernel->has_example);
+  if (!kernel->has_example)
+    return false;
+  kernel->table = *table;
+  for (uint32_t i = 0; i < table->header.sources; i++)
+    write_source(context, module, table_source_id(table, i));
+  record_begin("code");
+  record_number("kernel", kernel->id);
+  record_json("code", table_text(table), table->header.text_bytes);
+  record_end();
+  return true;
+}
+
+static enum skip load_table(struct kernel *kernel, const struct context *context, CUmodule module) {
+  size_t size = 0;
+  char *bytes = context_read_global(context, module, WT_TABLE_PREFIX, kernel->entry->symbol, &size);
+  if (!bytes)
+    return SKIP_NO_TWIN;
+  struct table table;
+  enum skip problem = SKIP_OTHER_TABLE;
+  if (kernel->table.bytes) {
+    if (kernel->table.size == size && !memcmp(kernel->table.bytes, bytes, size))
+      problem = SKIP_NONE;
+  } else if (table_parse(&table, bytes, size)) {
+    if (adopt_table(kernel, &table, context, module))
+      return SKIP_NONE;
+    problem = SKIP_NO_SLOT;
+  }
+  free(bytes);
+  return problem;
+}
+
+static enum skip load_twin(struct twin *twin, struct kernel *kernel) {
+  CUmodule module = NULL;
+  CUmodule untouched_module = NULL;
+  twin->probed = look_up(kernel->module, kernel->entry->twin);
+  if (!twin->probed || driver.cuFuncGetModule(&module, twin->probed) ||
+      driver.cuFuncGetModule(&untouched_module, twin->untouched))
+    return SKIP_NO_TWIN;
+  enum skip problem = load_table(kernel, twin->context, module);
+  if (problem)
+    return problem;
+  // cudart may take a template kernel from another file, which has its own device variables.
+  if (module != untouched_module && kernel->table.header.flags & WT_TABLE_USES_GLOBALS)
+    return SKIP_NO_TWIN;
+  return kernel->table.header.flags & WT_TABLE_NO_ROOM ? SKIP_NO_ROOM : SKIP_NONE;
+}
+
+// The program may have set these on its kernel at any time, from any file.
+static bool mirror_attributes(const struct twin *twin) {
+  static const CUfunction_attribute settable[] = {
+      CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+      CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT,
+      CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED,
+      CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH,
+      CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT,
+      CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH,
+  };
+  for (size_t i = 0; i < sizeof settable / sizeof *settable; i++) {
+    int wanted = attribute_of(twin->untouched, settable[i]);
+    if (wanted != attribute_of(twin->probed, settable[i]) &&
+        driver.cuFuncSetAttribute(twin->probed, settable[i], wanted))
+      return false;
+  }
+  return true;
+}
+
+static bool can_run(CUfunction function, uint32_t block_threads) {
+  return block_threads <= (uint32_t)attribute_of(function, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
+}
+
+enum skip twin_prepare(struct twin *twin, struct kernel *kernel, uint32_t block_threads) {
+  if (!twin->probed && !twin->problem)
+    twin->problem = load_twin(twin, kernel);
+  if (twin->problem)
+    return twin->problem;
+  // A twin may need fewer registers than its kernel, and must not succeed where that would fail.
+  if (!can_run(twin->untouched, block_threads) || !can_run(twin->probed, block_threads))
+    return SKIP_REGISTERS;
+  return mirror_attributes(twin) ? SKIP_NONE : SKIP_REFUSED;
+}

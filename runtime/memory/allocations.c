@@ -1,0 +1,128 @@
+#include "memory/allocations.h"
+
+#include "backend/driver.h"
+#include "profile/writer.h"
+#include "session/session.h"
+#include <search.h>
+#include <stdlib.h>
+#include <sys/queue.h>
+
+struct allocation {
+  uint64_t address;
+  uint64_t bytes;
+  uint64_t context;
+  unsigned long long buffer; // The driver's id, which is never reused; zero if it has none.
+  struct use *use;
+  LIST_ENTRY(allocation) link;
+};
+
+static void *by_address;
+static LIST_HEAD(allocation_list, allocation) live;
+static struct {
+  uint64_t held_bytes;
+  uint64_t peak_bytes;
+  uint64_t unseen_frees;
+  bool has_changed;
+} totals;
+
+static int compare_addresses(const void *a, const void *b) {
+  uint64_t left = ((const struct allocation *)a)->address;
+  uint64_t right = ((const struct allocation *)b)->address;
+  return (left > right) - (left < right);
+}
+
+static struct allocation *find(uint64_t address) {
+  struct allocation key = {.address = address};
+  struct allocation **found = (struct allocation **)tfind(&key, &by_address, compare_addresses);
+  return found ? *found : NULL;
+}
+
+static unsigned long long buffer_at(uint64_t address) {
+  unsigned long long id = 0;
+  return driver.cuPointerGetAttribute(&id, CU_POINTER_ATTRIBUTE_BUFFER_ID, address) ? 0 : id + 1;
+}
+
+static void release(struct allocation *allocation) {
+  struct use *use = allocation->use;
+  use->live_count--;
+  use->live_bytes -= allocation->bytes;
+  use->has_changed = true;
+  if (use->detail != MEMORY_PINNED)
+    totals.held_bytes -= allocation->bytes;
+  tdelete(allocation, &by_address, compare_addresses);
+  LIST_REMOVE(allocation, link);
+  free(allocation);
+}
+
+static void release_unseen(struct allocation *allocation) {
+  totals.unseen_frees++;
+  totals.has_changed = true;
+  release(allocation);
+}
+
+void allocations_add(struct site *site, enum memory_kind kind, uint64_t address, uint64_t bytes) {
+  struct allocation *stale = find(address);
+  if (stale)
+    release_unseen(stale);
+  struct use *use = site_count(site, USE_ALLOCATION, kind, bytes);
+  struct allocation *allocation = use ? calloc(1, sizeof *allocation) : NULL;
+  if (!allocation)
+    return;
+  *allocation = (struct allocation){.address = address, .bytes = bytes, .use = use};
+  if (!tsearch(allocation, &by_address, compare_addresses)) {
+    free(allocation);
+    return;
+  }
+  LIST_INSERT_HEAD(&live, allocation, link);
+  if (session_has_cuda()) {
+    allocation->context = driver_context_id(driver_current_context());
+    allocation->buffer = kind == MEMORY_ARRAY ? 0 : buffer_at(address);
+  }
+  use->live_count++;
+  use->live_bytes += bytes;
+  if (kind != MEMORY_PINNED)
+    totals.held_bytes += bytes;
+  if (totals.held_bytes > totals.peak_bytes)
+    totals.peak_bytes = totals.held_bytes;
+  totals.has_changed = true;
+}
+
+void allocations_free(struct site *site, uint64_t address) {
+  struct allocation *allocation = find(address);
+  if (!allocation)
+    return;
+  site_count(site, USE_FREE, 0, allocation->bytes);
+  release(allocation);
+}
+
+void allocations_reset(void) {
+  // At exit there is no telling the device, and no memory outlives that anyway.
+  bool is_exiting = !session_has_cuda();
+  uint64_t context = is_exiting ? 0 : driver_context_id(driver_current_context());
+  for (struct allocation *next = LIST_FIRST(&live); next;) {
+    struct allocation *allocation = next;
+    next = LIST_NEXT(allocation, link);
+    if (is_exiting || allocation->context == context)
+      release(allocation);
+  }
+}
+
+void allocations_verify(void) {
+  for (struct allocation *next = LIST_FIRST(&live); next;) {
+    struct allocation *allocation = next;
+    next = LIST_NEXT(allocation, link);
+    if (allocation->use->detail != MEMORY_ARRAY &&
+        (!allocation->buffer || buffer_at(allocation->address) != allocation->buffer))
+      release_unseen(allocation);
+  }
+}
+
+void allocations_write(void) {
+  if (!totals.has_changed)
+    return;
+  totals.has_changed = false;
+  record_begin("memory");
+  record_number("peak_bytes", totals.peak_bytes);
+  record_number("unseen_frees", totals.unseen_frees);
+  record_end();
+}

@@ -1,0 +1,15 @@
+// What writers and readers of profiles agree on. docs/profile-format.md describes the records.
+#ifndef WARPTALLY_PROFILE_FORMAT_H
+#define WARPTALLY_PROFILE_FORMAT_H
+
+#define PROFILE_FORMAT "warptally-profile"
+#define PROFILE_VERSION 1
+// The first bytes of every profile that the runtime writes.
+#define PROFILE_MAGIC "{\"format\":\"" PROFILE_FORMAT "\""
+
+#define PROFILE_DEFAULT_PATH "warptally.%p.jsonl"
+// `warptally run` names a file in this variable. Each process adds its profile's path to that file,
+// with a zero byte after it.
+#define PROFILE_LIST_VARIABLE "WARPTALLY_PROFILE_LIST"
+
+#endif

@@ -1,0 +1,28 @@
+// The profile file. Records collect in memory and are appended whole. Call with the session locked.
+#ifndef WARPTALLY_PROFILE_WRITER_H
+#define WARPTALLY_PROFILE_WRITER_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// Creates the file and writes its header. On failure, warns and returns false.
+bool profile_open(void);
+// Null unless the profile is open and whole.
+const char *profile_path(void);
+// Appends the finished records. After a failure it warns once and writes nothing more.
+void profile_flush(void);
+
+// A record is built field by field, between these two.
+void record_begin(const char *type);
+void record_end(void);
+void record_string(const char *key, const char *value);
+void record_number(const char *key, uint64_t value);
+void record_numbers(const char *key, const uint64_t *values, size_t count);
+void record_json(const char *key, const char *json, size_t length);
+
+// Warns on stderr, and keeps the warning in the profile for reports to repeat.
+__attribute__((format(printf, 2, 3))) void record_warning(const char *code, const char *format,
+                                                          ...);
+
+#endif

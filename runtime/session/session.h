@@ -1,0 +1,26 @@
+// The runtime's life in one process, and the lock around its state.
+//
+// The lock is never held across one of the program's own calls, which may block until another
+// thread has made one.
+#ifndef WARPTALLY_SESSION_SESSION_H
+#define WARPTALLY_SESSION_SESSION_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+// Whether there is profiling to do. The first call opens the profile, the driver and CUPTI.
+bool session_start(void);
+// False once the process has begun to exit and CUDA may be gone.
+bool session_has_cuda(void);
+
+void session_lock(void);
+void session_unlock(void);
+
+// Call without the lock after each of the program's CUDA calls. It writes the profile now and then.
+void session_after_call(void);
+// Waits for the counts and times that are still on their way. Call without the lock.
+void session_collect(void);
+
+uint64_t monotonic_ns(void);
+
+#endif

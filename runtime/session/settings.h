@@ -1,0 +1,27 @@
+// The WARPTALLY_* variables, read once as the runtime is loaded.
+#ifndef WARPTALLY_SESSION_SETTINGS_H
+#define WARPTALLY_SESSION_SETTINGS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+struct settings {
+  bool enabled;
+  bool exact;
+  bool quiet;
+  uint64_t seed;
+  const char *output;
+  const char *profile_list; // Null unless `warptally run` started the program.
+  const char *directory;    // The working directory at the start.
+  const char *command;
+};
+
+extern struct settings settings;
+
+// Warns of every variable that it can't make sense of, and goes on with that one's default.
+void settings_load(int argc, char **argv);
+
+// Whether WARPTALLY_KERNEL lets this kernel be counted.
+bool settings_select_kernel(const char *name);
+
+#endif
