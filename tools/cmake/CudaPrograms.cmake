@@ -1,0 +1,40 @@
+# The CUDA programs of the GPU tests and the benchmarks, built into programs/ of the build tree.
+
+set(WARPTALLY_GPU_ARCH sm_90 CACHE STRING "The GPU that tests and benchmarks are built for")
+find_library(WT_CUDART cudart PATHS ${WARPTALLY_CUDA_ROOT} PATH_SUFFIXES lib64 lib
+             NO_DEFAULT_PATH REQUIRED)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/programs)
+add_custom_target(cuda-programs ALL)
+
+# add_cuda_program(NAME SOURCES... [ARCH arch] [FLAGS flags...] [DEPENDS headers...] [WITH_PLAIN])
+# Builds NAME with `warptally cc` and, on request, NAME-plain with clang alone.
+function(add_cuda_program name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg WITH_PLAIN ARCH "FLAGS;DEPENDS")
+  if(NOT arg_ARCH)
+    set(arg_ARCH ${WARPTALLY_GPU_ARCH})
+  endif()
+  set(program ${PROJECT_BINARY_DIR}/programs/${name})
+  set(sources ${arg_UNPARSED_ARGUMENTS})
+  set(flags -O3 -gline-tables-only --cuda-gpu-arch=${arg_ARCH} --cuda-path=${WARPTALLY_CUDA_ROOT}
+            -ffile-compilation-dir=. "-Wl,-rpath,$ORIGIN/../lib" ${arg_FLAGS})
+  add_custom_command(
+    OUTPUT ${program}
+    COMMAND ${CMAKE_COMMAND} -E env WARPTALLY_CLANG=${WT_CLANG}
+            $<TARGET_FILE:warptally> cc ${flags} ${sources} -o ${program}
+    DEPENDS ${sources} ${arg_DEPENDS} WarptallyPass
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} VERBATIM)
+  set(outputs ${program})
+  if(arg_WITH_PLAIN)
+    cmake_path(GET WT_CUDART PARENT_PATH cudart_folder)
+    add_custom_command(
+      OUTPUT ${program}-plain
+      COMMAND ${WT_CLANG} -Wno-unknown-cuda-version ${flags} ${sources}
+              -L${cudart_folder} -Wl,-rpath,${cudart_folder} -lcudart -o ${program}-plain
+      DEPENDS ${sources} ${arg_DEPENDS}
+      WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} VERBATIM)
+    list(APPEND outputs ${program}-plain)
+  endif()
+  add_custom_target(program-${name} DEPENDS ${outputs})
+  add_dependencies(program-${name} warptally wt_runtime)
+  add_dependencies(cuda-programs program-${name})
+endfunction()

@@ -1,0 +1,160 @@
+// What is worth acting on. docs/counts.md explains each threshold to users.
+#include "analysis/steps.h"
+
+#include "support/units.h"
+#include <inttypes.h>
+
+// A request that is merely misaligned costs one sector more, and rows of half a warp half as many
+// again. Neither is uncoalesced.
+#define UNCOALESCED_RATIO 1.75
+#define CONFLICT_RATIO 1.5
+// The least that the excess must be, of the kernel's traffic in that space and of all its work.
+#define LEAST_TRAFFIC_SHARE 0.05
+#define LEAST_WORK_SHARE 0.01
+#define LEAST_IDLE_SHARE 0.10
+// For each warp that splits. Less is one lane storing a result, which can't be done better.
+#define LEAST_IDLE_INSTRUCTIONS 8
+// The common measure of work: in a cycle an SM moves about a sector or a wavefront, or issues this
+// many instructions.
+#define INSTRUCTIONS_PER_CYCLE 4.0
+
+struct totals {
+  double transactions[SPACES];
+  double cycles;
+};
+
+static struct totals totals_of(const struct kernel *kernel) {
+  struct totals totals = {.cycles = kernel->instructions / INSTRUCTIONS_PER_CYCLE};
+  EACH(line, kernel->lines) {
+    for (enum space space = 0; space < SPACES; space++) {
+      double transactions = (double)line_traffic(line, space).transactions;
+      totals.transactions[space] += transactions;
+      totals.cycles += transactions;
+    }
+  }
+  return totals;
+}
+
+static struct finding *add_finding(struct builder *builder, const char *kind,
+                                   const struct kernel *kernel, struct place place) {
+  struct finding *finding = APPEND(builder->arena, builder->report->findings);
+  *finding = (struct finding){.kind = kind, .kernel = kernel, .place = place};
+  return finding;
+}
+
+static bool is_wasteful(enum space space, struct traffic traffic) {
+  double ratio = space == SPACE_GLOBAL ? UNCOALESCED_RATIO : CONFLICT_RATIO;
+  return excess_of(traffic) > (space == SPACE_GLOBAL ? traffic.requests : 0) &&
+         (double)traffic.transactions >= ratio * (double)traffic.ideal_transactions;
+}
+
+static const struct example *example_of(struct arena *arena, const struct kernel *kernel,
+                                        const struct site *site) {
+  EACH(index, site->examples) {
+    const struct example *example =
+        map_get(kernel->examples, arena_printf(arena, "%" PRIu64, *index));
+    if (example)
+      return example;
+  }
+  return NULL;
+}
+
+// Sites are judged one by one, so that a good access can't hide a bad one on its line.
+static void judge_traffic(struct builder *builder, const struct kernel *kernel,
+                          const struct line *line, enum space space, const struct totals *totals) {
+  struct traffic wasteful = {0};
+  const struct site *worst = NULL;
+  EACH(site, line->sites) {
+    if ((*site)->kind != SITE_MEMORY || (*site)->space != space)
+      continue;
+    struct traffic traffic = site_traffic(kernel, *site);
+    if (!is_wasteful(space, traffic))
+      continue;
+    add_traffic(&wasteful, traffic);
+    if (!worst || excess_of(traffic) > excess_of(site_traffic(kernel, worst)))
+      worst = *site;
+  }
+  double excess = (double)excess_of(wasteful);
+  if (!worst || excess < LEAST_TRAFFIC_SHARE * totals->transactions[space] ||
+      excess < LEAST_WORK_SHARE * totals->cycles)
+    return;
+
+  struct arena *arena = builder->arena;
+  bool is_global = space == SPACE_GLOBAL;
+  struct finding *finding =
+      add_finding(builder, is_global ? "uncoalesced" : "bank-conflict", kernel, line->place);
+  finding->wasted_cycles = excess;
+  finding->message = arena_printf(
+      arena, "%s%s: %s %s a request where %s would do (%s of this kernel's %s traffic)",
+      is_global ? "uncoalesced " : "bank conflict", is_global ? operation_names[worst->op] : "",
+      format_ratio(wasteful.transactions, wasteful.requests).text,
+      is_global ? "sectors" : "wavefronts",
+      format_ratio(wasteful.ideal_transactions, wasteful.requests).text,
+      format_percent(excess, totals->transactions[space]).text, space_names[space]);
+  explain_pattern(arena, worst, example_of(arena, kernel, worst), finding);
+}
+
+static void judge_branches(struct builder *builder, const struct kernel *kernel,
+                           const struct line *line) {
+  double idle = 0;
+  double idle_in_loops = 0;
+  double most_warps = 0;
+  EACH(each, line->sites) {
+    const struct site *site = *each;
+    // A branch that splits one warp of a launch is a bounds check, however small the launch.
+    if (site->kind != SITE_BRANCH ||
+        kernel->values[site->at + AT_DIVERGENT_WARPS] <= kernel->launches)
+      continue;
+    double lanes = kernel->idle_lanes[site - kernel->code->sites.items];
+    double warps = (double)kernel->values[site->at + AT_DIVERGENT_WARPS];
+    idle += lanes;
+    idle_in_loops += site->leaves_loop ? lanes : 0;
+    most_warps = warps > most_warps ? warps : most_warps;
+  }
+  double all_lanes = kernel->instructions * WARP_LANES;
+  if (idle <= 0 || idle < LEAST_IDLE_SHARE * all_lanes ||
+      idle / WARP_LANES < LEAST_IDLE_INSTRUCTIONS * most_warps)
+    return;
+
+  bool is_loop = 2 * idle_in_loops > idle;
+  struct finding *finding = add_finding(builder, "divergence", kernel, line->place);
+  finding->wasted_cycles = idle / WARP_LANES / INSTRUCTIONS_PER_CYCLE;
+  finding->message = arena_printf(
+      builder->arena, "divergence: about %s of this kernel's lanes sit idle behind this %s",
+      format_percent(idle, all_lanes).text, is_loop ? "loop" : "branch");
+  finding->evidence = arena_printf(
+      builder->arena, "%s of its executions split the warp, and %s",
+      format_percent((double)line->divergent, (double)line->executions).text,
+      is_loop ? "lanes that are done wait for the slowest" : "each side then waits for the other");
+  finding->advice =
+      is_loop ? "give the lanes of a warp similar trip counts, or let a warp share one item's work"
+              : "arrange the work so that neighbouring threads take the same side";
+}
+
+void add_kernel_findings(struct builder *builder, const struct kernel *kernel) {
+  struct totals totals = totals_of(kernel);
+  EACH(line, kernel->lines) {
+    for (enum space space = 0; space < SPACES; space++)
+      judge_traffic(builder, kernel, line, space, &totals);
+    judge_branches(builder, kernel, line);
+  }
+}
+
+void add_leak_findings(struct builder *builder) {
+  EACH(each, builder->report->allocations.list) {
+    const struct calls *calls = *each;
+    if (!calls->live_count)
+      continue;
+    struct finding *finding = add_finding(
+        builder, "leak", NULL, (struct place){calls->file, calls->line, calls->text, NULL});
+    finding->leaked_bytes = calls->live_bytes;
+    finding->message = arena_printf(builder->arena, "leak: %s of %s memory was never freed",
+                                    format_bytes(calls->live_bytes).text, calls->detail);
+    if (calls->count > 1)
+      finding->evidence = arena_printf(builder->arena,
+                                       "%" PRIu64 " of the %" PRIu64
+                                       " allocations made here were still held at exit",
+                                       calls->live_count, calls->count);
+    finding->advice = "free it after its last use";
+  }
+}

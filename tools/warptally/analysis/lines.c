@@ -1,0 +1,104 @@
+#include "analysis/steps.h"
+
+#include <string.h>
+
+struct placed_site {
+  struct place place;
+  const struct site *site;
+};
+
+const char *source_line(const struct source *source, uint32_t line) {
+  return source && line >= 1 && line <= source->lines.count ? source->lines.items[line - 1] : NULL;
+}
+
+// The innermost line of the user's own, or in a library's kernel its outermost line.
+static struct place place_of(const struct site *site) {
+  const struct frame *chosen = NULL;
+  EACH(frame, site->chain) {
+    chosen = frame;
+    if (frame->file->is_users)
+      break;
+  }
+  if (!chosen)
+    return (struct place){0};
+  const struct source *source = chosen->file->source;
+  return (struct place){chosen->file->name, chosen->line, source_line(source, chosen->line),
+                        source};
+}
+
+int compare_places(const struct place *left, const struct place *right) {
+  int order = strcmp(left->file ? left->file : "", right->file ? right->file : "");
+  return order ? order : (left->line > right->line) - (left->line < right->line);
+}
+
+static int compare_sites(const void *a, const void *b) {
+  const struct placed_site *left = a;
+  const struct placed_site *right = b;
+  int order = compare_places(&left->place, &right->place);
+  return order ? order : (left->site > right->site) - (left->site < right->site);
+}
+
+struct traffic site_traffic(const struct kernel *kernel, const struct site *site) {
+  const uint64_t *values = kernel->values + site->at;
+  return (struct traffic){values[AT_EXECUTIONS], values[AT_LANES], values[AT_TRANSACTIONS],
+                          values[AT_IDEAL]};
+}
+
+void add_traffic(struct traffic *sum, struct traffic more) {
+  sum->requests += more.requests;
+  sum->lanes += more.lanes;
+  sum->transactions += more.transactions;
+  sum->ideal_transactions += more.ideal_transactions;
+}
+
+struct traffic line_traffic(const struct line *line, enum space space) {
+  struct traffic sum = {0};
+  for (enum operation op = 0; op < OPERATIONS; op++)
+    add_traffic(&sum, line->memory[space][op]);
+  return sum;
+}
+
+// Sites come in order of place, so an equal entry can only be among the last.
+static void add_unmeasured(struct arena *arena, struct kernel *kernel,
+                           const struct placed_site *new) {
+  for (size_t i = kernel->unmeasured.count; i-- > 0;) {
+    const struct unmeasured *known = &kernel->unmeasured.items[i];
+    if (compare_places(&known->place, &new->place))
+      break;
+    if (!strcmp(known->reason, new->site->reason))
+      return;
+  }
+  *APPEND(arena, kernel->unmeasured) = (struct unmeasured){new->place, new->site->reason, 0};
+}
+
+static void add_to_line(struct arena *arena, struct kernel *kernel, const struct placed_site *new) {
+  struct line *line = kernel->lines.count ? &kernel->lines.items[kernel->lines.count - 1] : NULL;
+  if (!line || compare_places(&line->place, &new->place)) {
+    line = APPEND(arena, kernel->lines);
+    line->place = new->place;
+  }
+  const struct site *site = new->site;
+  *APPEND(arena, line->sites) = site;
+  line->is_approximate |= site->is_approximate;
+  if (site->kind == SITE_MEMORY) {
+    add_traffic(&line->memory[site->space][site->op], site_traffic(kernel, site));
+  } else {
+    line->executions += kernel->values[site->at + AT_EXECUTIONS];
+    line->divergent += kernel->values[site->at + AT_DIVERGENT];
+    line->idle_lanes += kernel->idle_lanes[site - kernel->code->sites.items];
+  }
+}
+
+void sum_lines(struct arena *arena, struct kernel *kernel) {
+  LIST(struct placed_site) ran = {0};
+  EACH(site, kernel->code->sites)
+    if (kernel->values[site->at + AT_EXECUTIONS])
+      *APPEND(arena, ran) = (struct placed_site){place_of(site), site};
+  SORT(ran, compare_sites);
+  EACH(each, ran) {
+    if (each->site->kind == SITE_UNMEASURED)
+      add_unmeasured(arena, kernel, each);
+    else
+      add_to_line(arena, kernel, each);
+  }
+}

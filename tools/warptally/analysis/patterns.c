@@ -1,0 +1,97 @@
+#include "analysis/steps.h"
+
+#include <inttypes.h>
+
+enum { SECTOR_BYTES = 32, BANK_ROW_BYTES = 128, WORD_BYTES = 4, LARGEST_STRUCT_BYTES = 64 };
+
+// Finds the step in bytes from one lane to the next that most neighbouring active lanes agree on.
+static bool find_stride(const struct example *example, int64_t *stride) {
+  int64_t steps[WARP_LANES];
+  int pairs = 0;
+  int count = 0;
+  int previous = -1;
+  for (int lane = 0; lane < WARP_LANES; lane++) {
+    if (!(example->mask >> lane & 1))
+      continue;
+    if (previous >= 0) {
+      int64_t distance = (int64_t)example->address[lane] - (int64_t)example->address[previous];
+      pairs++;
+      if (distance % (lane - previous) == 0)
+        steps[count++] = distance / (lane - previous);
+    }
+    previous = lane;
+  }
+  for (int i = 0; i < count; i++) {
+    int votes = 0;
+    for (int j = 0; j < count; j++)
+      votes += steps[i] == steps[j];
+    if (2 * votes > pairs) {
+      *stride = steps[i];
+      return true;
+    }
+  }
+  return false;
+}
+
+static void explain_sectors(struct arena *arena, const struct site *site, const char *apart,
+                            uint64_t stride, struct finding *finding) {
+  finding->evidence = arena_printf(
+      arena, "%s, and each uses only %u%s", apart, site->size,
+      stride >= SECTOR_BYTES && site->size < SECTOR_BYTES ? " of its sector's 32" : "");
+  finding->advice = stride <= LARGEST_STRUCT_BYTES
+                        ? "let neighbouring lanes take neighbouring elements; keep each field of a "
+                          "struct in its own array"
+                        : "let threadIdx.x run along the index that is contiguous in memory, or go "
+                          "through a shared tile";
+}
+
+static void explain_banks(struct arena *arena, const struct site *site,
+                          const struct example *example, const char *apart, uint64_t stride,
+                          struct finding *finding) {
+  uint32_t banks = 0;
+  for (int lane = 0; lane < WARP_LANES; lane++)
+    if (example->mask >> lane & 1)
+      for (uint64_t byte = 0; byte < site->size; byte += WORD_BYTES)
+        banks |= 1U << ((example->address[lane] + byte) % BANK_ROW_BYTES / WORD_BYTES);
+  int lanes = __builtin_popcount(example->mask);
+  int used = __builtin_popcount(banks);
+  if (used == 1)
+    finding->evidence = arena_printf(arena, "%s, so all %d hit one bank", apart, lanes);
+  else if (used < WARP_LANES)
+    finding->evidence =
+        arena_printf(arena, "%s, so %d lanes crowd into %d of the 32 banks", apart, lanes, used);
+  else
+    finding->evidence = apart;
+  finding->advice = stride >= LARGEST_STRUCT_BYTES
+                        ? "pad each row by one element"
+                        : "index it so that neighbouring lanes take neighbouring elements";
+}
+
+void explain_pattern(struct arena *arena, const struct site *site, const struct example *example,
+                     struct finding *finding) {
+  finding->advice =
+      "arrange the data or the indices so that neighbouring lanes take neighbouring elements";
+  if (!example)
+    return;
+  const char *in = site->variable ? arena_printf(arena, " in `%s`", site->variable) : "";
+  finding->has_stride = find_stride(example, &finding->lane_stride);
+  if (!finding->has_stride) {
+    finding->evidence = arena_printf(arena, "the lanes' addresses%s follow no single stride", in);
+    return;
+  }
+  uint64_t stride = (uint64_t)llabs(finding->lane_stride);
+  const char *apart =
+      arena_printf(arena, "neighbouring lanes are %" PRIu64 " bytes apart%s", stride, in);
+  if (stride <= site->size) {
+    finding->evidence =
+        arena_printf(arena, "%s, but only in short runs, with a jump after each", apart);
+    finding->advice =
+        site->space == SPACE_GLOBAL
+            ? "make the runs longer: a block that is 32 threads wide keeps a warp in one row"
+            : "change the row length so that the runs fall into different banks";
+  } else if (site->space == SPACE_GLOBAL) {
+    explain_sectors(arena, site, apart, stride, finding);
+  } else {
+    explain_banks(arena, site, example, apart, stride, finding);
+  }
+}

@@ -1,0 +1,126 @@
+// The one model that every output renders: profiles merged, scaled, summed by line and judged.
+#ifndef WARPTALLY_ANALYSIS_REPORT_H
+#define WARPTALLY_ANALYSIS_REPORT_H
+
+#include "profile/profile.h"
+#include <regex.h>
+
+// A line of the user's source. `file` is null where there are no line tables.
+struct place {
+  const char *file;
+  uint32_t line;
+  const char *text;            // Null if the profile does not carry it.
+  const struct source *source; // Likewise; only device code has it.
+};
+
+struct traffic {
+  uint64_t requests;
+  uint64_t lanes;
+  uint64_t transactions;
+  uint64_t ideal_transactions;
+};
+
+struct line {
+  struct place place;
+  bool is_approximate; // Some of its counts may belong to a neighbouring line.
+  struct traffic memory[SPACES][OPERATIONS]; // With no requests, there is no such access.
+  uint64_t executions;                       // Of its branches.
+  uint64_t divergent;
+  double idle_lanes;
+  LIST(const struct site *) sites; // Those that ran.
+};
+
+struct unmeasured {
+  struct place place; // Null for whole launches.
+  const char *reason;
+  uint64_t launches; // Zero for a site.
+};
+
+// Host calls, summed by line.
+struct call_sums {
+  LIST(struct calls *) list;
+  struct map by_line;
+};
+
+struct kernel {
+  const char *name;
+  const char *signature;
+  size_t order; // Of first appearance, to break ties.
+  uint64_t launches;
+  uint64_t counted_launches;
+  bool has_time;
+  bool time_is_estimate;
+  bool time_has_probes;
+  uint64_t time_ns;
+  // Of the shape that ran the most warps; zero where unknown.
+  uint64_t main_shape_warps;
+  uint64_t registers;
+  double occupancy;
+
+  const struct code *code;
+  const struct map *examples;
+  uint64_t *values;    // Null if no launch was counted.
+  double *idle_lanes;  // For each of the code's sites.
+  double instructions; // Issued by all warps; an estimate.
+  LIST(struct line) lines;
+  LIST(struct unmeasured) unmeasured;
+  struct call_sums launched_at;
+};
+
+struct finding {
+  const char *kind;
+  const struct kernel *kernel; // Null for a leak.
+  struct place place;
+  const char *message;
+  const char *evidence; // May be null.
+  const char *advice;
+  bool has_stride;
+  int64_t lane_stride;
+  double wasted_cycles; // An estimate, for ranking; leaks have none and come last.
+  uint64_t leaked_bytes;
+};
+
+struct report {
+  const char *command;
+  const char *device; // Null if no kernel reached one.
+  bool is_simulated;
+  bool is_complete;
+  size_t processes;
+  LIST(struct kernel *) kernels; // The longest first.
+  LIST(struct finding) findings; // The most valuable first.
+  bool has_peak;
+  uint64_t peak_bytes; // Of the process that held the most.
+  struct call_sums allocations;
+  struct call_sums frees;
+  struct call_sums copies;
+  LIST(struct warning) warnings;
+};
+
+// `filter` keeps only the kernels whose names it matches; it may be null.
+struct report *build_report(struct arena *arena, const struct profiles *profiles,
+                            const regex_t *filter);
+
+static inline bool report_is_empty(const struct report *report) {
+  return !report->kernels.count && !report->has_peak;
+}
+
+static inline bool counts_are_estimates(const struct kernel *kernel) {
+  return kernel->counted_launches && kernel->counted_launches < kernel->launches;
+}
+
+static inline uint64_t excess_of(struct traffic traffic) {
+  return traffic.transactions > traffic.ideal_transactions
+             ? traffic.transactions - traffic.ideal_transactions
+             : 0;
+}
+
+// A line's loads, stores and atomics in one space, together.
+struct traffic line_traffic(const struct line *line, enum space space);
+
+// By file, then by line.
+int compare_places(const struct place *left, const struct place *right);
+
+// The line's text, or null.
+const char *source_line(const struct source *source, uint32_t line);
+
+#endif

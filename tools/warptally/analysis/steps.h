@@ -1,0 +1,42 @@
+// The steps of build_report, one to a file.
+#ifndef WARPTALLY_ANALYSIS_STEPS_H
+#define WARPTALLY_ANALYSIS_STEPS_H
+
+#include "analysis/report.h"
+
+struct builder {
+  struct arena *arena;
+  struct report *report;
+  struct map kernels; // By symbol and code, so that processes of one build share their kernels.
+  struct map warnings;
+};
+
+// kernels.c: joins a profile's launches with its times, scales both, and adds them to the report.
+void add_kernels(struct builder *builder, const struct profile *profile);
+
+// calls.c
+void add_to_sums(struct arena *arena, struct call_sums *sums, const struct calls *calls);
+void add_memory_calls(struct builder *builder, const struct profile *profile);
+void sort_sums(struct call_sums *sums);
+
+// divergence.c: fills in `idle_lanes` and `instructions` of a kernel that has values.
+void estimate_idle_lanes(struct arena *arena, struct kernel *kernel);
+
+// lines.c: fills in `lines`, and adds the unmeasured sites.
+void sum_lines(struct arena *arena, struct kernel *kernel);
+struct traffic site_traffic(const struct kernel *kernel, const struct site *site);
+void add_traffic(struct traffic *sum, struct traffic more);
+
+// findings.c
+void add_kernel_findings(struct builder *builder, const struct kernel *kernel);
+void add_leak_findings(struct builder *builder);
+
+// patterns.c: words the evidence and the advice of a memory finding from an example request.
+void explain_pattern(struct arena *arena, const struct site *site, const struct example *example,
+                     struct finding *finding);
+
+// warnings.c
+void add_profile_warnings(struct builder *builder, const struct profile *profile);
+void add_report_warnings(struct builder *builder);
+
+#endif

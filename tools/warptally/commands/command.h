@@ -1,0 +1,52 @@
+// The table of commands, which parsing and help both work from.
+#ifndef WARPTALLY_COMMANDS_COMMAND_H
+#define WARPTALLY_COMMANDS_COMMAND_H
+
+#include "support/arena.h"
+#include <regex.h>
+#include <stdbool.h>
+
+enum { STATUS_OK = 0, STATUS_CHECK_FAILED = 1, STATUS_BAD_INPUT = 2 };
+enum { MOST_OPTIONS = 16 };
+
+struct option {
+  const char *name; // With its dashes.
+  const char *short_name;
+  const char *argument; // Null for a switch.
+  const char *help;
+};
+
+struct arguments {
+  const char *values[MOST_OPTIONS]; // By option: null if it was not given, and empty for a switch.
+  LIST(char *) operands;
+};
+
+enum operand_rule {
+  OPERANDS_ANYWHERE,
+  OPERANDS_END_OPTIONS, // The first operand starts another program's command line.
+  OPERANDS_ONLY,        // Everything is passed on.
+};
+
+struct command {
+  const char *name;
+  const char *usage;
+  const char *summary;
+  const struct option *options; // Ends with a null name.
+  enum operand_rule operand_rule;
+  void (*explain)(void); // Prints the rest of the help; may be null.
+  int (*run)(struct arena *arena, const struct arguments *arguments);
+};
+
+extern const struct command cc_command, run_command, report_command, doctor_command;
+
+// Parses the words after the command's name, and runs it or prints its help.
+int invoke(struct arena *arena, const struct command *command, char **words);
+
+// "did you mean ...?" if one of `names` is close to the word, or else `otherwise`.
+const char *suggest(struct arena *arena, const char *word, const char *const *names,
+                    const char *otherwise);
+
+// Says what is wrong if it fails.
+bool compile_kernel_pattern(regex_t *compiled, const char *pattern);
+
+#endif

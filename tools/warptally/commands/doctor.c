@@ -1,0 +1,150 @@
+#include "commands/command.h"
+
+#include "output/terminal.h"
+#include "support/cuda_libraries.h"
+#include "support/gpu.h"
+#include "support/installation.h"
+#include <dlfcn.h>
+#include <link.h>
+#include <linux/capability.h>
+#include <string.h>
+#include <unistd.h>
+
+struct diagnosis {
+  const char *state;
+  const char *remedy; // Null if all is well.
+  bool is_optional;
+};
+
+static struct diagnosis check_libraries(struct arena *arena) {
+  const char *folder = find_library_folder(arena);
+  const char *files[] = {RUNTIME_FILE, PLUGIN_FILE};
+  for (size_t i = 0; i < sizeof files / sizeof *files; i++)
+    if (access(arena_printf(arena, "%s/%s", folder, files[i]), R_OK))
+      return (struct diagnosis){
+          arena_printf(arena, "%s is not in %s", files[i], folder),
+          "install warptally again, and keep its bin and lib folders side by side", false};
+  return (struct diagnosis){
+      .state = arena_printf(arena, WT_VERSION ", with its plugin and runtime in %s", folder)};
+}
+
+static struct diagnosis check_clang(struct arena *arena) {
+  const char *clang = find_clang(arena);
+  if (!clang)
+    return (struct diagnosis){"not found; only building needs it", CLANG_REMEDY, false};
+  int major = clang_major_version(clang);
+  return (struct diagnosis){major ? arena_printf(arena, "version %d at %s", major, clang)
+                                  : arena_printf(arena, "%s is not clang", clang),
+                            major == CLANG_MAJOR ? NULL : CLANG_REMEDY, false};
+}
+
+static const char *version_text(struct arena *arena, int version) {
+  return arena_printf(arena, "%d.%d", version / 1000, version % 1000 / 10);
+}
+
+static struct diagnosis check_toolkit(struct arena *arena) {
+  const char *toolkit = find_toolkit(arena);
+  if (!toolkit)
+    return (struct diagnosis){"no CUDA 13 toolkit found; only building needs it", TOOLKIT_REMEDY,
+                              false};
+  return (struct diagnosis){
+      .state = arena_printf(arena, "CUDA %s in %s",
+                            version_text(arena, toolkit_version(arena, toolkit)), toolkit)};
+}
+
+static struct diagnosis check_driver(struct arena *arena) {
+  struct gpu gpu = find_gpu();
+  if (!gpu.has_driver)
+    return (struct diagnosis){
+        CUDA_DRIVER_LIBRARY " not found; only running needs it",
+        "install NVIDIA's driver, 580 or later, or run the program on a machine that has a GPU",
+        false};
+  if (gpu.error)
+    return (struct diagnosis){
+        arena_printf(arena, "no GPU can be used: %s", gpu.error),
+        "check nvidia-smi and CUDA_VISIBLE_DEVICES; a container must be given the GPU", false};
+  const char *state = arena_printf(arena, "%s (sm_%d), for CUDA up to %s", gpu.name,
+                                   gpu.architecture, version_text(arena, gpu.cuda_version));
+  if (gpu.cuda_version < 13000)
+    return (struct diagnosis){state, "upgrade NVIDIA's driver to 580 or later", false};
+  return (struct diagnosis){state, gpu.architecture < 75 ? "use a GPU of sm_75 or later" : NULL,
+                            false};
+}
+
+static struct diagnosis check_cupti(struct arena *arena) {
+  void *library = open_cupti(find_toolkit(arena));
+  struct link_map *loaded = NULL;
+  if (library && dlsym(library, "cuptiActivityEnable") &&
+      !dlinfo(library, RTLD_DI_LINKMAP, (void *)&loaded))
+    return (struct diagnosis){.state = loaded->l_name};
+  return (struct diagnosis){
+      "not found; there will be counts but no kernel times",
+      "install the toolkit's CUPTI, or set WARPTALLY_CUPTI to the path of " CUPTI_LIBRARY, false};
+}
+
+// The number after `label` in a file of the kernel's, or -1.
+static long long read_setting(const char *path, const char *label, int base) {
+  FILE *file = fopen(path, "re");
+  char line[256];
+  long long value = -1;
+  while (file && value < 0 && fgets(line, sizeof line, file))
+    if (!strncmp(line, label, strlen(label)))
+      value = strtoll(line + strlen(label), NULL, base);
+  if (file)
+    fclose(file);
+  return value;
+}
+
+static struct diagnosis check_counters(struct arena *arena) {
+  (void)arena;
+  long long admin_only = read_setting("/proc/driver/nvidia/params", "RmProfilingAdminOnly:", 10);
+  long long capabilities = read_setting("/proc/self/status", "CapEff:", 16);
+  if (admin_only < 0)
+    return (struct diagnosis){
+        "unknown; counts and kernel times do not need it",
+        "look on the GPU's machine, outside any container, at /proc/driver/nvidia/params", true};
+  if (!admin_only ||
+      (capabilities > 0 && capabilities & (1LL << CAP_SYS_ADMIN | 1LL << CAP_PERFMON)))
+    return (struct diagnosis){.state = "this user may read the hardware counters"};
+  return (struct diagnosis){
+      "for administrators only; counts and kernel times do not need it",
+      "to allow all users, load the nvidia module with NVreg_RestrictProfilingToAdminUsers=0",
+      true};
+}
+
+static int doctor(struct arena *arena, const struct arguments *arguments) {
+  static const struct {
+    const char *name;
+    struct diagnosis (*check)(struct arena *);
+  } checks[] = {{"warptally", check_libraries}, {"clang", check_clang},
+                {"toolkit", check_toolkit},     {"driver", check_driver},
+                {"CUPTI", check_cupti},         {"counter permission", check_counters}};
+  if (arguments->operands.count) {
+    say("doctor takes no arguments");
+    return STATUS_BAD_INPUT;
+  }
+  struct terminal terminal = terminal_for(stdout);
+  int status = STATUS_OK;
+  for (size_t i = 0; i < sizeof checks / sizeof *checks; i++) {
+    struct diagnosis diagnosis = checks[i].check(arena);
+    bool is_problem = diagnosis.remedy && !diagnosis.is_optional;
+    if (is_problem)
+      status = STATUS_CHECK_FAILED;
+    const char *mild = diagnosis.remedy ? "note" : "ok";
+    put_cell(&terminal, is_problem ? STYLE_ALERT : STYLE_PLAIN, is_problem ? "problem" : mild, 9);
+    printf("%s: ", checks[i].name);
+    put_text(&terminal, diagnosis.state, UNLIMITED);
+    putchar('\n');
+    if (diagnosis.remedy)
+      printf("%9s= %s\n", "", diagnosis.remedy);
+  }
+  return status;
+}
+
+const struct command doctor_command = {
+    .name = "doctor",
+    .usage = "",
+    .summary = "Check what this machine has for building and for profiling.",
+    .options = (const struct option[]){{0}},
+    .run = doctor,
+};

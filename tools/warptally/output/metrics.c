@@ -1,0 +1,66 @@
+#include "output/metrics.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+const struct metric metrics[METRICS] = {
+    [METRIC_TIME] = {"time_ns", "time", "ns", "GPU time of all the kernel's launches"},
+    [METRIC_LAUNCHES] = {"launches", "launches", "launches", "how often the kernel ran"},
+    [METRIC_COUNTED_LAUNCHES] = {"counted_launches", "counted", "launches",
+                                 "how many of those ran with probes"},
+    [METRIC_REGISTERS] = {"registers", "registers", "a thread", "of the untouched kernel"},
+    [METRIC_OCCUPANCY] = {"theoretical_occupancy", "occupancy", "percent",
+                          "warps that fit on an SM, of the most that it holds"},
+    [METRIC_REQUESTS] = {"requests", "requests", "warps",
+                         "executions of an access with at least one active lane"},
+    [METRIC_LANES] = {"lanes", "lanes", "lanes", "active lanes, summed over the requests"},
+    [METRIC_TRANSACTIONS] = {"transactions", "transactions", "count",
+                             "32-byte sectors (global) or wavefronts (shared)"},
+    [METRIC_IDEAL_TRANSACTIONS] = {"ideal_transactions", "ideal", "count",
+                                   "the fewest that could have served the same lanes"},
+    [METRIC_EXECUTIONS] = {"executions", "branches", "warps", "executions of the line's branches"},
+    [METRIC_DIVERGENT] = {"divergent", "divergent", "warps",
+                          "executions whose lanes went different ways"},
+    [METRIC_IDLE_LANES] = {"estimated_idle_lanes", "idle", "lanes",
+                           "lanes left idle, summed over the instructions governed"},
+};
+
+static struct reading whole(uint64_t value) {
+  struct reading reading;
+  snprintf(reading.text, sizeof reading.text, "%" PRIu64, value);
+  return reading;
+}
+
+static struct reading rounded(double value, int decimals) {
+  struct reading reading;
+  snprintf(reading.text, sizeof reading.text, "%.*f", decimals, value < 1e18 ? value : 1e18);
+  return reading;
+}
+
+struct reading read_kernel(const struct kernel *kernel, enum metric_id id) {
+  struct reading none = {""};
+  switch (id) {
+  case METRIC_TIME:
+    return kernel->has_time ? whole(kernel->time_ns) : none;
+  case METRIC_LAUNCHES:
+    return whole(kernel->launches);
+  case METRIC_COUNTED_LAUNCHES:
+    return whole(kernel->counted_launches);
+  case METRIC_REGISTERS:
+    return kernel->registers ? whole(kernel->registers) : none;
+  default:
+    return kernel->occupancy > 0 ? rounded(100 * kernel->occupancy, 1) : none;
+  }
+}
+
+struct reading read_traffic(const struct traffic *traffic, enum metric_id id) {
+  const uint64_t values[] = {traffic->requests, traffic->lanes, traffic->transactions,
+                             traffic->ideal_transactions};
+  return whole(values[id - METRIC_REQUESTS]);
+}
+
+struct reading read_branches(const struct line *line, enum metric_id id) {
+  if (id == METRIC_IDLE_LANES)
+    return rounded(line->idle_lanes, 0);
+  return whole(id == METRIC_EXECUTIONS ? line->executions : line->divergent);
+}

@@ -1,0 +1,44 @@
+// The one definition of each figure's names, unit and meaning.
+#ifndef WARPTALLY_OUTPUT_METRICS_H
+#define WARPTALLY_OUTPUT_METRICS_H
+
+#include "analysis/report.h"
+
+enum metric_id {
+  // Of a kernel.
+  METRIC_TIME,
+  METRIC_LAUNCHES,
+  METRIC_COUNTED_LAUNCHES,
+  METRIC_REGISTERS,
+  METRIC_OCCUPANCY,
+  // Of a line's accesses.
+  METRIC_REQUESTS,
+  METRIC_LANES,
+  METRIC_TRANSACTIONS,
+  METRIC_IDEAL_TRANSACTIONS,
+  // Of a line's branches.
+  METRIC_EXECUTIONS,
+  METRIC_DIVERGENT,
+  METRIC_IDLE_LANES,
+  METRICS,
+};
+
+struct metric {
+  const char *tag;   // In JSON and CSV.
+  const char *label; // In text.
+  const char *unit;
+  const char *meaning;
+};
+
+extern const struct metric metrics[METRICS];
+
+// A value as JSON and CSV write it; empty if it was not measured.
+struct reading {
+  char text[32];
+};
+
+struct reading read_kernel(const struct kernel *kernel, enum metric_id id);
+struct reading read_traffic(const struct traffic *traffic, enum metric_id id);
+struct reading read_branches(const struct line *line, enum metric_id id);
+
+#endif

@@ -1,0 +1,24 @@
+// The ways to render a report, one to a file.
+#ifndef WARPTALLY_OUTPUT_OUTPUT_H
+#define WARPTALLY_OUTPUT_OUTPUT_H
+
+#include "analysis/report.h"
+#include "output/terminal.h"
+
+struct text_options {
+  bool show_all;              // Not only what fits one screen.
+  bool skip_runtime_warnings; // The program has just printed them itself.
+};
+
+void write_text(struct arena *arena, const struct report *report, FILE *out,
+                struct text_options options);
+void write_listing(struct arena *arena, const struct report *report, FILE *out);
+void write_json(const struct report *report, FILE *out);
+void write_csv(const struct report *report, FILE *out);
+
+// Parts of the text report that the listing has too.
+void write_heading(const struct terminal *terminal, const struct report *report,
+                   bool skip_runtime_warnings);
+const char *describe_unmeasured(struct arena *arena, const struct unmeasured *unmeasured);
+
+#endif

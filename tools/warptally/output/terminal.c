@@ -1,0 +1,85 @@
+#include "output/terminal.h"
+
+#include "support/json_string.h"
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { TAB_WIDTH = 4 };
+
+struct terminal terminal_for(FILE *out) {
+  const char *refusal = getenv("NO_COLOR");
+  const char *kind = getenv("TERM");
+  return (struct terminal){out, isatty(fileno(out)) && !(refusal && *refusal) &&
+                                    !(kind && !strcmp(kind, "dumb"))};
+}
+
+void set_style(const struct terminal *terminal, enum style style) {
+  static const char *const codes[] = {"0", "0;1", "0;2", "0;1;31", "0;36"};
+  if (terminal->has_colour)
+    fprintf(terminal->out, "\033[%sm", codes[style]);
+}
+
+// C0 and C1 controls, and the marks that reorder a line.
+static bool is_control(const char *text) {
+  const unsigned char *bytes = (const unsigned char *)text;
+  if (bytes[0] == 0xe2)
+    return (bytes[1] == 0x80 && bytes[2] >= 0xaa && bytes[2] <= 0xae) ||
+           (bytes[1] == 0x81 && bytes[2] >= 0xa6 && bytes[2] <= 0xa9);
+  return bytes[0] < ' ' || bytes[0] == 0x7f || (bytes[0] == 0xc2 && bytes[1] < 0xa0);
+}
+
+// Writes up to `width` characters, or only measures them if `out` is null.
+static size_t render(FILE *out, const char *text, size_t width) {
+  size_t column = 0;
+  while (*text && column < width) {
+    size_t length = utf8_length(text);
+    column++;
+    if (*text == '\t') {
+      if (out)
+        fputc(' ', out);
+      text += column % TAB_WIDTH == 0;
+      continue;
+    }
+    if (out && length && !is_control(text))
+      fwrite(text, 1, length, out);
+    else if (out)
+      fputc('?', out);
+    text += length ? length : 1;
+  }
+  return column;
+}
+
+size_t text_width(const char *text) {
+  return render(NULL, text, UNLIMITED);
+}
+
+size_t put_text(const struct terminal *terminal, const char *text, size_t width) {
+  if (width < 3 || text_width(text) <= width)
+    return render(terminal->out, text, width);
+  render(terminal->out, text, width - 3);
+  fputs("...", terminal->out);
+  return width;
+}
+
+void put_cell(const struct terminal *terminal, enum style style, const char *text, size_t width) {
+  set_style(terminal, style);
+  size_t written = put_text(terminal, text, width);
+  set_style(terminal, STYLE_PLAIN);
+  if (width != UNLIMITED)
+    fprintf(terminal->out, "%*s", (int)(width - written), "");
+}
+
+void say(const char *format, ...) {
+  char *message = NULL;
+  va_list arguments;
+  va_start(arguments, format);
+  int length = vasprintf(&message, format, arguments);
+  va_end(arguments);
+  fputs("warptally: ", stderr);
+  render(stderr, length < 0 ? format : message, UNLIMITED);
+  fputc('\n', stderr);
+  if (length >= 0)
+    free(message);
+}

@@ -1,0 +1,184 @@
+// A profile as it was read: one process's records, checked, and with only the last of each kept.
+// docs/profile-format.md says what the fields mean.
+#ifndef WARPTALLY_PROFILE_PROFILE_H
+#define WARPTALLY_PROFILE_PROFILE_H
+
+#include "support/map.h"
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { WARP_LANES = 32 };
+
+enum site_kind { SITE_MEMORY, SITE_BRANCH, SITE_UNMEASURED, SITE_KINDS };
+enum space { SPACE_GLOBAL, SPACE_SHARED, SPACES };
+enum operation { OP_LOAD, OP_STORE, OP_ATOMIC, OPERATIONS };
+extern const char *const space_names[SPACES];
+extern const char *const operation_names[OPERATIONS];
+
+// Where each count lies after a site's or block's `at`.
+enum {
+  AT_EXECUTIONS = 0, // For a memory site, its requests.
+  AT_LANES = 1,
+  AT_TRANSACTIONS = 2,
+  AT_IDEAL = 3,
+  AT_DIVERGENT = 1,
+  AT_DIVERGENT_WARPS = 2,
+};
+
+struct source {
+  LIST(const char *) lines;
+};
+
+struct file {
+  const char *name;
+  bool is_users;
+  const struct source *source; // Null if the profile does not carry it.
+};
+
+struct frame {
+  const struct file *file;
+  uint32_t line;
+  const char *function;
+};
+
+struct site {
+  enum site_kind kind;
+  size_t at;
+  LIST(struct frame) chain; // Innermost first.
+  bool is_approximate;
+  // Memory sites.
+  enum space space;
+  enum operation op;
+  uint32_t size;
+  const char *variable;
+  LIST(uint64_t) examples;
+  // Branches.
+  bool leaves_loop;
+  // Unmeasured sites.
+  const char *reason;
+};
+
+struct block {
+  size_t at;
+  uint64_t instructions;
+  bool has_parent;
+  size_t parent;          // Always an earlier block.
+  LIST(size_t) governors; // Always branch sites.
+};
+
+struct code {
+  uint64_t hash; // Equal for the same kernel of the same build.
+  bool is_optimized;
+  bool has_line_tables;
+  size_t value_count;
+  LIST(struct file) files;
+  LIST(struct site) sites;
+  LIST(struct block) blocks;
+};
+
+struct example {
+  uint32_t mask;
+  uint64_t address[WARP_LANES];
+};
+
+// Launches of one kernel with like shapes.
+struct group {
+  uint64_t grid_log2;
+  uint64_t block_threads;
+  // As the hooks saw them.
+  uint64_t launches;
+  uint64_t warps;
+  uint64_t registers;
+  uint64_t active_warps;
+  uint64_t max_warps;
+  uint64_t counted;
+  uint64_t counted_warps;
+  uint64_t *values;
+};
+
+// The same as CUPTI saw them.
+struct timing {
+  const char *symbol;
+  struct profile_kernel *kernel; // Null unless the record names one.
+  uint64_t grid_log2;
+  uint64_t block_threads;
+  uint64_t launches;
+  uint64_t warps;
+  uint64_t registers;
+  uint64_t untouched;
+  uint64_t untouched_ns;
+  uint64_t probed;
+  uint64_t probed_ns;
+};
+
+struct skip {
+  const char *reason;
+  uint64_t launches;
+};
+
+struct profile_kernel {
+  uint64_t id;
+  const char *symbol;
+  const char *name;
+  const char *signature;
+  const struct code *code; // Null if no twin was loaded.
+  LIST(struct group *) groups;
+  LIST(struct skip *) skips;
+  struct map examples; // By their index in decimal.
+};
+
+enum call_kind {
+  CALL_LAUNCH,
+  CALL_FAILED_LAUNCH,
+  CALL_GRAPH_LAUNCH,
+  CALL_ALLOCATION,
+  CALL_FREE,
+  CALL_COPY,
+  CALL_KINDS,
+};
+
+// Calls of one kind from one line of host code.
+struct calls {
+  enum call_kind kind;
+  const char *file; // Null if the line is unknown.
+  uint32_t line;
+  const char *text;
+  const char *detail; // An allocation's kind of memory, or a copy's direction.
+  const struct profile_kernel *kernel;
+  uint64_t count;
+  uint64_t bytes;
+  uint64_t live_count;
+  uint64_t live_bytes;
+};
+
+struct warning {
+  const char *code;
+  const char *message;
+  bool is_from_runtime; // So it has been on the program's stderr already.
+};
+
+struct profile {
+  const char *path;
+  const char *command;
+  const char *device; // Null if no kernel reached one.
+  bool is_simulated;
+  bool is_complete;
+  bool exited_normally; // With status 0.
+  bool has_peak;
+  uint64_t peak_bytes;
+  uint64_t unseen_frees;
+  LIST(struct profile_kernel *) kernels;
+  LIST(struct timing *) timings;
+  LIST(struct calls *) calls;
+  LIST(struct warning) warnings;
+};
+
+struct profiles {
+  LIST(struct profile *) list;
+};
+
+// Adds the profile in a file or, if several were joined into it, each of them. Returns null, or a
+// message that names the file, the cause and the remedy.
+const char *read_profiles(struct arena *arena, const char *path, struct profiles *profiles);
+
+#endif

@@ -1,0 +1,30 @@
+// Where the parts of warptally are, and the compiler and toolkit that it drives.
+#ifndef WARPTALLY_SUPPORT_INSTALLATION_H
+#define WARPTALLY_SUPPORT_INSTALLATION_H
+
+#include "support/arena.h"
+
+#define PLUGIN_FILE "libWarptallyPass.so"
+#define RUNTIME_FILE "libwarptally.so"
+#define CLANG_MAJOR 22
+
+#define CLANG_REMEDY                                                                               \
+  "install clang 22 (apt-get install clang-22 clang-tools-22), or set WARPTALLY_CLANG to its "     \
+  "clang++"
+#define TOOLKIT_REMEDY                                                                             \
+  "install a CUDA 13 toolkit and set CUDA_HOME to it, or let tools/setup fetch one"
+
+// The lib folder beside the running command's bin folder.
+const char *find_library_folder(struct arena *arena);
+
+// These give null if there is none.
+const char *find_clang(struct arena *arena);
+const char *find_toolkit(struct arena *arena);
+
+const char *toolkit_library_folder(struct arena *arena, const char *toolkit);
+// As 13000 for 13.0; zero if this is no toolkit.
+int toolkit_version(struct arena *arena, const char *toolkit);
+// Runs the compiler to ask it; zero if it is no clang.
+int clang_major_version(const char *clang);
+
+#endif

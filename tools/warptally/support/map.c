@@ -1,0 +1,39 @@
+#include "support/map.h"
+
+#include <stdint.h>
+#include <string.h>
+
+struct map_entry {
+  const char *key;
+  void *value;
+};
+
+// The key's entry, or the empty one where it belongs. The hash is FNV-1a.
+static struct map_entry *entry_for(const struct map *map, const char *key) {
+  uint64_t hash = 0xcbf29ce484222325U;
+  for (const char *byte = key; *byte; byte++)
+    hash = (hash ^ (unsigned char)*byte) * 0x100000001b3U;
+  for (hash ^= hash >> 32;; hash++) {
+    struct map_entry *entry = &map->entries[hash % map->capacity];
+    if (!entry->key || !strcmp(entry->key, key))
+      return entry;
+  }
+}
+
+void *map_get(const struct map *map, const char *key) {
+  return map->capacity ? entry_for(map, key)->value : NULL;
+}
+
+void map_put(struct arena *arena, struct map *map, const char *key, void *value) {
+  if (2 * map->count >= map->capacity) {
+    struct map old = *map;
+    map->capacity = old.capacity ? 2 * old.capacity : 8;
+    map->entries = ARENA_NEW(arena, struct map_entry, map->capacity);
+    for (size_t i = 0; i < old.capacity; i++)
+      if (old.entries[i].key)
+        *entry_for(map, old.entries[i].key) = old.entries[i];
+  }
+  struct map_entry *entry = entry_for(map, key);
+  map->count += !entry->key;
+  *entry = (struct map_entry){key, value};
+}
