@@ -1,0 +1,1 @@
+add_cuda_program(kernels kernels.cu DEPENDS kernels.cuh WITH_PLAIN)

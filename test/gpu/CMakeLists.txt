@@ -1,0 +1,36 @@
+set(example ../../tools/example)
+add_cuda_program(patterns truth/patterns.cu)
+add_cuda_program(patterns-sm_75 truth/patterns.cu ARCH sm_75)
+add_cuda_program(wide programs/wide.cu DEPENDS programs/check.cuh)
+add_cuda_program(constructs programs/constructs.cu DEPENDS programs/check.cuh WITH_PLAIN)
+add_cuda_program(constructs-rdc programs/constructs.cu FLAGS -fgpu-rdc
+                 DEPENDS programs/check.cuh WITH_PLAIN)
+add_cuda_program(guest programs/guest.cu programs/guest_other.cu DEPENDS programs/check.cuh WITH_PLAIN)
+add_cuda_program(photo ${example}/photo.cu DEPENDS ${example}/photo_support.cuh)
+add_cuda_program(photo_fixed ${example}/photo_fixed.cu DEPENDS ${example}/photo_support.cuh)
+
+file(GLOB tests CONFIGURE_DEPENDS *.test)
+foreach(test ${tests})
+  cmake_path(GET test STEM name)
+  add_test(NAME gpu-${name} COMMAND ${test} ${PROJECT_BINARY_DIR})
+  set_tests_properties(gpu-${name} PROPERTIES SKIP_RETURN_CODE 77 RESOURCE_LOCK gpu)
+endforeach()
+
+# One folder with all that a GPU node needs, which is nothing but the driver, bash and awk.
+find_library(WT_CUPTI cupti PATHS ${WARPTALLY_CUDA_ROOT} PATH_SUFFIXES lib64 lib extras/CUPTI/lib64
+             NO_DEFAULT_PATH REQUIRED)
+set(pack ${PROJECT_BINARY_DIR}/gpu-pack)
+set(copy ${CMAKE_COMMAND} -E copy)
+add_custom_target(gpu-pack
+  COMMAND ${CMAKE_COMMAND} -E rm -rf ${pack}
+  COMMAND ${CMAKE_COMMAND} -E copy_directory ${PROJECT_BINARY_DIR}/programs ${pack}/programs
+  COMMAND ${CMAKE_COMMAND} -E copy_directory ${CMAKE_CURRENT_SOURCE_DIR} ${pack}/test
+  COMMAND ${CMAKE_COMMAND} -E rename ${pack}/test/run-pack ${pack}/run
+  COMMAND ${copy} $<TARGET_FILE:warptally> ${pack}/bin/warptally
+  COMMAND ${copy} $<TARGET_FILE:wt_runtime> ${pack}/lib/libwarptally.so
+  COMMAND ${copy} ${WT_CUDART} ${pack}/lib/libcudart.so.13
+  COMMAND ${copy} ${WT_CUPTI} ${pack}/lib/libcupti.so.13
+  COMMAND ${copy} ${PROJECT_SOURCE_DIR}/benchmarks/run ${pack}/benchmarks/run
+  COMMAND ${copy} ${PROJECT_SOURCE_DIR}/benchmarks/against-ncu ${pack}/benchmarks/against-ncu
+  VERBATIM)
+add_dependencies(gpu-pack cuda-programs)

@@ -1,0 +1,150 @@
+// Ways to launch and to end that the runtime must not disturb. The argument picks one; each prints
+// all that it can observe.
+#include "check.cuh"
+
+#include <thread>
+
+void launch_namesake(float *data);
+void free_without_hooks(void *data);
+
+static __global__ void step(float *data) {
+  unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+  data[i] = data[i] * 0.5F + 1;
+}
+
+__global__ void fault(float *nowhere) {
+  nowhere[threadIdx.x] = 1;
+}
+
+__global__ void roomy(float *data, unsigned words) {
+  extern __shared__ float room[];
+  room[words - 1 - threadIdx.x] = data[threadIdx.x];
+  __syncthreads();
+  data[threadIdx.x] = room[words - 1 - (threadIdx.x ^ 1)];
+}
+
+static void show_error(const char *when) {
+  printf("%s: %s\n", when, cudaGetErrorName(cudaPeekAtLastError()));
+}
+
+static void errors() {
+  float *data = new_buffer();
+  step<<<1, 2048>>>(data);
+  show_error("too many threads");
+  step<<<1, 64>>>(data);
+  show_error("then a good launch");
+  cudaGetLastError();
+  step<<<0, 64>>>(data);
+  show_error("no blocks");
+  cudaGetLastError();
+  roomy<<<1, 64, 100 << 10>>>(data, 25 << 10);
+  show_error("too much shared memory");
+  cudaGetLastError();
+  OK(cudaFuncSetAttribute(roomy, cudaFuncAttributeMaxDynamicSharedMemorySize, 100 << 10));
+  roomy<<<1, 64, 100 << 10>>>(data, 25 << 10);
+  show_error("once allowed");
+  finish(data);
+  exit(7);
+}
+
+static void faulting() {
+  float *data = new_buffer();
+  step<<<4, 64>>>(data);
+  fault<<<1, 32>>>(nullptr);
+  printf("%s\n", cudaGetErrorName(cudaDeviceSynchronize()));
+  step<<<4, 64>>>(data);
+  show_error("after the fault");
+  exit(3);
+}
+
+static void repeats() {
+  float *data = new_buffer();
+  for (int i = 0; i < 3000; i++)
+    step<<<8 + i % 8, 64>>>(data);
+  step<<<200, 64>>>(data);
+  finish(data);
+}
+
+static void threads() {
+  std::vector<float *> buffers(4);
+  std::vector<std::thread> workers;
+  workers.reserve(buffers.size());
+  for (float *&data : buffers)
+    data = new_buffer();
+  for (float *data : buffers)
+    workers.emplace_back([data] {
+      for (int i = 0; i < 200; i++)
+        step<<<4, 64, 0, cudaStreamPerThread>>>(data);
+      OK(cudaStreamSynchronize(cudaStreamPerThread));
+    });
+  for (std::thread &worker : workers)
+    worker.join();
+  for (float *data : buffers)
+    finish(data);
+}
+
+// While this thread captures, another makes the first counted launch.
+static void capture() {
+  float *data = new_buffer();
+  float *other = new_buffer();
+  cudaStream_t streams[2];
+  for (cudaStream_t &stream : streams)
+    OK(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+  OK(cudaStreamBeginCapture(streams[0], cudaStreamCaptureModeGlobal));
+  step<<<4, 64, 0, streams[0]>>>(data);
+  std::thread([&] { step<<<4, 64, 0, streams[1]>>>(other); }).join();
+  cudaGraph_t graph = nullptr;
+  cudaGraphExec_t runnable = nullptr;
+  OK(cudaStreamEndCapture(streams[0], &graph));
+  OK(cudaGraphInstantiate(&runnable, graph));
+  for (int i = 0; i < 3; i++)
+    OK(cudaGraphLaunch(runnable, streams[0]));
+  finish(data);
+  finish(other);
+}
+
+static void reset() {
+  step<<<4, 64>>>(new_buffer());
+  OK(cudaDeviceReset());
+  float *data = new_buffer();
+  step<<<4, 64>>>(data);
+  finish(data);
+}
+
+static void namesakes() {
+  float *data = new_buffer();
+  for (int i = 0; i < 5; i++)
+    step<<<4, 64>>>(data);
+  for (int i = 0; i < 2; i++)
+    launch_namesake(data);
+  finish(data);
+}
+
+// Ends with work in flight and one real leak, beside memory that is freed out of the hooks' sight.
+static void leaks() {
+  static struct Owner {
+    float *data = nullptr;
+    ~Owner() { cudaFree(data); }
+  } owner;
+  owner.data = new_buffer();
+  float *kept = nullptr;
+  OK(cudaMalloc(&kept, 4096)); // @leak
+  free_without_hooks(new_buffer());
+  step<<<4, 64>>>(kept);
+}
+
+int main(int argc, char **argv) {
+  const struct {
+    const char *name;
+    void (*run)();
+  } ways[] = {{"errors", errors},       {"fault", faulting},  {"repeats", repeats},
+              {"threads", threads},     {"capture", capture}, {"reset", reset},
+              {"namesakes", namesakes}, {"leaks", leaks}};
+  for (const auto &way : ways) {
+    if (argc == 2 && !strcmp(argv[1], way.name)) {
+      way.run();
+      return 0;
+    }
+  }
+  return 98;
+}

@@ -1,0 +1,14 @@
+// A second file for guest.cu, with a static kernel of the same name as one there.
+
+static __global__ void step(float *data) {
+  data[8 * (blockIdx.x * blockDim.x + threadIdx.x)] = 2;
+}
+
+void launch_namesake(float *data) {
+  step<<<4, 64>>>(data);
+}
+
+void free_without_hooks(void *data) {
+  cudaError_t (*volatile release)(void *) = cudaFree;
+  release(data);
+}
