@@ -24,19 +24,22 @@ public:
 private:
   void createTallies();
   void emitSegment(const Segment &S);
-  void emitPassage(const Segment &S, Passage Counts, Value *Mask);
+  void emitPassage(const Segment &S, Passage Counts, Value *Mask, Value *Divergent = nullptr);
   void emitMemoryProbe(const Segment &S, const MemoryProbe &Probe, Value *Mask);
   Value *emitAddress(const Access &A);
-  std::pair<Value *, Value *> emitCost(const Access &A, Value *Mask, Value *Address);
+  void emitGlance(const Segment &S, const MemoryProbe &Probe, Value *Mask, Value *Address);
   Value *emitDivergence(Instruction &Decision, Value *Mask);
   void emitFlush(const TallySet &Set, Instruction *Before);
 
   void moveTo(Instruction *Before);
-  void moveIntoIf(Value *Condition, MDNode *Weights = nullptr);
+  void moveIntoIf(Value *Condition);
   void add(const Segment &S, unsigned Counter, Value *Mask, Value *Amount);
+  void addFlag(const Segment &S, unsigned Counter, Value *Mask, Value *Flag);
   void addToTally(unsigned Counter, Value *Part);
   Value *tallyAddress(unsigned Counter);
   Value *counterAddress(unsigned Counter);
+  std::pair<Value *, Value *> unpack(Value *Both);
+  Value *isLoad(const Access &A) { return B.getInt32(A.What == Operation::Load); }
   Value *ballot(Value *Mask, Value *Vote) { return Probes.call(B, "ballot", {Mask, Vote}); }
 
   Twin &T;
@@ -115,12 +118,26 @@ void Emitter::add(const Segment &S, unsigned Counter, Value *Mask, Value *Amount
     Probes.call(B, "count", {Mask, counterAddress(Counter), Amount});
 }
 
-void Emitter::emitPassage(const Segment &S, Passage Counts, Value *Mask) {
-  add(S, Counts.Executions, Mask, B.getInt32(1));
+/// The same for an amount that is 0 or 1.
+void Emitter::addFlag(const Segment &S, unsigned Counter, Value *Mask, Value *Flag) {
   if (S.Tallies)
-    addToTally(Counts.Lanes, B.getInt32(1));
+    addToTally(Counter, Probes.call(B, "part_of_one", {Mask, Flag}));
   else
-    add(S, Counts.Lanes, Mask, B.CreateUnaryIntrinsic(Intrinsic::ctpop, B.CreateNot(Mask)));
+    add(S, Counter, Mask, Flag);
+}
+
+/// May leave the insertion point in a conditional block.
+void Emitter::emitPassage(const Segment &S, Passage Counts, Value *Mask, Value *Divergent) {
+  addFlag(S, Counts.Executions, Mask, B.getInt32(1));
+  if (S.Tallies) {
+    addToTally(Counts.Lanes, B.getInt32(1));
+  } else {
+    Value *Inactive = B.CreateNot(Mask);
+    moveIntoIf(Divergent ? B.CreateOr(Inactive, Divergent) : Inactive);
+    add(S, Counts.Lanes, Mask, B.CreateUnaryIntrinsic(Intrinsic::ctpop, Inactive));
+  }
+  if (Divergent)
+    addFlag(S, *S.Divergent, Mask, Divergent);
 }
 
 Value *Emitter::emitAddress(const Access &A) {
@@ -131,43 +148,52 @@ Value *Emitter::emitAddress(const Access &A) {
   return A.Offset ? B.CreateAdd(Address, ConstantInt::getSigned(Ty, A.Offset)) : Address;
 }
 
-/// Returns the ideal cost and the excess.
-std::pair<Value *, Value *> Emitter::emitCost(const Access &A, Value *Mask, Value *Address) {
-  std::string Shape =
-      A.Size <= 4 ? "" : (A.What == Operation::Load ? "_load" : "_store") + std::to_string(A.Size);
-  Value *Cost = A.Where == Space::Global
-                    ? Probes.call(B, "global", {Mask, Address, B.getInt32(A.Size)})
-                    : Probes.call(B, "shared" + Shape, {Mask, Address});
-  Value *Ideal = B.CreateTrunc(Cost, B.getInt32Ty());
-  return {Ideal, B.CreateTrunc(B.CreateLShr(Cost, 32), B.getInt32Ty())};
+std::pair<Value *, Value *> Emitter::unpack(Value *Both) {
+  Value *Low = B.CreateTrunc(Both, B.getInt32Ty());
+  return {Low, B.CreateTrunc(B.CreateLShr(Both, 32), B.getInt32Ty())};
 }
 
-/// Continues in a new block that runs only if \p Condition is not zero.
-void Emitter::moveIntoIf(Value *Condition, MDNode *Weights) {
-  Value *Holds = B.CreateIsNotNull(Condition);
-  moveTo(SplitBlockAndInsertIfThen(Holds, B.GetInsertPoint(), /*Unreachable=*/false, Weights));
+/// Continues in a new block that runs only if \p Condition is not zero, which is taken to be rare.
+void Emitter::moveIntoIf(Value *Condition) {
+  Value *Holds = Condition->getType()->isIntegerTy(1) ? Condition : B.CreateIsNotNull(Condition);
+  moveTo(SplitBlockAndInsertIfThen(Holds, B.GetInsertPoint(), /*Unreachable=*/false,
+                                   MDBuilder(B.getContext()).createUnlikelyBranchWeights()));
+}
+
+/// Counts the request if a glance settles it, and continues where it has not.
+void Emitter::emitGlance(const Segment &S, const MemoryProbe &Probe, Value *Mask, Value *Address) {
+  const Access &A = Probe.Target;
+  Value *Size = B.getInt32(A.Size);
+  Value *OnlyFull = B.getInt32(!S.Tallies); // Those leave nothing to count outside loops.
+  auto [IsSettled, Pays] =
+      unpack(A.Where == Space::Global
+                 ? Probes.call(B, "glance_global", {Mask, Address, Size, OnlyFull})
+                 : Probes.call(B, "glance_shared", {Mask, Address, Size, isLoad(A), OnlyFull}));
+  if (S.Tallies)
+    addToTally(Probe.Ideal, B.CreateAnd(IsSettled, Pays));
+  moveIntoIf(B.CreateIsNull(IsSettled));
 }
 
 void Emitter::emitMemoryProbe(const Segment &S, const MemoryProbe &Probe, Value *Mask) {
   const Access &A = Probe.Target;
+  bool IsGlobal = A.Where == Space::Global;
   moveTo(Probe.Before);
   if (Probe.Subset) {
-    Value *Inside = Probes.call(B, A.Where == Space::Global ? "is_global" : "is_shared", A.Pointer);
+    Value *Inside = Probes.call(B, IsGlobal ? "is_global" : "is_shared", A.Pointer);
     Mask = ballot(Mask, Inside);
     moveIntoIf(Inside);
+    Instruction *Rest = &*B.GetInsertPoint();
     emitPassage(S, *Probe.Subset, Mask);
+    moveTo(Rest);
   }
   Value *Address = emitAddress(A);
-  auto [Ideal, Excess] = emitCost(A, Mask, Address);
-  MDNode *Rarely = MDBuilder(B.getContext()).createUnlikelyBranchWeights();
-  if (S.Tallies) {
-    add(S, Probe.Ideal, Mask, Ideal);
-    moveIntoIf(Excess, Rarely);
-  } else {
-    Value *Shortfall = B.CreateSub(B.getInt32(expectedIdeal(A)), Ideal);
-    moveIntoIf(B.CreateOr(Shortfall, Excess), Rarely);
-    add(S, Probe.Ideal, Mask, Shortfall);
-  }
+  emitGlance(S, Probe, Mask, Address);
+
+  auto [Ideal, Excess] =
+      unpack(IsGlobal ? Probes.call(B, "global", {Mask, Address, B.getInt32(A.Size)})
+                      : Probes.call(B, "shared" + Twine(std::max(A.Size, 4U)),
+                                    {Mask, Address, isLoad(A)}));
+  add(S, Probe.Ideal, Mask, S.Tallies ? Ideal : B.CreateSub(B.getInt32(expectedIdeal(A)), Ideal));
   add(S, Probe.Excess, Mask, Excess);
   Value *Example =
       B.CreateIntToPtr(B.CreateAdd(Current->slot(), B.getInt64(Probe.Example * sizeof(wt_example))),
@@ -198,12 +224,10 @@ void Emitter::emitSegment(const Segment &S) {
   for (auto [Pointer, Counter] : S.Strays) {
     Value *Counted =
         B.CreateOr(Probes.call(B, "is_global", Pointer), Probes.call(B, "is_shared", Pointer));
-    add(S, Counter, Mask,
-        B.CreateZExt(B.CreateICmpNE(ballot(Mask, Counted), Mask), B.getInt32Ty()));
+    addFlag(S, Counter, Mask,
+            B.CreateZExt(B.CreateICmpNE(ballot(Mask, Counted), Mask), B.getInt32Ty()));
   }
-  emitPassage(S, S.Counts, Mask);
-  if (S.Divergent)
-    add(S, *S.Divergent, Mask, emitDivergence(*S.End, Mask));
+  emitPassage(S, S.Counts, Mask, S.Divergent ? emitDivergence(*S.End, Mask) : nullptr);
 }
 
 void Emitter::emitFlush(const TallySet &Set, Instruction *Before) {

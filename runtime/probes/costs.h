@@ -18,10 +18,6 @@ WARP_INLINE uint32_t count_lanes(uint32_t mask) {
   return (uint32_t)__builtin_popcount(mask);
 }
 
-WARP_INLINE uint32_t first_lane(uint32_t mask) {
-  return (uint32_t)__builtin_ctz(mask);
-}
-
 WARP_INLINE bool is_leader(uint32_t mask) {
   return !(mask & warp_lanes_below());
 }
@@ -30,7 +26,7 @@ WARP_INLINE bool is_leader(uint32_t mask) {
 // which is much cheaper than a match.
 WARP_INLINE uint32_t distinct_lanes(uint32_t mask, uint32_t key) {
   uint32_t below = mask & warp_lanes_below();
-  uint32_t neighbour = below ? 31 - (uint32_t)__builtin_clz(below) : warp_lane();
+  uint32_t neighbour = below ? warp_highest(below) : warp_lane();
   uint32_t previous = warp_read(mask, key, neighbour);
   uint32_t distinct = warp_ballot(mask, !below || previous != key);
   if (__builtin_expect(!warp_all(mask, previous <= key), 0))
@@ -45,32 +41,40 @@ WARP_INLINE struct cost global_cost(uint32_t mask, uint64_t address, uint32_t si
   return (struct cost){ideal, sectors - ideal};
 }
 
-// Whether each lane has the address of lane `i ^ distance`, where that one is active.
-WARP_INLINE bool lanes_pair_up(uint32_t mask, uint32_t address, uint32_t distance) {
+// The aligned run of `count` lanes that this lane is in.
+WARP_INLINE uint32_t lanes_around(uint32_t count) {
+  return ~0U >> (32 - count) << (warp_lane() & -count);
+}
+
+// The lanes whose address differs from that of lane `i ^ distance`, where that one is active.
+WARP_INLINE uint32_t unpaired_lanes(uint32_t mask, uint32_t address, uint32_t distance) {
   uint32_t partner = warp_lane() ^ distance;
   uint32_t theirs = warp_read(mask, address, partner);
-  return warp_all(mask, !(mask >> partner & 1) || theirs == address);
+  return warp_ballot(mask, (mask >> partner & 1) && theirs != address);
 }
 
-// Shared memory serves wide accesses in groups of lanes; this is log2 of a group's size.
-WARP_INLINE uint32_t group_shift(uint32_t mask, uint32_t address, uint32_t size, bool is_load) {
-  if (size <= WORD_BYTES)
-    return 5;
-  uint32_t shift = size == 8 ? 4 : 3;
-  if (is_load && (lanes_pair_up(mask, address, 1) || lanes_pair_up(mask, address, 2)))
-    shift++;
-  return shift;
+// Shared memory serves wide accesses in groups of lanes. This is the size of this lane's group.
+WARP_INLINE uint32_t group_size(uint32_t mask, uint32_t address, uint32_t width, bool is_load) {
+  uint32_t lanes = WAVEFRONT_BYTES / width;
+  if (width == WORD_BYTES || !is_load)
+    return lanes;
+  uint32_t two_groups = lanes_around(2 * lanes);
+  bool neighbours_pair = !(unpaired_lanes(mask, address, 1) & two_groups);
+  bool alternates_pair = !(unpaired_lanes(mask, address, 2) & two_groups);
+  return neighbours_pair || alternates_pair ? 2 * lanes : lanes;
 }
 
-// The sum over the groups of the most distinct elements in any one bank.
-WARP_INLINE uint32_t count_wavefronts(uint32_t mask, uint32_t address, uint32_t width,
-                                      uint32_t shift) {
+// Each group costs the most distinct elements that it has in any one bank.
+WARP_INLINE struct cost shared_cost(uint32_t mask, uint32_t address, uint32_t size, bool is_load) {
+  uint32_t width = size < WORD_BYTES ? WORD_BYTES : size;
+  uint32_t banks = WAVEFRONT_BYTES / width; // In elements; also the lanes of the smallest group.
+  uint32_t lanes = group_size(mask, address, width, is_load);
+  uint32_t group = width == WORD_BYTES ? 0 : (warp_lane() & -lanes) / banks;
+  uint32_t group_lanes = width == WORD_BYTES ? ~0U : lanes_around(lanes);
   uint32_t element = address / width;
-  uint32_t group = warp_lane() >> shift;
-  uint32_t group_lanes = ~0U >> (32 - (1U << shift)) << (group << shift);
   uint32_t rivals = distinct_lanes(mask, group << 30 | element) & group_lanes;
 #pragma GCC unroll 5
-  for (uint32_t bit = 1; bit < WAVEFRONT_BYTES / width; bit <<= 1) {
+  for (uint32_t bit = 1; bit < banks; bit <<= 1) {
     uint32_t set = warp_ballot(mask, element & bit);
     rivals &= element & bit ? set : ~set;
   }
@@ -78,27 +82,45 @@ WARP_INLINE uint32_t count_wavefronts(uint32_t mask, uint32_t address, uint32_t 
 #pragma GCC unroll 4
   for (uint32_t each = 0; each < width / WORD_BYTES; each++)
     wavefronts += warp_max(mask, each == group ? count_lanes(rivals) : 0);
-  return wavefronts;
+  uint32_t ideal =
+      width == WORD_BYTES ? 1 : count_lanes(warp_ballot(mask, is_leader(mask & group_lanes)));
+  return (struct cost){ideal, wavefronts - ideal};
 }
 
-WARP_INLINE struct cost shared_cost(uint32_t mask, uint32_t address, uint32_t size, bool is_load) {
-  uint32_t width = size < WORD_BYTES ? WORD_BYTES : size;
-  uint32_t shift = group_shift(mask, address, size, is_load);
-  uint32_t ideal = 1;
-  if (size > WORD_BYTES) {
-    uint32_t group_start = warp_lane() >> shift << shift;
-    ideal = count_lanes(warp_ballot(mask, is_leader(mask >> group_start << group_start)));
-  }
+// A quick look, which settles the requests of well-behaved code with one shuffle and one vote. It
+// counts no bits, because an SM does that at an eighth of the rate at which it issues instructions.
+struct glance {
+  bool is_settled; // The same in every lane. If set, the request has no excess,
+  bool pays;       // and its cost is the number of lanes that have this set.
+};
 
-  // Addresses within one row of banks cannot conflict, and neither can consecutive ones.
-  uint32_t start = address & ~(width - 1);
-  uint32_t distance = start - warp_read(mask, start, first_lane(mask));
-  if (__builtin_expect(warp_all(mask, distance < WAVEFRONT_BYTES), 1))
-    return (struct cost){ideal, 0};
-  if (size > WORD_BYTES && shift == (size == 8 ? 4U : 3U) &&
-      warp_all(mask, distance == (warp_lane() - first_lane(mask)) * size))
-    return (struct cost){ideal, 0};
-  return (struct cost){ideal, count_wavefronts(mask, address, width, shift) - ideal};
+// With `only_full`, both of these settle a request only if it costs what consecutive addresses
+// would.
+WARP_INLINE struct glance glance_at_global(uint32_t mask, uint64_t address, uint32_t size,
+                                           bool only_full) {
+  // If the sectors ascend, and change only at lanes where consecutive elements would change them,
+  // they can't be too many. The limit on a step keeps the sum of steps from wrapping around.
+  uint32_t lane = warp_lane();
+  bool may_change = lane % (SECTOR_BYTES / size) == 0;
+  uint32_t sector = (uint32_t)(address / SECTOR_BYTES);
+  uint32_t step = sector - warp_read(mask, sector, lane ? lane - 1 : 0);
+  uint32_t least = only_full && may_change && lane;
+  bool fits = step - least <= (may_change ? 1U << 26 : 0);
+  return (struct glance){warp_all(mask, fits & (mask == ~0U)), step || !lane};
+}
+
+WARP_INLINE struct glance glance_at_shared(uint32_t mask, uint32_t address, uint32_t size,
+                                           bool is_load, bool only_full) {
+  uint32_t lane = warp_lane();
+  uint32_t start = size < WORD_BYTES ? address & ~(WORD_BYTES - 1U) : address;
+  uint32_t distance = start - warp_read(mask, start, 0);
+  // Addresses within one row of banks cannot conflict.
+  if (size <= WORD_BYTES)
+    return (struct glance){warp_all(mask, (distance < WAVEFRONT_BYTES) & mask & 1), !lane};
+  if (is_load && !only_full && warp_all(mask, !distance & (mask == ~0U)))
+    return (struct glance){true, lane < size / (2 * WORD_BYTES)};
+  return (struct glance){warp_all(mask, (distance == lane * size) & (mask == ~0U)),
+                         lane < size / WORD_BYTES};
 }
 
 #endif

@@ -12,9 +12,9 @@ WARP_INLINE void add_to_counter_if(bool wanted, uint64_t counter, uint64_t amoun
                    : "r"((uint32_t)wanted), "l"(counter), "l"(amount));
 }
 
-// The memory probes return both parts of a cost in one value.
-WARP_INLINE uint64_t pack(struct cost cost) {
-  return (uint64_t)cost.excess << 32 | cost.ideal;
+// The memory probes return two 32-bit results in one value.
+WARP_INLINE uint64_t pack(uint32_t low, uint32_t high) {
+  return (uint64_t)high << 32 | low;
 }
 
 uint32_t wt_probe_mask(void) {
@@ -34,20 +34,32 @@ uint32_t wt_probe_is_global(void *pointer) {
   return __nvvm_isspacep_global(pointer) & !__nvvm_isspacep_const(pointer);
 }
 
-uint64_t wt_probe_global(uint32_t mask, uint64_t address, uint32_t size) {
-  return pack(global_cost(mask, address, size));
+uint64_t wt_probe_glance_global(uint32_t mask, uint64_t address, uint32_t size,
+                                uint32_t only_full) {
+  struct glance glance = glance_at_global(mask, address, size, only_full);
+  return pack(glance.is_settled, glance.pays);
 }
 
-// One function for each shape of access, so that each is optimised for its own.
-#define SHARED_PROBE(name, size, is_load)                                                          \
-  uint64_t name(uint32_t mask, uint32_t address) {                                                 \
-    return pack(shared_cost(mask, address, size, is_load));                                        \
+uint64_t wt_probe_glance_shared(uint32_t mask, uint32_t address, uint32_t size, uint32_t is_load,
+                                uint32_t only_full) {
+  struct glance glance = glance_at_shared(mask, address, size, is_load, only_full);
+  return pack(glance.is_settled, glance.pays);
+}
+
+uint64_t wt_probe_global(uint32_t mask, uint64_t address, uint32_t size) {
+  struct cost cost = global_cost(mask, address, size);
+  return pack(cost.ideal, cost.excess);
+}
+
+// One function for each width, so that its loops are unrolled.
+#define SHARED_PROBE(size)                                                                         \
+  uint64_t wt_probe_shared##size(uint32_t mask, uint32_t address, uint32_t is_load) {              \
+    struct cost cost = shared_cost(mask, address, size, is_load);                                  \
+    return pack(cost.ideal, cost.excess);                                                          \
   }
-SHARED_PROBE(wt_probe_shared, 4, true)
-SHARED_PROBE(wt_probe_shared_load8, 8, true)
-SHARED_PROBE(wt_probe_shared_load16, 16, true)
-SHARED_PROBE(wt_probe_shared_store8, 8, false)
-SHARED_PROBE(wt_probe_shared_store16, 16, false)
+SHARED_PROBE(4)
+SHARED_PROBE(8)
+SHARED_PROBE(16)
 
 // Records this request if it costs half again its ideal or more, and no other has been recorded.
 void wt_probe_example(uint32_t mask, uint32_t ideal, uint32_t excess, uint64_t address,
@@ -74,13 +86,18 @@ uint32_t wt_probe_branch(uint32_t mask, uint32_t taken) {
 }
 
 uint32_t wt_probe_switch(uint32_t mask, uint32_t target) {
-  return !warp_all(mask, target == warp_read(mask, target, first_lane(mask)));
+  return !warp_all(mask, target == warp_read(mask, target, (uint32_t)__builtin_ctz(mask)));
 }
 
 // This lane's part of an amount that is at most the number of active lanes. Tallies grow by these
 // parts, so one overflows only when its thread has passed the site 2^32 times.
 uint32_t wt_probe_part(uint32_t mask, uint32_t amount) {
   return count_lanes(mask & warp_lanes_below()) < amount;
+}
+
+// The same for an amount that is 0 or 1.
+uint32_t wt_probe_part_of_one(uint32_t mask, uint32_t amount) {
+  return is_leader(mask) ? amount : 0;
 }
 
 // The address of this SM's counters.

@@ -17,6 +17,14 @@ WARP_INLINE uint32_t warp_lanes_below(void) {
   return (uint32_t)__nvvm_read_ptx_sreg_lanemask_lt();
 }
 
+// The highest lane of a mask that is not empty. The machine has this as one instruction, but the
+// compiler would not find it.
+WARP_INLINE uint32_t warp_highest(uint32_t lanes) {
+  uint32_t lane = 0;
+  __asm__("bfind.u32 %0, %1;" : "=r"(lane) : "r"(lanes));
+  return lane;
+}
+
 WARP_INLINE uint32_t warp_ballot(uint32_t mask, bool vote) {
   return __nvvm_vote_ballot_sync(mask, vote);
 }

@@ -4,7 +4,7 @@
 
 #include <utility>
 
-constexpr int patterns = 12;
+constexpr int patterns = 16;
 
 constexpr int element(int pattern, int lane) {
   switch (pattern) {
@@ -30,6 +30,14 @@ constexpr int element(int pattern, int lane) {
     return lane * lane * 7 % 61;
   case 10:
     return lane % 8 ? -1 : lane;
+  case 12:
+    return lane < 16 ? lane / 2 : lane / 4 * 2 + lane % 2;
+  case 13:
+    return lane < 8 || lane >= 24 ? lane / 2 : lane;
+  case 14:
+    return lane < 16 ? lane : lane / 2 * 8;
+  case 15:
+    return lane / 8 % 2 ? lane / 2 : lane / 4 * 2 + lane % 2;
   default:
     return lane == 3 || lane == 20 || lane == 21 ? lane * 16 : -1;
   }
