@@ -113,10 +113,11 @@ WARP_INLINE struct glance glance_at_shared(uint32_t mask, uint32_t address, uint
                                            bool is_load, bool only_full) {
   uint32_t lane = warp_lane();
   uint32_t start = size < WORD_BYTES ? address & ~(WORD_BYTES - 1U) : address;
-  uint32_t distance = start - warp_read(mask, start, 0);
+  uint32_t distance =
+      start - warp_read(mask, start, size <= WORD_BYTES ? warp_highest(mask & -mask) : 0);
   // Addresses within one row of banks cannot conflict.
   if (size <= WORD_BYTES)
-    return (struct glance){warp_all(mask, (distance < WAVEFRONT_BYTES) & mask & 1), !lane};
+    return (struct glance){warp_all(mask, distance < WAVEFRONT_BYTES), is_leader(mask)};
   if (is_load && !only_full && warp_all(mask, !distance & (mask == ~0U)))
     return (struct glance){true, lane < size / (2 * WORD_BYTES)};
   return (struct glance){warp_all(mask, (distance == lane * size) & (mask == ~0U)),

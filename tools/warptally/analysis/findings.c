@@ -68,7 +68,9 @@ static void judge_traffic(struct builder *builder, const struct kernel *kernel,
     if ((*site)->kind != SITE_MEMORY || (*site)->space != space)
       continue;
     struct traffic traffic = site_traffic(kernel, *site);
-    if (!is_wasteful(space, traffic))
+    // Sectors that only inactive lanes leave half used are no fault of the addresses.
+    if (!is_wasteful(space, traffic) ||
+        is_consecutive(*site, example_of(builder->arena, kernel, *site)))
       continue;
     add_traffic(&wasteful, traffic);
     if (!worst || excess_of(traffic) > excess_of(site_traffic(kernel, worst)))

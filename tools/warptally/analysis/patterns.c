@@ -33,6 +33,17 @@ static bool find_stride(const struct example *example, int64_t *stride) {
   return false;
 }
 
+bool is_consecutive(const struct site *site, const struct example *example) {
+  if (!example || !example->mask)
+    return false;
+  int first = __builtin_ctz(example->mask);
+  for (int lane = first; lane < WARP_LANES; lane++)
+    if (example->mask >> lane & 1 &&
+        example->address[lane] - example->address[first] != (uint64_t)(lane - first) * site->size)
+      return false;
+  return true;
+}
+
 static void explain_sectors(struct arena *arena, const struct site *site, const char *apart,
                             uint64_t stride, struct finding *finding) {
   finding->evidence = arena_printf(

@@ -31,7 +31,9 @@ void add_traffic(struct traffic *sum, struct traffic more);
 void add_kernel_findings(struct builder *builder, const struct kernel *kernel);
 void add_leak_findings(struct builder *builder);
 
-// patterns.c: words the evidence and the advice of a memory finding from an example request.
+// patterns.c: whether lane n has element n, whichever lanes are active.
+bool is_consecutive(const struct site *site, const struct example *example);
+// Words the evidence and the advice of a memory finding from an example request.
 void explain_pattern(struct arena *arena, const struct site *site, const struct example *example,
                      struct finding *finding);
 
