@@ -6,6 +6,7 @@ add_cuda_program(constructs programs/constructs.cu DEPENDS programs/check.cuh WI
 add_cuda_program(constructs-rdc programs/constructs.cu FLAGS -fgpu-rdc
                  DEPENDS programs/check.cuh WITH_PLAIN)
 add_cuda_program(guest programs/guest.cu programs/guest_other.cu DEPENDS programs/check.cuh WITH_PLAIN)
+add_cuda_program(photo-unoptimized ${example}/photo.cu FLAGS -O0 -g0 -w)
 add_cuda_program(photo ${example}/photo.cu DEPENDS ${example}/photo_support.cuh)
 add_cuda_program(photo_fixed ${example}/photo_fixed.cu DEPENDS ${example}/photo_support.cuh)
 

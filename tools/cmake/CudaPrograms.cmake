@@ -14,15 +14,19 @@ function(add_cuda_program name)
     set(arg_ARCH ${WARPTALLY_GPU_ARCH})
   endif()
   set(program ${PROJECT_BINARY_DIR}/programs/${name})
-  set(sources ${arg_UNPARSED_ARGUMENTS})
+  # Compiled in their own folder, so that reports name the sources briefly and hold no local path.
+  list(GET arg_UNPARSED_ARGUMENTS 0 first)
+  cmake_path(ABSOLUTE_PATH first)
+  cmake_path(GET first PARENT_PATH folder)
+  list(TRANSFORM arg_UNPARSED_ARGUMENTS REPLACE ".*/" "" OUTPUT_VARIABLE sources)
   set(flags -O3 -gline-tables-only --cuda-gpu-arch=${arg_ARCH} --cuda-path=${WARPTALLY_CUDA_ROOT}
             -ffile-compilation-dir=. "-Wl,-rpath,$ORIGIN/../lib" ${arg_FLAGS})
   add_custom_command(
     OUTPUT ${program}
     COMMAND ${CMAKE_COMMAND} -E env WARPTALLY_CLANG=${WT_CLANG}
             $<TARGET_FILE:warptally> cc ${flags} ${sources} -o ${program}
-    DEPENDS ${sources} ${arg_DEPENDS} WarptallyPass
-    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} VERBATIM)
+    DEPENDS ${arg_UNPARSED_ARGUMENTS} ${arg_DEPENDS} WarptallyPass
+    WORKING_DIRECTORY ${folder} VERBATIM)
   set(outputs ${program})
   if(arg_WITH_PLAIN)
     cmake_path(GET WT_CUDART PARENT_PATH cudart_folder)
@@ -30,8 +34,8 @@ function(add_cuda_program name)
       OUTPUT ${program}-plain
       COMMAND ${WT_CLANG} -Wno-unknown-cuda-version ${flags} ${sources}
               -L${cudart_folder} -Wl,-rpath,${cudart_folder} -lcudart -o ${program}-plain
-      DEPENDS ${sources} ${arg_DEPENDS}
-      WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} VERBATIM)
+      DEPENDS ${arg_UNPARSED_ARGUMENTS} ${arg_DEPENDS}
+      WORKING_DIRECTORY ${folder} VERBATIM)
     list(APPEND outputs ${program}-plain)
   endif()
   add_custom_target(program-${name} DEPENDS ${outputs})
