@@ -1,1 +1,22 @@
+find_library(WT_CMOCKA cmocka)
+require(WT_CMOCKA "cmocka (libcmocka-dev)")
+find_program(WT_LIT lit HINTS ${LLVM_TOOLS_BINARY_DIR})
+require(WT_LIT "lit and FileCheck (llvm-22-tools)")
+
+add_subdirectory(unit)
 add_subdirectory(gpu)
+
+add_library(fake_cuda SHARED
+  support/fake_cudart.c support/fake_cupti.c support/fake_device.c support/fake_driver.c)
+set_target_properties(fake_cuda PROPERTIES OUTPUT_NAME cuda SOVERSION 1 C_VISIBILITY_PRESET default
+                      LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/fake)
+target_include_directories(fake_cuda PRIVATE ${PROJECT_SOURCE_DIR}/runtime)
+target_include_directories(fake_cuda SYSTEM PRIVATE ${WT_CUDA_INCLUDES})
+target_compile_options(fake_cuda PRIVATE -Wno-unused-parameter)
+
+foreach(suite pass runtime tool install)
+  add_test(NAME ${suite}
+    COMMAND ${WT_LIT} --verbose --show-unsupported -Dbuild=${PROJECT_BINARY_DIR}
+            -Dllvm=${LLVM_TOOLS_BINARY_DIR} -Dcuda=${WARPTALLY_CUDA_ROOT}
+            ${CMAKE_CURRENT_SOURCE_DIR}/${suite})
+endforeach()

@@ -1,0 +1,51 @@
+"""Settings for the lit suites. CTest passes in the build, LLVM's tools and the toolkit."""
+
+import os
+import shutil
+
+import lit.formats
+
+config = globals()["config"]
+lit_config = globals()["lit_config"]
+build, llvm, cuda = (lit_config.params[name] for name in ("build", "llvm", "cuda"))
+root = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+fake = f"{build}/test/fake"
+data = os.environ.get("XDG_DATA_HOME") or os.path.expanduser("~/.local/share")
+
+config.name = "warptally"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".cu", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = f"{root}/test"
+config.test_exec_root = f"{build}/test/lit"
+
+path = [f"{build}/bin", llvm, f"{cuda}/bin", f"{data}/warptally/cuobjdump/bin", os.environ["PATH"]]
+config.environment.update(
+    PATH=os.pathsep.join(path), CUDA_HOME=cuda, WARPTALLY_CLANG=f"{llvm}/clang++", LC_ALL="C"
+)
+if shutil.which("cuobjdump", path=config.environment["PATH"]):
+    config.available_features.add("cuobjdump")
+
+clang = f"clang++ --cuda-path={cuda} -Wno-unknown-cuda-version --cuda-gpu-arch=sm_90"
+plugin = f"-fpass-plugin={build}/lib/libWarptallyPass.so -fverify-intermediate-code"
+config.substitutions += [
+    # The IR of one side after the pass.
+    ("%device_ir", f"{clang} {plugin} -O3 -gline-tables-only --cuda-device-only -S -emit-llvm -o -"),
+    ("%host_ir", f"{clang} {plugin} -gline-tables-only --cuda-host-only -S -emit-llvm -o -"),
+    # Filters device IR down to one line of JSON for each kernel: {"symbol": ..., "code": ...}.
+    ("%tables", f"{root}/test/support/tables"),
+    # The same, down to one line for each site.
+    ("%sites", f"{root}/test/support/tables | jq -rf {root}/test/support/sites.jq"),
+    ("%clang", clang),
+    ("%plugin", plugin),
+    # Builds a program for the stand-in CUDA, and runs a command with it.
+    ("%fake_cc", "warptally cc -arch=sm_90 -Xcuda-fatbinary --compress=false --cudart=none "
+                 f"--no-cuda-include-ptx=all -L{fake} -lcuda -Wl,-rpath,{fake}"),
+    ("%fake", f"env LD_LIBRARY_PATH={fake} WARPTALLY_CUPTI={fake}/libcuda.so.1"),
+    # The command, built with the sanitizers.
+    ("%report", f"{build}/test/unit/warptally-sanitized report"),
+    ("%profiles", f"{root}/test/profiles/v1"),
+    ("%status", f"{root}/test/support/status"),
+    ("%root", root),
+    ("%build", build),
+]

@@ -1,0 +1,31 @@
+// Sites follow ptxas in merging neighbouring shared accesses, and only where it does.
+// RUN: %device_ir %s | %sites | grep 'shared load' | FileCheck %s --implicit-check-not=load
+
+#define KERNEL(name, declarations, sum)                                                            \
+  extern "C" __global__ void name(float *data) {                                                   \
+    __shared__ declarations;                                                                       \
+    tile[threadIdx.x] = data[threadIdx.x];                                                         \
+    __syncthreads();                                                                               \
+    const float *own = tile + 4 * threadIdx.x;                                                     \
+    data[threadIdx.x] = sum;                                                                       \
+  }
+
+// CHECK: three_of_four {{.*}} load 16
+KERNEL(three_of_four, float tile[256], own[1] + own[2] + own[3])
+// CHECK: aligned_pair {{.*}} load 8
+KERNEL(aligned_pair, float tile[256], own[2] + own[3])
+// CHECK: straddling_pair {{.*}} load 4
+// CHECK: straddling_pair {{.*}} load 4
+KERNEL(straddling_pair, float tile[256], own[1] + own[2])
+
+// The first array leaves the second misaligned.
+// CHECK-COUNT-2: misaligned {{.*}} load 4 tile
+// CHECK: misaligned {{.*}} load 4 odd
+extern "C" __global__ void misaligned(float *data) {
+  __shared__ float odd[33];
+  __shared__ float tile[256];
+  odd[threadIdx.x] = tile[threadIdx.x] = data[threadIdx.x];
+  __syncthreads();
+  const float *own = tile + 4 * threadIdx.x;
+  data[threadIdx.x] = own[0] + own[1] + odd[threadIdx.x ^ 1];
+}

@@ -1,0 +1,25 @@
+// A kernel keeps its code, and gains a twin with one more parameter and the same launch bounds.
+// RUN: %device_ir %s | grep -v ^@__wt_source | FileCheck %s --implicit-check-not=wt_probe
+
+extern "C" __global__ void __launch_bounds__(128) bounded(float *out) {
+  out[threadIdx.x] = 1;
+}
+
+// CHECK: @__wt_table_bounded = {{.*}}addrspace(1) constant
+// CHECK: @llvm.compiler.used = {{.*}}@__wt_twin_bounded
+
+// CHECK-LABEL: define {{.*}}ptx_kernel void @bounded(ptr {{[^,]*}}%0)
+// CHECK-NOT: activemask
+// CHECK-NOT: asm
+// CHECK: ret void
+
+// CHECK-LABEL: define {{.*}}ptx_kernel void @__wt_twin_bounded(ptr {{[^,]*}}%0, i64 %1)
+// CHECK-SAME: #[[TWIN:[0-9]+]]
+// CHECK: @llvm.nvvm.activemask
+// CHECK: red.global.add.u64
+
+// CHECK: attributes #[[TWIN]] = { convergent
+// CHECK-NOT: nosync
+// CHECK-NOT: memory(
+// CHECK-NOT: maxnreg
+// CHECK-SAME: "nvvm.maxntid"="128"

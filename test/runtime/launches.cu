@@ -1,0 +1,51 @@
+// Failed, captured and cooperative launches, attributes, and launches from many threads.
+// RUN: %fake_cc -O2 %s -o %t
+// RUN: %fake warptally run --quiet --exact -o %t.profile -- %t 2>&1 | FileCheck %s --check-prefix=OUT
+// RUN: %report --format json %t.profile | jq -r '.kernels | sort_by(.name)[] \
+// RUN:   | "\(.name) \(.launches) \(.counted_launches) at \([.launched_at[].line]) \([.unmeasured[].reason])"' \
+// RUN:   | FileCheck %s
+
+#include <cstdio>
+#include <thread>
+
+template <int N> __global__ void kernel(float *out) {
+  out[threadIdx.x] = N;
+}
+
+int main() {
+  // OUT: warning: CUDA refused to launch kernel<0> at {{.*}}launches.cu:[[#@LINE+1]]
+  kernel<0><<<1, 2048>>>(nullptr);
+  void (*through_pointer)(float *) = kernel<1>;
+  // CHECK-NOT: kernel<0>
+  // CHECK: kernel<1> 1 1 at [[[#@LINE+1]]] []
+  through_pointer<<<1, 32>>>(nullptr);
+  if (cudaGetLastError() != cudaErrorInvalidConfiguration)
+    return 1;
+
+  cudaFuncSetAttribute(kernel<2>, cudaFuncAttributeMaxDynamicSharedMemorySize, 100000);
+  // CHECK: kernel<2> 1 1 at [[[#@LINE+1]]] []
+  kernel<2><<<1, 32, 100000>>>(nullptr);
+
+  cudaStreamBeginCapture(nullptr, cudaStreamCaptureModeGlobal);
+  // CHECK: kernel<3> 0 0 at [] ["captured into a graph"]
+  kernel<3><<<1, 32>>>(nullptr);
+  cudaStreamEndCapture(nullptr, nullptr);
+
+  float *nowhere = nullptr;
+  void *arguments[] = {static_cast<void *>(&nowhere)};
+  // CHECK: kernel<4> 1 0 at [[[#@LINE+1]]] ["launched cooperatively
+  cudaLaunchCooperativeKernel(kernel<4>, 2, 32, arguments);
+  // CHECK: kernel<5> 1 1 at [[[#@LINE+1]]] []
+  cudaLaunchKernel(kernel<5>, 2, 32, arguments);
+
+  std::thread threads[4];
+  for (std::thread &thread : threads)
+    thread = std::thread([] {
+      for (int i = 0; i < 500; i++)
+        // CHECK: kernel<6> 2000 2000 at [[[#@LINE+1]]] []
+        kernel<6><<<1, 32>>>(nullptr);
+    });
+  for (std::thread &thread : threads)
+    thread.join();
+  return cudaGetLastError();
+}

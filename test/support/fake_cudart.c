@@ -1,0 +1,151 @@
+// The cudart of fake_cuda.h.
+#include "fake_cuda.h"
+
+#include <cuda_runtime_api.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST = 256 };
+
+static struct fake_function functions[MOST];
+static size_t function_count;
+static void *buffers[MOST];
+static size_t buffer_count;
+static bool is_capturing;
+static _Thread_local cudaError_t last_error;
+static _Thread_local struct {
+  dim3 grid, block;
+  size_t shared_bytes;
+  void *stream;
+} configured;
+
+static cudaError_t fail(cudaError_t error) {
+  return last_error = error;
+}
+
+static struct fake_function *find_function(const void *handle) {
+  for (size_t i = 0; i < function_count; i++)
+    if (functions[i].handle == handle)
+      return &functions[i];
+  return NULL;
+}
+
+size_t fake_buffer_id(const void *address) {
+  for (size_t i = 0; i < buffer_count; i++)
+    if (buffers[i] == address)
+      return i + 1;
+  return 0;
+}
+
+bool fake_is_capturing(void) {
+  return is_capturing;
+}
+
+// A module's handle is its cubin, which follows the headers of the fat binary.
+void *__cudaRegisterFatBinary(const char *const *wrapper) {
+  return memmem(wrapper[1], 4096, "\177ELF", 4);
+}
+
+void __cudaRegisterFatBinaryEnd(void) {}
+void __cudaUnregisterFatBinary(void) {}
+void __cudaRegisterVar(void) {}
+
+void __cudaRegisterFunction(const char *image, const void *handle, const char *symbol) {
+  functions[function_count++] = (struct fake_function){handle, symbol, image, 48 << 10};
+}
+
+unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes, void *stream) {
+  configured = (__typeof__(configured)){grid, block, shared_bytes, stream};
+  return 0;
+}
+
+cudaError_t __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *shared_bytes,
+                                       void **stream) {
+  *grid = configured.grid;
+  *block = configured.block;
+  *shared_bytes = configured.shared_bytes;
+  *stream = configured.stream;
+  return cudaSuccess;
+}
+
+cudaError_t cudaLaunchKernel(const void *func, dim3 gridDim, dim3 blockDim, void **args,
+                             size_t sharedMem, cudaStream_t stream) {
+  if (fake_has("no-device"))
+    return fail(cudaErrorNoDevice);
+  return fake_launch(find_function(func), (struct wt_dim3){gridDim.x, gridDim.y, gridDim.z},
+                     (struct wt_dim3){blockDim.x, blockDim.y, blockDim.z}, sharedMem, args)
+             ? cudaSuccess
+             : fail(cudaErrorInvalidConfiguration);
+}
+
+cudaError_t cudaLaunchCooperativeKernel(const void *func, dim3 gridDim, dim3 blockDim, void **args,
+                                        size_t sharedMem, cudaStream_t stream) {
+  return cudaLaunchKernel(func, gridDim, blockDim, args, sharedMem, stream);
+}
+
+cudaError_t cudaGetFuncBySymbol(cudaFunction_t *functionPtr, const void *symbolPtr) {
+  struct fake_function *function = find_function(symbolPtr);
+  if (fake_is_twin(function) && fake_has("no-twins"))
+    return fail(cudaErrorSymbolNotFound);
+  *functionPtr = (cudaFunction_t)function;
+  return cudaSuccess;
+}
+
+cudaError_t cudaFuncSetAttribute(const void *func, enum cudaFuncAttribute attr, int value) {
+  find_function(func)->max_dynamic_shared = value;
+  return cudaSuccess;
+}
+
+cudaError_t cudaPeekAtLastError(void) {
+  return last_error;
+}
+
+cudaError_t cudaGetLastError(void) {
+  cudaError_t error = last_error;
+  last_error = cudaSuccess;
+  return error;
+}
+
+cudaError_t cudaMalloc(void **devPtr, size_t size) {
+  if (fake_has("no-device") || size > 1U << 30)
+    return fail(cudaErrorMemoryAllocation);
+  *devPtr = buffers[buffer_count++] = malloc(size);
+  return cudaSuccess;
+}
+
+cudaError_t cudaMallocHost(void **ptr, size_t size) {
+  return cudaMalloc(ptr, size);
+}
+
+cudaError_t cudaMallocPitch(void **devPtr, size_t *pitch, size_t width, size_t height) {
+  *pitch = (width + 511) / 512 * 512;
+  return cudaMalloc(devPtr, *pitch * height);
+}
+
+cudaError_t cudaMalloc3D(struct cudaPitchedPtr *pitchedDevPtr, struct cudaExtent extent) {
+  return cudaMallocPitch(&pitchedDevPtr->ptr, &pitchedDevPtr->pitch, extent.width,
+                         extent.height * extent.depth);
+}
+
+cudaError_t cudaFree(void *devPtr) {
+  size_t id = fake_buffer_id(devPtr);
+  if (id)
+    buffers[id - 1] = NULL;
+  free(devPtr);
+  return cudaSuccess;
+}
+
+cudaError_t cudaMemcpy(void *dst, const void *src, size_t count, enum cudaMemcpyKind kind) {
+  memcpy(dst, src, count);
+  return cudaSuccess;
+}
+
+cudaError_t cudaStreamBeginCapture(cudaStream_t stream, enum cudaStreamCaptureMode mode) {
+  is_capturing = true;
+  return cudaSuccess;
+}
+
+cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *pGraph) {
+  is_capturing = false;
+  return cudaSuccess;
+}

@@ -1,0 +1,65 @@
+// The device of fake_cuda.h.
+#include "fake_cuda.h"
+
+#include <elf.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { UNTOUCHED_NS = 1000, TWIN_NS = 3000 };
+
+bool fake_has(const char *option) {
+  const char *options = getenv("FAKE_CUDA");
+  return options && strstr(options, option);
+}
+
+bool fake_is_twin(const struct fake_function *function) {
+  return !strncmp(function->symbol, WT_TWIN_PREFIX, strlen(WT_TWIN_PREFIX));
+}
+
+const char *fake_find_global(const char *image, const char *name, size_t *size) {
+  const Elf64_Ehdr *header = (const Elf64_Ehdr *)image;
+  const Elf64_Shdr *sections = (const Elf64_Shdr *)(image + header->e_shoff);
+  for (const Elf64_Shdr *table = sections; table < sections + header->e_shnum; table++) {
+    if (table->sh_type != SHT_SYMTAB)
+      continue;
+    const Elf64_Sym *symbols = (const Elf64_Sym *)(image + table->sh_offset);
+    for (size_t i = 0; i < table->sh_size / sizeof *symbols; i++) {
+      if (!strcmp(image + sections[table->sh_link].sh_offset + symbols[i].st_name, name)) {
+        *size = symbols[i].st_size;
+        return image + sections[symbols[i].st_shndx].sh_offset + symbols[i].st_value;
+      }
+    }
+  }
+  return NULL;
+}
+
+// The warps are spread over the shards, so that only a sum of all of them comes out right.
+static void run_twin(const struct fake_function *twin, uint64_t warps, void **arguments) {
+  char name[256];
+  size_t size = 0;
+  snprintf(name, sizeof name, WT_TABLE_PREFIX "%s", twin->symbol + strlen(WT_TWIN_PREFIX));
+  const struct wt_table_header *table = (const void *)fake_find_global(twin->image, name, &size);
+  uint64_t *counters = *(uint64_t **)arguments[table->parameters] +
+                       wt_slot_counters_offset(table->examples) / sizeof(uint64_t);
+  for (uint64_t warp = 0; warp < warps; warp++)
+    for (uint32_t i = 0; i < table->counters; i++)
+      counters[(table->shards - 1 - warp % table->shards) * table->shard_words + i]++;
+}
+
+bool fake_launch(const struct fake_function *function, struct wt_dim3 grid, struct wt_dim3 block,
+                 size_t shared_bytes, void **arguments) {
+  uint64_t blocks = (uint64_t)grid.x * grid.y * grid.z;
+  unsigned threads = block.x * block.y * block.z;
+  if (!blocks || !threads || threads > 1024 || shared_bytes > (size_t)function->max_dynamic_shared)
+    return false;
+  if (fake_has("log"))
+    printf("%s %s\n", fake_is_capturing() ? "capture" : "launch", function->symbol);
+  if (fake_is_capturing())
+    return true;
+  if (fake_is_twin(function))
+    run_twin(function, blocks * ((threads + WT_WARP_SIZE - 1) / WT_WARP_SIZE), arguments);
+  fake_record_activity(function->symbol, grid, block,
+                       fake_is_twin(function) ? TWIN_NS : UNTOUCHED_NS);
+  return true;
+}

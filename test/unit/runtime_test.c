@@ -1,0 +1,88 @@
+// The parts of the runtime that need no CUDA.
+#include "testing.h"
+
+#include "launch/sampling.h"
+#include "launch/table.h"
+#include "profile/path.h"
+#include <stdlib.h>
+#include <string.h>
+
+TEST(each_launch_is_stood_for_once) {
+  for (uint64_t seed = 0; seed < 20; seed++) {
+    assert_int_equal(sampling_weight(seed, 1), 1);
+    assert_int_equal(sampling_weight(seed, 2), 0);
+    uint64_t weights = 0;
+    uint64_t counted = 0;
+    for (uint64_t number = 1; number < 3ULL * LONGEST_STRETCH; number++) {
+      weights += sampling_weight(seed, number);
+      counted += sampling_weight(seed, number) > 0;
+    }
+    assert_int_equal(weights, 3 * LONGEST_STRETCH - 1);
+    assert_int_equal(counted, 14);
+  }
+}
+
+TEST(the_sample_has_no_rhythm) {
+  unsigned by_phase[4] = {0};
+  for (uint64_t seed = 0; seed < 400; seed++)
+    for (uint64_t number = 64; number < 128; number++)
+      by_phase[number % 4] += sampling_weight(seed, number) > 0;
+  for (int phase = 0; phase < 4; phase++)
+    assert_in_range(by_phase[phase], 70, 130);
+}
+
+struct image {
+  struct wt_table_header header;
+  struct wt_term terms[3];
+  char text[4];
+};
+
+static const struct image sound = {{WT_TABLE_MAGIC, WT_ABI_VERSION, .counters = 2, .shards = 2,
+                                    .shard_words = 4, .values = 2, .terms = 3, .text_bytes = 4},
+                                   {{0, 0, 1}, {1, 0, 32}, {1, 1, -1}},
+                                   {'n', 'u', 'l', 'l'}};
+
+TEST(a_slot_is_summed_over_shards_and_terms) {
+  struct table table;
+  assert_true(table_parse(&table, (const char *)&sound, sizeof sound));
+  uint64_t slot[] = {3, 10, 99, 99, 1ULL << 33, 4, 99, 99};
+  assert_int_equal(table_slot_bytes(&table), sizeof slot);
+  assert_memory_equal(table_text(&table), "null", 4);
+  uint64_t values[] = {1, 0};
+  table_add_slot(&table, slot, 2, values);
+  assert_int_equal(values[0], 1 + 2 * (3 + (1ULL << 33)));
+  assert_int_equal(values[1], 2 * (32 * (3 + (1ULL << 33)) - 14));
+}
+
+TEST(an_unsound_table_is_refused) {
+  struct table table;
+  struct image images[] = {sound, sound, sound, sound, sound, sound};
+  images[0].header.magic++;
+  images[1].header.version++;
+  images[2].header.terms = UINT32_MAX;
+  images[3].header.counters = 5;
+  images[4].terms[2].counter = 2;
+  images[5].terms[2].value = 2;
+  for (size_t i = 0; i < sizeof images / sizeof *images; i++)
+    assert_false(table_parse(&table, (const char *)&images[i], sizeof sound));
+  for (size_t size = 0; size < sizeof sound; size++)
+    assert_false(table_parse(&table, (const char *)&sound, size));
+}
+
+TEST(path_patterns_expand) {
+  char path[PATH_MAX];
+  setenv("OMPI_COMM_WORLD_RANK", "12", 1);
+  assert_null(expand_profile_path("a%r%%.b", path));
+  assert_string_equal(path, "a12%.b");
+  assert_non_null(expand_profile_path("a%q", path));
+  assert_non_null(expand_profile_path("a%", path));
+  assert_non_null(expand_profile_path("", path));
+  static char endless[2 * PATH_MAX];
+  memset(endless, 'a', sizeof endless - 1);
+  assert_non_null(expand_profile_path(endless, path));
+}
+
+RUN_TESTS(cmocka_unit_test(each_launch_is_stood_for_once),
+          cmocka_unit_test(the_sample_has_no_rhythm),
+          cmocka_unit_test(a_slot_is_summed_over_shards_and_terms),
+          cmocka_unit_test(an_unsound_table_is_refused), cmocka_unit_test(path_patterns_expand))
