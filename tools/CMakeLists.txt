@@ -5,6 +5,7 @@ set(sources
   analysis/findings.c
   analysis/kernels.c
   analysis/lines.c
+  analysis/parts.c
   analysis/patterns.c
   analysis/report.c
   analysis/warnings.c

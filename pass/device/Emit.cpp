@@ -136,7 +136,7 @@ void Emitter::emitPassage(const Segment &S, Passage Counts, Value *Mask, Value *
     moveIntoIf(Divergent ? B.CreateOr(Inactive, Divergent) : Inactive);
     add(S, Counts.Lanes, Mask, B.CreateUnaryIntrinsic(Intrinsic::ctpop, Inactive));
   }
-  if (Divergent)
+  if (Divergent && S.Divergent)
     addFlag(S, *S.Divergent, Mask, Divergent);
 }
 
@@ -198,7 +198,9 @@ void Emitter::emitMemoryProbe(const Segment &S, const MemoryProbe &Probe, Value 
   Value *Example =
       B.CreateIntToPtr(B.CreateAdd(Current->slot(), B.getInt64(Probe.Example * sizeof(wt_example))),
                        B.getPtrTy(ADDRESS_SPACE_GLOBAL));
-  Probes.call(B, "example", {Mask, Ideal, Excess, B.CreateZExt(Address, B.getInt64Ty()), Example});
+  Probes.call(
+      B, "example",
+      {Mask, Ideal, Excess, B.getInt32(IsGlobal), B.CreateZExt(Address, B.getInt64Ty()), Example});
 }
 
 Value *Emitter::emitDivergence(Instruction &Decision, Value *Mask) {
@@ -208,7 +210,7 @@ Value *Emitter::emitDivergence(Instruction &Decision, Value *Mask) {
   auto &Switch = cast<SwitchInst>(Decision);
   DenseMap<const BasicBlock *, unsigned> Ways = {{Switch.getDefaultDest(), 0}};
   Value *Way = B.getInt32(0);
-  for (auto &Case : Switch.cases())
+  for (const auto &Case : Switch.cases())
     if (unsigned Number = Ways.try_emplace(Case.getCaseSuccessor(), Ways.size()).first->second)
       Way = B.CreateSelect(B.CreateICmpEQ(Switch.getCondition(), Case.getCaseValue()),
                            B.getInt32(Number), Way);

@@ -1,12 +1,15 @@
 /* Embeds the compiled probes, for ProbeLibrary.cpp. */
 .macro embed name, file
   .section .rodata
-  .globl \name, \name\()End
-  .hidden \name, \name\()End
+  .globl \name, \name\()Size
+  .hidden \name, \name\()Size
   .balign 8
 \name:
   .incbin "\file"
-\name\()End:
+1:
+  .balign 8
+\name\()Size:
+  .quad 1b - \name
 .endm
 
 embed ProbesSm75, probes-sm_75.bc

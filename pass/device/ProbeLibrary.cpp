@@ -9,7 +9,8 @@ using namespace llvm;
 using namespace warptally;
 
 // Defined in ProbeBitcode.S.
-extern "C" const char ProbesSm75[], ProbesSm75End[], ProbesSm80[], ProbesSm80End[];
+extern "C" const char ProbesSm75[], ProbesSm80[];
+extern "C" const uint64_t ProbesSm75Size, ProbesSm80Size;
 
 static constexpr StringLiteral Prefix = "wt_probe_";
 
@@ -21,8 +22,8 @@ Expected<ProbeLibrary> ProbeLibrary::link(Module &M, const Function &Kernel) {
     return createStringError("kernels must be built for sm_75 or later, not for '" + Target +
                              "'; set --cuda-gpu-arch");
 
-  StringRef Bitcode = Architecture >= 80 ? StringRef(ProbesSm80, ProbesSm80End - ProbesSm80)
-                                         : StringRef(ProbesSm75, ProbesSm75End - ProbesSm75);
+  StringRef Bitcode = Architecture >= 80 ? StringRef(ProbesSm80, ProbesSm80Size)
+                                         : StringRef(ProbesSm75, ProbesSm75Size);
   Expected<std::unique_ptr<Module>> Probes =
       parseBitcodeFile(MemoryBufferRef(Bitcode, "warptally probes"), M.getContext());
   if (!Probes)

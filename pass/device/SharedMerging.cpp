@@ -86,6 +86,12 @@ static bool isMergeable(const Access &A) {
          !A.Inst->isAtomic() && A.What != Operation::Atomic;
 }
 
+/// Whether \p Other keeps later accesses from merging with \p First.
+static bool separates(const Access &Other, const Access &First) {
+  return Other.What != First.What &&
+         (First.What == Operation::Load || Other.Where != Space::Global);
+}
+
 /// The offset of \p A from the last address that is a multiple of \p Bytes.
 std::optional<unsigned> SharedMerging::placeIn(const Access &A, unsigned Bytes,
                                                ScalarEvolution &SE) const {
@@ -109,8 +115,7 @@ void SharedMerging::mergeTo(unsigned Bytes, MutableArrayRef<Access> Run,
     SmallVector<Access *, 4> Others;
     unsigned Words = 1U << (*Place / WordBytes);
     for (Access &Other : Run.drop_front(Index + 1).take_front(Window)) {
-      if (Other.What != First.What &&
-          (First.What == Operation::Load || Other.Where != Space::Global))
+      if (separates(Other, First))
         break;
       std::optional<int64_t> Distance =
           isMergeable(Other) ? distanceBetween(Other, First, SE) : std::nullopt;

@@ -25,9 +25,8 @@ unsigned Table::addSite(Site New) {
   auto [Entry, IsNew] = SitesByKey.try_emplace(Key, Sites.size());
   if (IsNew) {
     New.FirstValue = Values;
-    Values += 1 + (New.Kind == Site::Memory   ? IdealTransactions
-                   : New.Kind == Site::Branch ? DivergentWarps
-                                              : Executions);
+    static constexpr ValueIndex LastOfKind[] = {IdealTransactions, DivergentWarps, Executions};
+    Values += 1 + LastOfKind[New.Kind];
     Sites.push_back(std::move(New));
   }
   return Entry->second;

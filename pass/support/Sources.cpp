@@ -113,7 +113,8 @@ Location Sources::locateNear(const Instruction &I) {
   // A hoisted or merged instruction: what computes its operands or takes its result says most.
   SmallVector<const Value *> Candidates(reverse(I.operand_values()));
   append_range(Candidates, I.users());
-  const Instruction *Before = &I, *After = &I;
+  const Instruction *Before = &I;
+  const Instruction *After = &I;
   for (unsigned Step = 0; Step < NeighbourhoodSize; ++Step) {
     Before = Before ? Before->getPrevNode() : nullptr;
     After = After ? After->getNextNode() : nullptr;

@@ -52,8 +52,7 @@ size_t table_slot_bytes(const struct table *table) {
 
 void table_add_slot(const struct table *table, void *slot, uint64_t weight, uint64_t *values) {
   const struct wt_table_header *header = &table->header;
-  uint64_t *counters =
-      (uint64_t *)slot + wt_slot_counters_offset(header->examples) / sizeof *counters;
+  uint64_t *counters = (uint64_t *)((char *)slot + wt_slot_counters_offset(header->examples));
   for (size_t shard = 1; shard < header->shards; shard++)
     for (size_t i = 0; i < header->counters; i++)
       counters[i] += counters[shard * header->shard_words + i];

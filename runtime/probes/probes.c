@@ -61,10 +61,11 @@ SHARED_PROBE(4)
 SHARED_PROBE(8)
 SHARED_PROBE(16)
 
-// Records this request if it costs half again its ideal or more, and no other has been recorded.
-void wt_probe_example(uint32_t mask, uint32_t ideal, uint32_t excess, uint64_t address,
-                      __gpu_global struct wt_example *example) {
-  if (excess * 2 < ideal)
+// Records this request if it costs half again its ideal or more, and no other has been recorded. An
+// excess within the tolerance is mere misalignment, and would be a misleading example.
+void wt_probe_example(uint32_t mask, uint32_t ideal, uint32_t excess, uint32_t tolerance,
+                      uint64_t address, __gpu_global struct wt_example *example) {
+  if (excess * 2 < ideal || excess <= tolerance)
     return;
   uint32_t owner = 0;
   __asm__ volatile("ld.global.u32 %0, [%1];" : "=r"(owner) : "l"(&example->mask));

@@ -91,19 +91,22 @@ static const char *create_file(void) {
     return strerror(errno);
   snprintf(profile.path + length, sizeof profile.path - (size_t)length, ".%ld", (long)getpid());
   problem = check_profile_path(profile.path);
-  return problem || claim(profile.path) ? problem : strerror(errno);
+  if (problem || !claim(profile.path))
+    return problem ? problem : strerror(errno);
+  guest_say(
+      "warning: another process has written %.*s, so this one writes %s; put %%p in the path to "
+      "give each its own",
+      length, profile.path, profile.path);
+  return NULL;
 }
 
 bool profile_open(void) {
   const char *problem = create_file();
-  if (!problem) {
-    profile.pending = open_memstream(&profile.bytes, &profile.length);
-    problem = profile.pending ? NULL : strerror(errno);
-  }
-  if (problem) {
+  profile.pending = problem ? NULL : open_memstream(&profile.bytes, &profile.length);
+  if (!profile.pending) {
     guest_say("warning: cannot write the profile to '%s': %s. The program runs without profiling; "
               "set WARPTALLY_OUTPUT to another path",
-              settings.output, problem);
+              settings.output, problem ? problem : strerror(errno));
     return false;
   }
   if (settings.profile_list)

@@ -1,14 +1,15 @@
 // When a twin can't run, the untouched kernel does, the program sees no error, and the report says
 // why.
 // RUN: %fake_cc %s -o %t
-// DEFINE: %{try} = warptally run --quiet -o %t.profile -- %t 2>&1 && %report %t.profile
+// DEFINE: %{try} = warptally run --quiet -o %t.profile -- %t 2>/dev/null && %report %t.profile
 // RUN: (%fake FAKE_CUDA=log,fat-twins %{try}) | FileCheck %s -DREASON='the probes need too many registers'
 // RUN: (%fake FAKE_CUDA=log,refuse-twins %{try}) | FileCheck %s -DREASON='the driver refused'
 // RUN: (%fake FAKE_CUDA=log,no-memory %{try}) | FileCheck %s -DREASON='no memory was free'
 // RUN: (%fake FAKE_CUDA=log,no-twins %{try}) | FileCheck %s -DREASON='its device code was built without'
 // CHECK: launch step
 // CHECK-NEXT: error 0, errno 42
-// CHECK: No kernel was counted
+// CHECK: warning: no kernel was counted{{.*}}[[REASON]]
+// CHECK: No findings can be made
 // CHECK: Not measured:
 // CHECK-NEXT: step, 1 launch: [[REASON]]
 

@@ -33,6 +33,7 @@
 // Two processes of one run do not overwrite each other, and a forked child adds nothing.
 // RUN: %status 3 %fake warptally run -o both -- sh -c 'cd / && %t/program; %t/program fork' | FileCheck %s --check-prefix=TWO
 // RUN: cat both both.* | grep -c '"type":"end"' | grep -x 2
+// TWO: warning: another process has written {{.*}}both, so this one writes {{.*}}both.{{[0-9]+}}
 // TWO: 2 processes together
 // TWO: step {{.*}} 2 2 24
 

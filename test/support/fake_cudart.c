@@ -13,7 +13,7 @@ static void *buffers[MOST];
 static size_t buffer_count;
 static bool is_capturing;
 static _Thread_local cudaError_t last_error;
-static _Thread_local struct {
+static _Thread_local struct configuration {
   dim3 grid, block;
   size_t shared_bytes;
   void *stream;
@@ -55,7 +55,7 @@ void __cudaRegisterFunction(const char *image, const void *handle, const char *s
 }
 
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes, void *stream) {
-  configured = (__typeof__(configured)){grid, block, shared_bytes, stream};
+  configured = (struct configuration){grid, block, shared_bytes, stream};
   return 0;
 }
 

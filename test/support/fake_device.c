@@ -40,8 +40,8 @@ static void run_twin(const struct fake_function *twin, uint64_t warps, void **ar
   size_t size = 0;
   snprintf(name, sizeof name, WT_TABLE_PREFIX "%s", twin->symbol + strlen(WT_TWIN_PREFIX));
   const struct wt_table_header *table = (const void *)fake_find_global(twin->image, name, &size);
-  uint64_t *counters = *(uint64_t **)arguments[table->parameters] +
-                       wt_slot_counters_offset(table->examples) / sizeof(uint64_t);
+  uint64_t *counters = (uint64_t *)(*(char **)arguments[table->parameters] +
+                                    wt_slot_counters_offset(table->examples));
   for (uint64_t warp = 0; warp < warps; warp++)
     for (uint32_t i = 0; i < table->counters; i++)
       counters[(table->shards - 1 - warp % table->shards) * table->shard_words + i]++;

@@ -79,6 +79,17 @@ TEST(nested_branches_share_the_idle_lanes) {
   arena_release(&sketch.arena);
 }
 
+TEST(a_lone_warp_is_judged_if_it_leaves_a_loop_raggedly) {
+  for (uint64_t splits = 1; splits <= 31; splits += 30) {
+    struct sketch sketch;
+    begin(&sketch, 32);
+    add_branch(&sketch, 0, splits, 1, 500, 32, 16);
+    sketch.code.sites.items[0].leaves_loop = true;
+    assert_int_equal(count_findings(&sketch), splits > 1);
+    arena_release(&sketch.arena);
+  }
+}
+
 TEST(what_cannot_be_helped_is_no_finding) {
   const struct {
     uint64_t block_width, divergent, warps, instructions, executions, width;
@@ -100,4 +111,5 @@ TEST(what_cannot_be_helped_is_no_finding) {
 
 RUN_TESTS(cmocka_unit_test(governed_code_counts_and_not_the_number_of_splits),
           cmocka_unit_test(nested_branches_share_the_idle_lanes),
+          cmocka_unit_test(a_lone_warp_is_judged_if_it_leaves_a_loop_raggedly),
           cmocka_unit_test(what_cannot_be_helped_is_no_finding))

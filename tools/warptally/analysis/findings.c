@@ -48,15 +48,28 @@ static bool is_wasteful(enum space space, struct traffic traffic) {
          (double)traffic.transactions >= ratio * (double)traffic.ideal_transactions;
 }
 
+// A request that shows what is wrong with the site's addresses, or null.
 static const struct example *example_of(struct arena *arena, const struct kernel *kernel,
                                         const struct site *site) {
   EACH(index, site->examples) {
-    const struct example *example =
-        map_get(kernel->examples, arena_printf(arena, "%" PRIu64, *index));
-    if (example)
-      return example;
+    const char *key = arena_printf(arena, "%" PRIu64, *index);
+    EACH(examples, kernel->examples) {
+      const struct example *example = map_get(*examples, key);
+      if (example && !is_consecutive(site, example))
+        return example;
+    }
   }
   return NULL;
+}
+
+// Consecutive addresses with lanes switched off leave sectors half used, by no fault of their own.
+// Such a site has only examples of that kind, and never costs more than a full, misaligned warp.
+static bool has_only_gaps(struct arena *arena, const struct kernel *kernel,
+                          const struct site *site) {
+  struct traffic traffic = site_traffic(kernel, site);
+  return site->space == SPACE_GLOBAL &&
+         traffic.transactions <= (site->size + 1ULL) * traffic.requests &&
+         !example_of(arena, kernel, site);
 }
 
 // Sites are judged one by one, so that a good access can't hide a bad one on its line.
@@ -68,9 +81,7 @@ static void judge_traffic(struct builder *builder, const struct kernel *kernel,
     if ((*site)->kind != SITE_MEMORY || (*site)->space != space)
       continue;
     struct traffic traffic = site_traffic(kernel, *site);
-    // Sectors that only inactive lanes leave half used are no fault of the addresses.
-    if (!is_wasteful(space, traffic) ||
-        is_consecutive(*site, example_of(builder->arena, kernel, *site)))
+    if (!is_wasteful(space, traffic) || has_only_gaps(builder->arena, kernel, *site))
       continue;
     add_traffic(&wasteful, traffic);
     if (!worst || excess_of(traffic) > excess_of(site_traffic(kernel, worst)))
@@ -96,6 +107,14 @@ static void judge_traffic(struct builder *builder, const struct kernel *kernel,
   explain_pattern(arena, worst, example_of(arena, kernel, worst), finding);
 }
 
+// A branch that splits one warp of a launch is a bounds check, however small the launch. The exit
+// of a loop over an array is one too, but that splits its warp only once.
+static bool is_bounds_check(const struct kernel *kernel, const struct site *site) {
+  const uint64_t *values = kernel->values + site->at;
+  return values[AT_DIVERGENT_WARPS] <= kernel->launches &&
+         (!site->leaves_loop || values[AT_DIVERGENT] / 2 <= values[AT_DIVERGENT_WARPS]);
+}
+
 static void judge_branches(struct builder *builder, const struct kernel *kernel,
                            const struct line *line) {
   double idle = 0;
@@ -103,9 +122,7 @@ static void judge_branches(struct builder *builder, const struct kernel *kernel,
   double most_warps = 0;
   EACH(each, line->sites) {
     const struct site *site = *each;
-    // A branch that splits one warp of a launch is a bounds check, however small the launch.
-    if (site->kind != SITE_BRANCH ||
-        kernel->values[site->at + AT_DIVERGENT_WARPS] <= kernel->launches)
+    if (site->kind != SITE_BRANCH || is_bounds_check(kernel, site))
       continue;
     double lanes = kernel->idle_lanes[site - kernel->code->sites.items];
     double warps = (double)kernel->values[site->at + AT_DIVERGENT_WARPS];

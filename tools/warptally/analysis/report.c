@@ -49,14 +49,15 @@ struct report *build_report(struct arena *arena, const struct profiles *profiles
     }
     report->is_simulated |= profile->is_simulated;
     report->is_complete &= profile->is_complete;
-    add_kernels(&builder, profile);
     add_memory_calls(&builder, profile);
     add_profile_warnings(&builder, profile);
   }
+  add_kernels(&builder, profiles);
   add_report_warnings(&builder);
 
   if (filter)
     keep_matching_kernels(report, filter);
+  warn_if_nothing_counted(&builder);
   EACH(each, report->kernels) {
     struct kernel *kernel = *each;
     sort_sums(&kernel->launched_at);

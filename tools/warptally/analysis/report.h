@@ -58,10 +58,10 @@ struct kernel {
   double occupancy;
 
   const struct code *code;
-  const struct map *examples;
-  uint64_t *values;    // Null if no launch was counted.
-  double *idle_lanes;  // For each of the code's sites.
-  double instructions; // Issued by all warps; an estimate.
+  LIST(const struct map *) examples; // Of each process.
+  uint64_t *values;                  // Null if no launch was counted.
+  double *idle_lanes;                // For each of the code's sites.
+  double instructions;               // Issued by all warps; an estimate.
   LIST(struct line) lines;
   LIST(struct unmeasured) unmeasured;
   struct call_sums launched_at;
@@ -86,6 +86,7 @@ struct report {
   bool is_simulated;
   bool is_complete;
   size_t processes;
+  double time_ns;                // Of all kernels, even those that a filter leaves out.
   LIST(struct kernel *) kernels; // The longest first.
   LIST(struct finding) findings; // The most valuable first.
   bool has_peak;

@@ -7,12 +7,12 @@
 struct builder {
   struct arena *arena;
   struct report *report;
-  struct map kernels; // By symbol and code, so that processes of one build share their kernels.
   struct map warnings;
 };
 
-// kernels.c: joins a profile's launches with its times, scales both, and adds them to the report.
-void add_kernels(struct builder *builder, const struct profile *profile);
+// kernels.c: adds the profiles' kernels to the report, with counts and times for all their
+// launches.
+void add_kernels(struct builder *builder, const struct profiles *profiles);
 
 // calls.c
 void add_to_sums(struct arena *arena, struct call_sums *sums, const struct calls *calls);
@@ -40,5 +40,6 @@ void explain_pattern(struct arena *arena, const struct site *site, const struct 
 // warnings.c
 void add_profile_warnings(struct builder *builder, const struct profile *profile);
 void add_report_warnings(struct builder *builder);
+void warn_if_nothing_counted(struct builder *builder);
 
 #endif

@@ -53,6 +53,17 @@ void add_profile_warnings(struct builder *builder, const struct profile *profile
                       "%s is cut short, so this shows only its whole records and no leaks; let the "
                       "program exit normally, or copy the file again",
                       profile->path));
+  const struct report *report = builder->report;
+  size_t program = strcspn(profile->command, " ");
+  if (program != strcspn(report->command, " ") ||
+      strncmp(profile->command, report->command, program) != 0)
+    warn(builder, "different-runs",
+         arena_printf(builder->arena, "a profile of another program, %.*s, is added in",
+                      (int)program, profile->command));
+  if (profile->device && strcmp(profile->device, report->device) != 0)
+    warn(builder, "different-runs",
+         arena_printf(builder->arena, "a profile from another GPU, %s, is added in",
+                      profile->device));
   bool has_gpu = true;
   EACH(warning, profile->warnings) {
     add_warning(builder, *warning);
@@ -93,4 +104,20 @@ void add_report_warnings(struct builder *builder) {
            "kernels of one name but different code, as from different builds, are listed apart");
     map_put(builder->arena, &signatures, kernel->signature, kernel);
   }
+}
+
+void warn_if_nothing_counted(struct builder *builder) {
+  const char *reason = NULL;
+  EACH(kernel, builder->report->kernels) {
+    if ((*kernel)->counted_launches)
+      return;
+    if (!reason && (*kernel)->unmeasured.count)
+      reason = arena_printf(builder->arena, "%s: %s", (*kernel)->name,
+                            (*kernel)->unmeasured.items[0].reason);
+  }
+  if (reason)
+    warn(builder, "nothing-counted",
+         arena_printf(builder->arena,
+                      "no kernel was counted, so nothing is known of accesses or branches (%s)",
+                      reason));
 }

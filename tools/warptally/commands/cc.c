@@ -23,15 +23,18 @@ static bool starts_with(const char *word, const char *prefix) {
   return !strncmp(word, prefix, strlen(prefix));
 }
 
-// If the word is option `name`, gives its value, from after '=' or from the next word.
-static const char *value_of(const struct arguments *arguments, size_t *index, const char *name) {
+// If the word is option `name`, takes its value, from after '=' or from the next word.
+static bool take_value(const struct arguments *arguments, size_t *index, const char *name,
+                       const char **value) {
   const char *word = arguments->operands.items[*index];
-  if (!starts_with(word, name))
-    return NULL;
-  const char *rest = word + strlen(name);
-  if (*rest)
-    return *rest == '=' ? rest + 1 : NULL;
-  return *index + 1 < arguments->operands.count ? arguments->operands.items[++*index] : "";
+  size_t length = strlen(name);
+  if (!starts_with(word, name) || (word[length] && word[length] != '='))
+    return false;
+  if (word[length])
+    *value = word + length + 1;
+  else
+    *value = *index + 1 < arguments->operands.count ? arguments->operands.items[++*index] : "";
+  return true;
 }
 
 static const char *architecture_flag(struct arena *arena, const char *architecture) {
@@ -55,21 +58,28 @@ static void note_clang_option(struct build *build, const char *word) {
     build->toolkit = word + strlen("--cuda-path=");
 }
 
+// Whether the next word is meant for another tool, or for one side of the compilation.
+static bool takes_foreign_word(const char *word) {
+  return starts_with(word, "-X") || !strcmp(word, "-mllvm") || !strcmp(word, "-o");
+}
+
 static struct build read_build(struct arena *arena, const struct arguments *arguments) {
   struct build build = {.cudart = "shared", .is_linking = true};
   for (size_t i = 0; i < arguments->operands.count; i++) {
-    const char *cudart = value_of(arguments, &i, "--cudart");
-    if (!cudart)
-      cudart = value_of(arguments, &i, "-cudart");
-    if (cudart) {
-      build.cudart = cudart;
-      continue;
+    const char *word = arguments->operands.items[i];
+    const char *value = NULL;
+    if (takes_foreign_word(word) && i + 1 < arguments->operands.count) {
+      *APPEND(arena, build.passed_on) = word;
+      *APPEND(arena, build.passed_on) = arguments->operands.items[++i];
+    } else if (take_value(arguments, &i, "--cudart", &value) ||
+               take_value(arguments, &i, "-cudart", &value)) {
+      build.cudart = value;
+    } else {
+      if (take_value(arguments, &i, "-arch", &value))
+        word = architecture_flag(arena, value);
+      note_clang_option(&build, word);
+      *APPEND(arena, build.passed_on) = word;
     }
-    const char *architecture = value_of(arguments, &i, "-arch");
-    const char *word =
-        architecture ? architecture_flag(arena, architecture) : arguments->operands.items[i];
-    note_clang_option(&build, word);
-    *APPEND(arena, build.passed_on) = word;
   }
   return build;
 }
@@ -129,18 +139,20 @@ static int compile(struct arena *arena, const struct arguments *arguments) {
         own);
     return STATUS_BAD_INPUT;
   }
-  const char *clang = find_clang(arena);
-  if (!clang || clang_major_version(clang) != CLANG_MAJOR) {
-    say("%s%s; " CLANG_REMEDY, clang ? clang : "clang",
-        clang ? " is not clang 22" : " was not found");
+  const char *problem = NULL;
+  const char *clang = find_clang(arena, &problem);
+  if (!clang) {
+    say("%s; " CLANG_REMEDY, problem);
     return STATUS_BAD_INPUT;
   }
   if (!build.toolkit)
-    build.toolkit = find_toolkit(arena);
+    build.toolkit = find_toolkit(arena, &problem);
   if (!build.toolkit) {
-    say("no CUDA 13 toolkit was found; " TOOLKIT_REMEDY);
+    say("%s; " TOOLKIT_REMEDY, problem);
     return STATUS_BAD_INPUT;
   }
+  if (problem)
+    say("warning: %s; using %s", problem, build.toolkit);
 
   struct command_line line = {.arena = arena};
   ADD(&line, clang);

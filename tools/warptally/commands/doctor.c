@@ -29,13 +29,12 @@ static struct diagnosis check_libraries(struct arena *arena) {
 }
 
 static struct diagnosis check_clang(struct arena *arena) {
-  const char *clang = find_clang(arena);
+  const char *problem = NULL;
+  const char *clang = find_clang(arena, &problem);
   if (!clang)
-    return (struct diagnosis){"not found; only building needs it", CLANG_REMEDY, false};
-  int major = clang_major_version(clang);
-  return (struct diagnosis){major ? arena_printf(arena, "version %d at %s", major, clang)
-                                  : arena_printf(arena, "%s is not clang", clang),
-                            major == CLANG_MAJOR ? NULL : CLANG_REMEDY, false};
+    return (struct diagnosis){arena_printf(arena, "%s; only building needs it", problem),
+                              CLANG_REMEDY, false};
+  return (struct diagnosis){.state = arena_printf(arena, "version 22 at %s", clang)};
 }
 
 static const char *version_text(struct arena *arena, int version) {
@@ -43,13 +42,15 @@ static const char *version_text(struct arena *arena, int version) {
 }
 
 static struct diagnosis check_toolkit(struct arena *arena) {
-  const char *toolkit = find_toolkit(arena);
+  const char *problem = NULL;
+  const char *toolkit = find_toolkit(arena, &problem);
   if (!toolkit)
-    return (struct diagnosis){"no CUDA 13 toolkit found; only building needs it", TOOLKIT_REMEDY,
-                              false};
-  return (struct diagnosis){
-      .state = arena_printf(arena, "CUDA %s in %s",
-                            version_text(arena, toolkit_version(arena, toolkit)), toolkit)};
+    return (struct diagnosis){arena_printf(arena, "%s; only building needs one", problem),
+                              TOOLKIT_REMEDY, false};
+  return (struct diagnosis){arena_printf(arena, "CUDA %s in %s",
+                                         version_text(arena, toolkit_version(arena, toolkit)),
+                                         toolkit),
+                            problem, true};
 }
 
 static struct diagnosis check_driver(struct arena *arena) {
@@ -72,7 +73,8 @@ static struct diagnosis check_driver(struct arena *arena) {
 }
 
 static struct diagnosis check_cupti(struct arena *arena) {
-  void *library = open_cupti(find_toolkit(arena));
+  const char *problem = NULL;
+  void *library = open_cupti(find_toolkit(arena, &problem));
   struct link_map *loaded = NULL;
   if (library && dlsym(library, "cuptiActivityEnable") &&
       !dlinfo(library, RTLD_DI_LINKMAP, (void *)&loaded))

@@ -8,6 +8,7 @@
 #include "support/switch.h"
 #include <errno.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { OPTION_OUTPUT, OPTION_EXACT, OPTION_KERNEL, OPTION_QUIET };
@@ -83,6 +84,11 @@ static char *create_list(struct arena *arena) {
   return NULL;
 }
 
+static bool is_regular_file(const char *path) {
+  struct stat status;
+  return !stat(path, &status) && S_ISREG(status.st_mode);
+}
+
 // Returns how many profiles were listed, readable or not.
 static size_t read_listed(struct arena *arena, const char *list, struct profiles *profiles) {
   FILE *file = fopen(list, "re");
@@ -93,9 +99,8 @@ static size_t read_listed(struct arena *arena, const char *list, struct profiles
   size_t count = 0;
   for (; getdelim(&path, &capacity, '\0', file) > 0; count++) {
     size_t whole = profiles->list.count;
-    const char *error = strcmp(path, "/dev/null")
-                            ? read_profiles(arena, arena_string(arena, path), profiles)
-                            : NULL;
+    const char *error =
+        is_regular_file(path) ? read_profiles(arena, arena_string(arena, path), profiles) : NULL;
     if (error) {
       say("warning: %s", error);
       profiles->list.count = whole;
@@ -106,10 +111,13 @@ static size_t read_listed(struct arena *arena, const char *list, struct profiles
   return count;
 }
 
-static const char *shortened(const char *path) {
+// As one would type it in a shell, from this folder.
+static const char *as_typed(struct arena *arena, const char *path) {
   char folder[PATH_MAX];
   size_t length = getcwd(folder, sizeof folder) ? strlen(folder) : 0;
-  return length && !strncmp(path, folder, length) && path[length] == '/' ? path + length + 1 : path;
+  if (length && !strncmp(path, folder, length) && path[length] == '/')
+    path += length + 1;
+  return strpbrk(path, " \"$&()*;<>?[\\`|") ? arena_printf(arena, "'%s'", path) : path;
 }
 
 static void summarize(struct arena *arena, const struct profiles *profiles, bool is_quiet) {
@@ -118,14 +126,28 @@ static void summarize(struct arena *arena, const struct profiles *profiles, bool
     EACH(warning, report->warnings)
       if (!warning->is_from_runtime)
         say("warning: %s", warning->message);
+    if (report_is_empty(report) && !report->is_complete)
+      say("warning: the program ended before anything was written, so there is no report");
     return;
   }
   fputc('\n', stderr);
   write_text(arena, report, stderr, (struct text_options){.skip_runtime_warnings = true});
-  const char *paths = "";
-  EACH(profile, profiles->list)
-    paths = arena_printf(arena, "%s %s", paths, shortened((*profile)->path));
-  say("for every line: warptally report --source%s", paths);
+  size_t others = profiles->list.count - 1;
+  say("for every line: warptally report --source %s%s",
+      as_typed(arena, profiles->list.items[0]->path),
+      others ? arena_printf(arena, " (and the %zu written after it)", others) : "");
+}
+
+static void explain_missing_profile(const struct arguments *arguments) {
+  if (parse_switch(getenv("WARPTALLY")) == SWITCH_OFF)
+    say("warning: there is no profile, because WARPTALLY is off; unset it to profile");
+  else
+    say("warning: %s wrote no profile: it was built without the plugin, or ended before it could; "
+        "build it with `warptally cc`, or with -fpass-plugin=" PLUGIN_FILE " and -lwarptally",
+        arguments->operands.items[0]);
+  const char *output = setting(arguments, OPTION_OUTPUT);
+  if (output && is_profile_file(output))
+    say("warning: %s is from an earlier run", output);
 }
 
 static int run(struct arena *arena, const struct arguments *arguments) {
@@ -160,12 +182,8 @@ static int run(struct arena *arena, const struct arguments *arguments) {
 
   if (profiles.list.count)
     summarize(arena, &profiles, parse_switch(setting(arguments, OPTION_QUIET)) == SWITCH_ON);
-  else if (!listed && parse_switch(getenv("WARPTALLY")) == SWITCH_OFF)
-    say("warning: there is no profile, because WARPTALLY is off; unset it to profile");
   else if (!listed)
-    say("warning: %s wrote no profile: it was built without the plugin, or ended before it could; "
-        "build it with `warptally cc`, or with -fpass-plugin=" PLUGIN_FILE " and -lwarptally",
-        words[0]);
+    explain_missing_profile(arguments);
   return pass_on_ending(status);
 }
 

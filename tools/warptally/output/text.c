@@ -58,8 +58,7 @@ void write_heading(const struct terminal *terminal, const struct report *report,
   }
 }
 
-static void write_kernel(const struct page *page, const struct kernel *kernel, size_t name_width,
-                         double all_ns) {
+static void write_kernel(const struct page *page, const struct kernel *kernel, size_t name_width) {
   struct figure none = {"-"};
   put_cell(&page->terminal, STYLE_PLAIN, kernel->name, name_width);
   const char *time = kernel->has_time
@@ -67,7 +66,8 @@ static void write_kernel(const struct page *page, const struct kernel *kernel, s
                                         format_duration(kernel->time_ns).text)
                          : none.text;
   fprintf(page->out, " %9s%c %5s %9s %8s %10s %10s\n", time, kernel->time_has_probes ? '*' : ' ',
-          (kernel->has_time ? format_percent((double)kernel->time_ns, all_ns) : none).text,
+          (kernel->has_time ? format_percent((double)kernel->time_ns, page->report->time_ns) : none)
+              .text,
           format_count(kernel->launches).text, format_count(kernel->counted_launches).text,
           (kernel->registers ? format_count(kernel->registers) : none).text,
           (kernel->occupancy > 0 ? format_percent(kernel->occupancy, 1) : none).text);
@@ -77,14 +77,11 @@ static void write_kernels(const struct page *page) {
   const struct report *report = page->report;
   size_t shown = shown_of(page, report->kernels.count, SHOWN_KERNELS);
   size_t name_width = strlen("kernel");
-  double all_ns = 0;
+
   bool has_estimates = false;
   bool has_probes = false;
-  for (size_t i = 0; i < report->kernels.count; i++) {
+  for (size_t i = 0; i < shown; i++) {
     const struct kernel *kernel = report->kernels.items[i];
-    all_ns += (double)kernel->time_ns;
-    if (i >= shown)
-      continue;
     if (text_width(kernel->name) > name_width)
       name_width = text_width(kernel->name);
     has_estimates |= kernel->has_time && kernel->time_is_estimate;
@@ -100,7 +97,7 @@ static void write_kernels(const struct page *page) {
                           metrics[METRIC_COUNTED_LAUNCHES].label, metrics[METRIC_REGISTERS].label,
                           metrics[METRIC_OCCUPANCY].label));
   for (size_t i = 0; i < shown; i++)
-    write_kernel(page, report->kernels.items[i], name_width, all_ns);
+    write_kernel(page, report->kernels.items[i], name_width);
   write_rest(page, report->kernels.count - shown);
   if (has_estimates || has_probes)
     write_line(page, STYLE_DIM,
@@ -177,8 +174,7 @@ static void write_findings(const struct page *page) {
             sampled ? "a sample of the launches of the" : "the", counted, counted == 1 ? "" : "s",
             counted == 1 ? "was" : "were");
   else
-    write_line(page, STYLE_ALERT,
-               "No kernel was counted, so nothing is known of their accesses or branches.");
+    fputs("No findings can be made without counts.\n", page->out);
 }
 
 static void write_memory(const struct page *page) {

@@ -1,8 +1,10 @@
 #include "support/child.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdio.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -17,25 +19,47 @@ static void wait_and_forward(pid_t child, const sigset_t *signals, int *status) 
   }
 }
 
-int run_child(char *const *words, int *status) {
-  static const int handled[] = {SIGCHLD, SIGHUP,  SIGINT,  SIGQUIT,
-                                SIGTERM, SIGUSR1, SIGUSR2, SIGALRM};
+// Job control acts on both processes by itself.
+static sigset_t signals_to_forward(void) {
+  static const int left_alone[] = {SIGTSTP, SIGTTIN, SIGTTOU, SIGCONT, SIGWINCH};
   sigset_t signals;
+  sigfillset(&signals);
+  for (size_t i = 0; i < sizeof left_alone / sizeof *left_alone; i++)
+    sigdelset(&signals, left_alone[i]);
+  return signals;
+}
+
+// Returns the child's id, and in `error` why it could not become the program.
+static pid_t start(char *const *words, const sigset_t *mask, int *error) {
+  int ends[2];
+  if (pipe2(ends, O_CLOEXEC)) {
+    *error = errno;
+    return -1;
+  }
+  pid_t child = fork();
+  *error = child < 0 ? errno : 0;
+  if (!child) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL); // The one signal that can't be forwarded.
+    sigprocmask(SIG_SETMASK, mask, NULL);
+    execvp(words[0], words);
+    *error = errno;
+    _exit(write(ends[1], error, sizeof *error) < 0);
+  }
+  close(ends[1]);
+  if (read(ends[0], error, sizeof *error) < 0)
+    *error = errno;
+  close(ends[0]);
+  return child;
+}
+
+int run_child(char *const *words, int *status) {
+  sigset_t signals = signals_to_forward();
   sigset_t before;
-  sigemptyset(&signals);
-  for (size_t i = 0; i < sizeof handled / sizeof *handled; i++)
-    sigaddset(&signals, handled[i]);
   signal(SIGCHLD, SIG_DFL); // If it were ignored, the child's status would be thrown away.
   sigprocmask(SIG_BLOCK, &signals, &before);
-
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setsigmask(&attributes, &before);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-  pid_t child = 0;
-  int error = posix_spawnp(&child, words[0], NULL, &attributes, words, environ);
-  posix_spawnattr_destroy(&attributes);
-  if (!error)
+  int error = 0;
+  pid_t child = start(words, &before, &error);
+  if (child > 0)
     wait_and_forward(child, &signals, status);
 
   // Signals that were meant for the child must not end this process before it has reported.

@@ -4,6 +4,7 @@
 #include <libgen.h>
 #include <limits.h>
 #include <spawn.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -33,17 +34,6 @@ static const char *find_program(struct arena *arena, const char *name) {
   return NULL;
 }
 
-const char *find_clang(struct arena *arena) {
-  const char *chosen = getenv("WARPTALLY_CLANG");
-  if (chosen && *chosen)
-    return find_program(arena, chosen);
-  const char *names[] = {"clang++-22", WT_BUILD_CLANG, "clang++"};
-  const char *clang = NULL;
-  for (size_t i = 0; !clang && i < sizeof names / sizeof *names; i++)
-    clang = find_program(arena, names[i]);
-  return clang;
-}
-
 // The number after `prefix` on the first line that has both. Closes the file.
 static int number_after(FILE *file, const char *prefix) {
   char line[256];
@@ -57,38 +47,8 @@ static int number_after(FILE *file, const char *prefix) {
   return (int)number;
 }
 
-int toolkit_version(struct arena *arena, const char *toolkit) {
-  if (access(arena_printf(arena, "%s/bin/ptxas", toolkit), X_OK) ||
-      access(arena_printf(arena, "%s/nvvm/libdevice", toolkit), F_OK))
-    return 0;
-  return number_after(fopen(arena_printf(arena, "%s/include/cuda.h", toolkit), "re"),
-                      "#define CUDA_VERSION ");
-}
-
-// The order is that of tools/setup.
-const char *find_toolkit(struct arena *arena) {
-  const char *data = getenv("XDG_DATA_HOME");
-  const char *home = getenv("HOME");
-  if (!data || !*data)
-    data = arena_printf(arena, "%s/.local/share", home ? home : "/root");
-  const char *roots[] = {getenv("CUDA_HOME"),
-                         getenv("CUDA_PATH"),
-                         root_of(arena, find_program(arena, "ptxas")),
-                         "/usr/local/cuda",
-                         arena_printf(arena, "%s/warptally/cuda", data),
-                         WT_BUILD_TOOLKIT};
-  for (size_t i = 0; i < sizeof roots / sizeof *roots; i++)
-    if (roots[i] && *roots[i] && toolkit_version(arena, roots[i]) / 1000 == 13)
-      return roots[i];
-  return NULL;
-}
-
-const char *toolkit_library_folder(struct arena *arena, const char *toolkit) {
-  const char *folder = arena_printf(arena, "%s/lib64", toolkit);
-  return access(folder, F_OK) ? arena_printf(arena, "%s/lib", toolkit) : folder;
-}
-
-int clang_major_version(const char *clang) {
+// Zero if the program is no clang.
+static int clang_major_version(const char *clang) {
   int ends[2];
   if (pipe2(ends, O_CLOEXEC))
     return 0;
@@ -105,4 +65,73 @@ int clang_major_version(const char *clang) {
   if (!error)
     waitpid(child, NULL, 0);
   return major;
+}
+
+const char *find_clang(struct arena *arena, const char **problem) {
+  const char *chosen = getenv("WARPTALLY_CLANG");
+  const char *usual[] = {"clang++-22", WT_BUILD_CLANG, "clang++", NULL};
+  const char *only[] = {chosen, NULL};
+  bool is_chosen = chosen && *chosen;
+  const char *clang = NULL;
+  for (const char **name = is_chosen ? only : usual; !clang && *name; name++)
+    clang = find_program(arena, *name);
+  if (clang && clang_major_version(clang) == 22)
+    return clang;
+  if (clang)
+    *problem = arena_printf(arena, "%s is not clang 22", clang);
+  else if (is_chosen)
+    *problem = arena_printf(arena, "WARPTALLY_CLANG is '%s', which was not found", chosen);
+  else
+    *problem = "clang 22 was not found";
+  return NULL;
+}
+
+int toolkit_version(struct arena *arena, const char *toolkit) {
+  return number_after(fopen(arena_printf(arena, "%s/include/cuda.h", toolkit), "re"),
+                      "#define CUDA_VERSION ");
+}
+
+// Why clang could not build with this toolkit, or null.
+static const char *toolkit_flaw(struct arena *arena, const char *root) {
+  const char *parts[] = {"bin/ptxas", "nvvm/libdevice/libdevice.10.bc", "include/curand_kernel.h"};
+  for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
+    if (access(arena_printf(arena, "%s/%s", root, parts[i]), F_OK))
+      return arena_printf(arena, "%s has no %s", root, parts[i]);
+  return toolkit_version(arena, root) / 1000 == 13 ? NULL
+                                                   : arena_printf(arena, "%s is not CUDA 13", root);
+}
+
+// The order is that of tools/setup.
+const char *find_toolkit(struct arena *arena, const char **problem) {
+  const char *data = getenv("XDG_DATA_HOME");
+  const char *home = getenv("HOME");
+  if (!data || !*data)
+    data = arena_printf(arena, "%s/.local/share", home ? home : "/root");
+  const char *variables[] = {"CUDA_HOME", "CUDA_PATH"};
+  const char *roots[] = {getenv(variables[0]),
+                         getenv(variables[1]),
+                         root_of(arena, find_program(arena, "ptxas")),
+                         "/usr/local/cuda",
+                         arena_printf(arena, "%s/warptally/cuda", data),
+                         WT_BUILD_TOOLKIT};
+  const char *first_flaw = NULL;
+  for (size_t i = 0; i < sizeof roots / sizeof *roots; i++) {
+    bool is_named = i < sizeof variables / sizeof *variables;
+    if (!roots[i] || !*roots[i] || (!is_named && access(roots[i], F_OK)))
+      continue;
+    const char *flaw = toolkit_flaw(arena, roots[i]);
+    if (!flaw)
+      return roots[i];
+    first_flaw = first_flaw ? first_flaw : flaw;
+    if (is_named)
+      *problem = arena_printf(arena, "%s is no use: %s", variables[i], flaw);
+  }
+  *problem = arena_printf(arena, "no usable CUDA 13 toolkit was found%s%s", first_flaw ? ": " : "",
+                          first_flaw ? first_flaw : "");
+  return NULL;
+}
+
+const char *toolkit_library_folder(struct arena *arena, const char *toolkit) {
+  const char *folder = arena_printf(arena, "%s/lib64", toolkit);
+  return access(folder, F_OK) ? arena_printf(arena, "%s/lib", toolkit) : folder;
 }

@@ -6,7 +6,6 @@
 
 #define PLUGIN_FILE "libWarptallyPass.so"
 #define RUNTIME_FILE "libwarptally.so"
-#define CLANG_MAJOR 22
 
 #define CLANG_REMEDY                                                                               \
   "install clang 22 (apt-get install clang-22 clang-tools-22), or set WARPTALLY_CLANG to its "     \
@@ -17,14 +16,13 @@
 // The lib folder beside the running command's bin folder.
 const char *find_library_folder(struct arena *arena);
 
-// These give null if there is none.
-const char *find_clang(struct arena *arena);
-const char *find_toolkit(struct arena *arena);
+// These give null if there is no usable one, and then `problem` says why. It is also set if a
+// toolkit that the user named was passed over for another.
+const char *find_clang(struct arena *arena, const char **problem);
+const char *find_toolkit(struct arena *arena, const char **problem);
 
 const char *toolkit_library_folder(struct arena *arena, const char *toolkit);
-// As 13000 for 13.0; zero if this is no toolkit.
+// As 13000 for 13.0.
 int toolkit_version(struct arena *arena, const char *toolkit);
-// Runs the compiler to ask it; zero if it is no clang.
-int clang_major_version(const char *clang);
 
 #endif
