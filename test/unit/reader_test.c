@@ -66,7 +66,7 @@ TEST(wrong_numbers_do_no_harm) {
   uint64_t state = 1;
   unsigned outcomes[COMPLETE + 1] = {0};
   for (int trial = 0; trial < 1500;) {
-    size_t at = 1 + random_below(&state, (uint32_t)recorded_size - 1);
+    size_t at = 1 + random_below(&state, sizeof recorded - 1);
     if (!isdigit((unsigned char)recorded[at]) || !strchr(":,[", recorded[at - 1]))
       continue;
     int size = snprintf(damaged, sizeof damaged, "%.*s%s%s", (int)at, recorded,

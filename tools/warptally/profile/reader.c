@@ -25,13 +25,16 @@ static enum line_state read_line(struct reader *reader, size_t limit) {
   reader->line_number++;
   reader->length = 0;
   int byte = 0;
-  while ((byte = getc_unlocked(reader->file)) != EOF && byte != '\n') {
+  while ((byte = getc_unlocked(reader->file)) != EOF && byte != '\n' && byte != '\r') {
     if (reader->length == limit)
       return LINE_TOO_LONG;
     if (reader->length == reader->buffer.count)
       (void)APPEND(reader->decoder.arena, reader->buffer);
     reader->buffer.items[reader->length++] = (char)byte;
   }
+  int next = byte == '\r' ? getc_unlocked(reader->file) : EOF;
+  if (next != EOF && next != '\n')
+    ungetc(next, reader->file);
   return byte == EOF && !reader->length ? LINE_NONE : LINE_READ;
 }
 
@@ -114,8 +117,7 @@ static const char *take_line(struct reader *reader) {
     bytes += 3;
     length -= 3;
   }
-  while (length &&
-         (bytes[length - 1] == '\r' || bytes[length - 1] == ' ' || bytes[length - 1] == '\t'))
+  while (length && (bytes[length - 1] == ' ' || bytes[length - 1] == '\t'))
     length--;
   if (!length)
     return NULL;
