@@ -17,6 +17,7 @@ add_library(wt_runtime SHARED
   hooks/sites.c
   launch/kernels.c
   launch/launch.c
+  launch/registry.c
   launch/sampling.c
   launch/slots.c
   launch/table.c

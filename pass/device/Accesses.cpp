@@ -1,6 +1,7 @@
 //===- Accesses.cpp - What an instruction does to memory ------------------===//
 
 #include "device/Accesses.h"
+#include "device/Twin.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -143,6 +144,8 @@ static Traffic trafficOfCall(CallBase &Call) {
     return {{}, "indirect call"};
   if (is_contained({"vprintf", "__assertfail", "malloc", "free"}, Callee->getName()))
     return {{}, "call into CUDA's device library"};
+  if (endsThread(Call))
+    return {{}, "call to a function that may end the thread"};
   if (!Callee->isDeclaration())
     return {{},
             Callee->isVarArg() || Callee->isInterposable() ? "call to a variadic or weak function"

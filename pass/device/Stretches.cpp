@@ -4,7 +4,6 @@
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/Operator.h"
 
 using namespace llvm;
@@ -12,15 +11,6 @@ using namespace warptally;
 
 bool warptally::isDecision(const Instruction &I) {
   return isa<BranchInst, SwitchInst>(I) && !all_equal(successors(&I));
-}
-
-bool warptally::endsThread(const Instruction &I) {
-  const auto *Call = dyn_cast<CallBase>(&I);
-  if (!Call)
-    return false;
-  if (const auto *Asm = dyn_cast<InlineAsm>(Call->getCalledOperand()))
-    return Asm->getAsmString().contains("exit;");
-  return Call->getIntrinsicID() == Intrinsic::nvvm_exit;
 }
 
 /// Lanes that arrived apart may leave together, or the other way round.
@@ -31,7 +21,7 @@ static bool mayRegroupLanes(const Instruction &I) {
   if (const auto *Asm = dyn_cast<InlineAsm>(Call->getCalledOperand()))
     return Asm->getAsmString().contains("bar") || Asm->getAsmString().contains(".sync") ||
            endsThread(I);
-  return Call->isConvergent();
+  return Call->isConvergent() || endsThread(I);
 }
 
 std::vector<Stretch> warptally::findStretches(BasicBlock &Block, const Twin &T) {

@@ -23,9 +23,6 @@ std::vector<Stretch> findStretches(llvm::BasicBlock &Block, const Twin &T);
 /// Whether \p I is a branch or switch with more than one place to go.
 bool isDecision(const llvm::Instruction &I);
 
-/// Whether the thread may end at \p I without a fault.
-bool endsThread(const llvm::Instruction &I);
-
 /// Probes contain branches, and the back end fuses a multiplication with an addition only inside a
 /// basic block. A probe between the two would change the program's rounding, so probes go only to
 /// cuts: points that no such pair spans.

@@ -4,7 +4,9 @@
 #include "abi/abi.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
 #include "llvm/Transforms/Scalar/EarlyCSE.h"
 #include "llvm/Transforms/Scalar/InferAddressSpaces.h"
@@ -18,6 +20,7 @@ using namespace llvm::NVPTXAS;
 using namespace warptally;
 
 static constexpr uint64_t MaxParameterBytes = 32764;
+static constexpr StringLiteral EndsThreadMark = "warptally-ends-thread";
 
 bool Twin::isClone(const Function *F) const {
   return any_of(Clones, [F](const Clone &C) { return C.F == F; });
@@ -72,15 +75,38 @@ static bool canClone(const Function *Callee) {
          Callee->getCallingConv() != CallingConv::PTX_Kernel;
 }
 
-/// Whether \p From is \p To, or calls it directly or through others.
-static bool leadsTo(const Function &From, const Function &To) {
+/// \p From, and what it calls directly or through others.
+static SetVector<const Function *> reachableFrom(const Function &From) {
   SetVector<const Function *> Reached;
   Reached.insert(&From);
   for (size_t Next = 0; Next < Reached.size(); ++Next)
     for (const Instruction &I : instructions(*Reached[Next]))
       if (const auto *Call = dyn_cast<CallBase>(&I); Call && Call->getCalledFunction())
         Reached.insert(Call->getCalledFunction());
-  return Reached.contains(&To);
+  return Reached;
+}
+
+bool warptally::endsThread(const Instruction &I) {
+  const auto *Call = dyn_cast<CallBase>(&I);
+  if (!Call)
+    return false;
+  if (const auto *Asm = dyn_cast<InlineAsm>(Call->getCalledOperand()))
+    return Asm->getAsmString().contains("exit;");
+  return Call->getIntrinsicID() == Intrinsic::nvvm_exit || Call->hasFnAttr(EndsThreadMark);
+}
+
+/// Decides whether \p Call is to go to a clone, and marks one that may end the thread.
+static bool prepareCall(CallInst &Call, const Function &Caller) {
+  if (!canClone(Call.getCalledFunction()))
+    return false;
+  SetVector<const Function *> Reached = reachableFrom(*Call.getCalledFunction());
+  // A callee could not flush the kernel's tallies, so the kernel does that before the call.
+  if (any_of(Reached, [](const Function *F) { return any_of(instructions(*F), endsThread); })) {
+    Call.addFnAttr(Attribute::get(Call.getContext(), EndsThreadMark));
+    return false;
+  }
+  // Probes enlarge stack frames, which could overflow a recursion that used to fit.
+  return !Reached.contains(&Caller);
 }
 
 static CallInst *redirect(CallInst &Call, Function &Callee, const Clone &Caller) {
@@ -119,10 +145,9 @@ static void cloneCallees(Twin &T, Sources &Files) {
     const Clone Caller = T.Clones[Next];
     for (Instruction &I : make_early_inc_range(instructions(*Caller.F))) {
       auto *Call = dyn_cast<CallInst>(&I);
-      Function *Callee = Call ? Call->getCalledFunction() : nullptr;
-      // Probes enlarge stack frames, which could overflow a recursion that used to fit.
-      if (!canClone(Callee) || leadsTo(*Callee, *Caller.Original))
+      if (!Call || !prepareCall(*Call, *Caller.Original))
         continue;
+      Function *Callee = Call->getCalledFunction();
       Location From = lineToInherit(*Callee, *Call, Caller, Files);
       Function *&Copy = Copies[{Callee, From.key()}];
       bool IsNew = !Copy;

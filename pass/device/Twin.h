@@ -43,6 +43,9 @@ struct Twin {
 /// Clones \p Kernel and whatever it calls directly. The kernel's calls pass poison for the tallies.
 Twin createTwin(llvm::Function &Kernel, Sources &Files);
 
+/// Whether the thread may end at \p I, an instruction of a twin, without a fault.
+bool endsThread(const llvm::Instruction &I);
+
 /// Gives the twin's accesses the address spaces and widths that the back end will give them.
 void anticipateBackEnd(Twin &T, llvm::FunctionAnalysisManager &FAM);
 

@@ -58,6 +58,23 @@ static CallInst *callRuntime(IRBuilder<> &B, StringRef Name, Type *Result, Array
   return Call;
 }
 
+/// Gives pointers to \p Free, as in a unique_ptr's deleter, a function that calls it and so is
+/// hooked.
+static void routePointersThroughThunk(Function &Free) {
+  auto TakesAddress = [](Use &U) {
+    const auto *Call = dyn_cast<CallBase>(U.getUser());
+    return !Call || !Call->isCallee(&U);
+  };
+  if (none_of(Free.uses(), TakesAddress))
+    return;
+  Function *Thunk = Function::Create(Free.getFunctionType(), GlobalValue::LinkOnceODRLinkage,
+                                     "__wt_thunk_" + Free.getName(), Free.getParent());
+  Free.replaceUsesWithIf(Thunk, TakesAddress);
+  IRBuilder<> B(BasicBlock::Create(Free.getContext(), "", Thunk));
+  CallInst *Call = B.CreateCall(&Free, SmallVector<Value *>(make_pointer_range(Thunk->args())));
+  B.CreateRet(Call);
+}
+
 namespace {
 
 class Hooker {
@@ -168,6 +185,8 @@ bool Hooker::run() {
     std::optional<wt_call> Kind = watchedCall(Name);
     if (!F->isDeclaration() || (!Kind && Name != "cudaLaunchKernel"))
       continue;
+    if (Kind == WT_CALL_FREE && F->getReturnType()->isIntegerTy(32))
+      routePointersThroughThunk(*F);
     for (CallBase *Call : directCallsTo(*F)) {
       if (!looksLikeCudart(*Call))
         continue;

@@ -15,6 +15,10 @@ PreservedAnalyses HostPass::run(Module &M, ModuleAnalysisManager &) {
   bool Registered = registerKernels(M);
   if (!Hooked && !Registered)
     return PreservedAnalyses::all();
+  // The hooks read dim3 and cudaExtent arguments as this platform passes them.
+  if (M.getTargetTriple().getArch() != Triple::x86_64)
+    M.getContext().emitError("warptally: only x86-64 hosts are supported, not " +
+                             M.getTargetTriple().getArchName());
   M.getOrInsertNamedMetadata(DoneMarker);
   return PreservedAnalyses::none();
 }

@@ -103,6 +103,7 @@ struct wt_module {
   X(cudaLaunchCooperativeKernel, WT_CALL_COOPERATIVE_LAUNCH)                                       \
   X(cudaLaunchKernelExC, WT_CALL_EXTENDED_LAUNCH)                                                  \
   X(cudaGraphLaunch, WT_CALL_GRAPH_LAUNCH)                                                         \
+  X(cudaFuncGetAttributes, WT_CALL_PRELOAD)                                                        \
   X(cudaDeviceReset, WT_CALL_RESET)                                                                \
   X(cudaMalloc, WT_CALL_MALLOC)                                                                    \
   X(cudaMallocAsync, WT_CALL_MALLOC_ASYNC)                                                         \
@@ -153,6 +154,7 @@ enum wt_call {
   WT_CALL_COPY_3D,
   WT_CALL_COPY_PEER,
   WT_CALL_COPY_SYMBOL,
+  WT_CALL_PRELOAD,
 };
 
 #if !defined(__cplusplus) && !defined(__NVPTX__)

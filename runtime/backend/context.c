@@ -2,7 +2,6 @@
 
 #include "abi/abi.h"
 #include "profile/writer.h"
-#include <stdio.h>
 #include <stdlib.h>
 
 static struct context *contexts;
@@ -61,12 +60,8 @@ bool context_is_alive(const struct context *context) {
 
 char *context_read_global(const struct context *context, CUmodule module, const char *prefix,
                           const char *name, size_t *size) {
-  char *symbol = NULL;
-  if (asprintf(&symbol, "%s%s", prefix, name) < 0)
-    return NULL;
   CUdeviceptr address = 0;
-  char *bytes = driver.cuModuleGetGlobal(&address, size, module, symbol) ? NULL : malloc(*size);
-  free(symbol);
+  char *bytes = driver_find_global(module, prefix, name, &address, size) ? malloc(*size) : NULL;
   if (bytes && !driver.cuMemcpyDtoHAsync(bytes, address, *size, context->stream) &&
       !driver.cuStreamSynchronize(context->stream))
     return bytes;

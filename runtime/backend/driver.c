@@ -1,6 +1,8 @@
 #include "backend/driver.h"
 
 #include "support/cuda_libraries.h"
+#include <stdio.h>
+#include <stdlib.h>
 
 struct driver driver;
 
@@ -29,6 +31,16 @@ uint64_t driver_context_id(CUcontext context) {
 CUcontext driver_current_context(void) {
   CUcontext context = NULL;
   return driver.cuCtxGetCurrent(&context) ? NULL : context;
+}
+
+bool driver_find_global(CUmodule module, const char *prefix, const char *name, CUdeviceptr *address,
+                        size_t *size) {
+  char *symbol = NULL;
+  if (asprintf(&symbol, "%s%s", prefix, name) < 0)
+    return false;
+  CUresult error = driver.cuModuleGetGlobal(address, size, module, symbol);
+  free(symbol);
+  return !error;
 }
 
 CUstreamCaptureMode driver_relax_capture(void) {

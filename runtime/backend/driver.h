@@ -51,6 +51,10 @@ const char *driver_error_name(CUresult error);
 uint64_t driver_context_id(CUcontext context);
 CUcontext driver_current_context(void);
 
+// Finds the variable whose name is `prefix` and then `name`.
+bool driver_find_global(CUmodule module, const char *prefix, const char *name, CUdeviceptr *address,
+                        size_t *size);
+
 // Between these two, this thread's waits and allocations can't break another thread's capture.
 CUstreamCaptureMode driver_relax_capture(void);
 void driver_restore_capture(CUstreamCaptureMode mode);

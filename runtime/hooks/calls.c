@@ -1,6 +1,8 @@
 // The hooks around the watched calls of abi/abi.h. Arguments are found by their position in
 // cudart's prototypes.
 #include "launch/launch.h"
+#include "launch/registry.h"
+#include "launch/twin.h"
 #include "memory/allocations.h"
 #include "session/session.h"
 #include <cuda_runtime_api.h>
@@ -127,6 +129,12 @@ static void note_success(struct site *site, enum wt_call call, const uint64_t *a
   }
 }
 
+static void preload(const void *stub) {
+  const struct kernel *kernel = session_has_cuda() ? registry_find(stub) : NULL;
+  if (kernel)
+    twin_preload(kernel);
+}
+
 // Frees are noted beforehand: afterwards another thread may already have been given the address.
 void wt_before_call(struct wt_call_site *site, uint32_t call, const uint64_t *arguments) {
   if (!session_start() ||
@@ -151,7 +159,9 @@ void wt_after_call(struct wt_call_site *site, uint32_t call, const uint64_t *arg
   if (!session_start())
     return;
   int program_errno = errno;
-  if (!status) {
+  if (!status && call == WT_CALL_PRELOAD) {
+    preload(pointer_in(arguments[1]));
+  } else if (!status) {
     session_lock();
     note_success(site_of_call(site), (enum wt_call)call, arguments);
     session_unlock();

@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MOST_NESTED_LAUNCHES = 8 };
+
 // A copy of a wt_call_site, which outlives a library that is unloaded.
 struct site {
   char *file;
@@ -18,7 +20,9 @@ struct site {
 static struct site unknown_site;
 static struct use *uses;
 static _Thread_local struct site *library_caller;
-static _Thread_local struct site *configured_at;
+// A launch's arguments are evaluated after its configuration, and may make launches themselves.
+static _Thread_local struct site *configured_at[MOST_NESTED_LAUNCHES];
+static _Thread_local size_t configured;
 
 struct site *site_of_call(struct wt_call_site *call) {
   if (!call)
@@ -34,15 +38,12 @@ struct site *site_of_call(struct wt_call_site *call) {
 }
 
 void site_configure_launch(struct wt_call_site *call) {
-  configured_at = site_of_call(call);
+  configured_at[configured++ % MOST_NESTED_LAUNCHES] = site_of_call(call);
 }
 
 struct site *site_of_launch(struct wt_call_site *call) {
-  if (call || !configured_at)
-    return site_of_call(call);
-  struct site *site = configured_at;
-  configured_at = NULL;
-  return site;
+  return call || !configured ? site_of_call(call)
+                             : configured_at[--configured % MOST_NESTED_LAUNCHES];
 }
 
 void *wt_enter_library(struct wt_call_site *site) {

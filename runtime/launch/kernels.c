@@ -1,13 +1,9 @@
 #include "launch/kernels.h"
 
+#include "launch/registry.h"
 #include "profile/writer.h"
-#include "session/guest.h"
-#include "session/session.h"
 #include "session/settings.h"
-#include <errno.h>
-#include <search.h>
 #include <stdlib.h>
-#include <string.h>
 
 static const char *const skip_reasons[SKIP_COUNT] = {
     [SKIP_FILTERED] = "left out by --kernel",
@@ -23,88 +19,10 @@ static const char *const skip_reasons[SKIP_COUNT] = {
     [SKIP_EXITING] = "launched while the program was exiting",
 };
 
-static void *kernels_by_stub;
-static void *kernels_by_symbol;
 static struct kernel *launched;
 
-static int compare_stubs(const void *a, const void *b) {
-  uintptr_t left = (uintptr_t)((const struct kernel *)a)->stub;
-  uintptr_t right = (uintptr_t)((const struct kernel *)b)->stub;
-  return (left > right) - (left < right);
-}
-
-static int compare_symbols(const void *a, const void *b) {
-  return strcmp(((const struct kernel *)a)->entry->symbol,
-                ((const struct kernel *)b)->entry->symbol);
-}
-
-static struct kernel *find_kernel(const void *stub) {
-  struct kernel key;
-  key.stub = stub;
-  struct kernel **found = (struct kernel **)tfind(&key, &kernels_by_stub, compare_stubs);
-  return found ? *found : NULL;
-}
-
-// A template kernel is registered by every file that uses it, under one stub.
-static void add_kernel(const struct wt_module *module, const struct wt_kernel_entry *entry) {
-  struct kernel *kernel = find_kernel(entry->stub) ? NULL : calloc(1, sizeof *kernel);
-  if (!kernel)
-    return;
-  kernel->stub = entry->stub;
-  kernel->module = module;
-  kernel->entry = entry;
-  if (!tsearch(kernel, &kernels_by_stub, compare_stubs)) {
-    free(kernel);
-    return;
-  }
-  struct kernel **namesake = (struct kernel **)tsearch(kernel, &kernels_by_symbol, compare_symbols);
-  if (namesake && *namesake != kernel)
-    kernel->shares_symbol = (*namesake)->shares_symbol = true;
-}
-
-// Launched kernels stay in memory, for their counts.
-static void remove_kernel(struct kernel *kernel) {
-  tdelete(kernel, &kernels_by_stub, compare_stubs);
-  struct kernel **named = (struct kernel **)tfind(kernel, &kernels_by_symbol, compare_symbols);
-  if (named && *named == kernel)
-    tdelete(kernel, &kernels_by_symbol, compare_symbols);
-  kernel->module = NULL;
-  kernel->entry = NULL;
-  if (!kernel->id)
-    free(kernel);
-}
-
-void wt_register_module(const struct wt_module *module) {
-  if (!settings.enabled)
-    return;
-  int program_errno = errno;
-  if (module->version == WT_ABI_VERSION) {
-    session_lock();
-    for (uint32_t i = 0; i < module->kernel_count; i++)
-      add_kernel(module, &module->kernels[i]);
-    session_unlock();
-  } else {
-    guest_say(
-        "warning: a file was built with a newer plugin than this runtime (" WT_VERSION
-        "), so its kernels are not counted; use the libwarptally.so that came with the plugin");
-  }
-  errno = program_errno;
-}
-
-void wt_unregister_module(const struct wt_module *module) {
-  if (!settings.enabled || module->version != WT_ABI_VERSION)
-    return;
-  session_lock();
-  for (uint32_t i = 0; i < module->kernel_count; i++) {
-    struct kernel *kernel = find_kernel(module->kernels[i].stub);
-    if (kernel && kernel->module == module)
-      remove_kernel(kernel);
-  }
-  session_unlock();
-}
-
 struct kernel *kernel_for_launch(const void *stub) {
-  struct kernel *kernel = find_kernel(stub);
+  struct kernel *kernel = registry_find(stub);
   if (!kernel || kernel->id)
     return kernel;
   kernel->id = launched ? launched->id + 1 : 1;

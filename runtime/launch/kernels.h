@@ -47,8 +47,8 @@ struct kernel {
   const struct wt_kernel_entry *entry; // Null, like `module`, once the code is unloaded.
   uint32_t id;                         // From 1, given at the first launch.
   bool is_selected;
-  bool shares_symbol; // With a static kernel of another file.
-  struct table table; // Its bytes are null until a twin has been found.
+  _Atomic bool shares_symbol; // With a static kernel of another file.
+  struct table table;         // Its bytes are null until a twin has been found.
   bool *has_example;
   struct twin *twins;
   struct group *groups;

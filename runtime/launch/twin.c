@@ -25,6 +25,26 @@ static int attribute_of(CUfunction function, CUfunction_attribute attribute) {
   return driver.cuFuncGetAttribute(&value, attribute, function) ? 0 : value;
 }
 
+// A failed look-up would replace an error that the program has yet to see. While there is one, only
+// a twin that is sure to be found is looked up.
+static bool may_look_up_twin(const struct kernel *kernel, CUfunction untouched) {
+  CUmodule module = NULL;
+  CUdeviceptr address = 0;
+  size_t size = 0;
+  return !kernel->module->peek_at_last_error() ||
+         (!driver.cuFuncGetModule(&module, untouched) &&
+          driver_find_global(module, WT_TABLE_PREFIX, kernel->entry->symbol, &address, &size));
+}
+
+void twin_preload(const struct kernel *kernel) {
+  CUfunction untouched = look_up(kernel->module, kernel->stub);
+  CUfunction probed = untouched && may_look_up_twin(kernel, untouched)
+                          ? look_up(kernel->module, kernel->entry->twin)
+                          : NULL;
+  if (probed)
+    attribute_of(probed, CU_FUNC_ATTRIBUTE_NUM_REGS);
+}
+
 struct twin *twin_find(struct kernel *kernel) {
   // This also gives a new thread its context, so it comes first.
   CUfunction untouched = look_up(kernel->module, kernel->stub);
@@ -151,8 +171,11 @@ static bool can_run(CUfunction function, uint32_t block_threads) {
 }
 
 enum skip twin_prepare(struct twin *twin, struct kernel *kernel, uint32_t block_threads) {
-  if (!twin->probed && !twin->problem)
+  if (!twin->probed && !twin->problem) {
+    if (!may_look_up_twin(kernel, twin->untouched))
+      return SKIP_NO_TWIN;
     twin->problem = load_twin(twin, kernel);
+  }
   if (twin->problem)
     return twin->problem;
   // A twin may need fewer registers than its kernel, and must not succeed where that would fail.

@@ -17,6 +17,10 @@ struct twin {
 // Loads the untouched kernel in the calling thread's context, as its launch would. Null on failure.
 struct twin *twin_find(struct kernel *kernel);
 
+// Loading code may wait for running kernels, so programs whose kernels wait for one another load
+// them beforehand. This does the same for the twin. It needs no lock.
+void twin_preload(const struct kernel *kernel);
+
 // Notes the untouched kernel's registers and occupancy in the group.
 void twin_describe(const struct twin *twin, struct group *group, uint64_t shared_bytes);
 

@@ -9,6 +9,7 @@
 
 struct allocation {
   uint64_t address;
+  uint64_t span; // Of addresses; an array has only its handle.
   uint64_t bytes;
   uint64_t context;
   unsigned long long buffer; // The driver's id, which is never reused; zero if it has none.
@@ -25,14 +26,16 @@ static struct {
   bool has_changed;
 } totals;
 
+// Ranges that overlap count as equal.
 static int compare_addresses(const void *a, const void *b) {
-  uint64_t left = ((const struct allocation *)a)->address;
-  uint64_t right = ((const struct allocation *)b)->address;
-  return (left > right) - (left < right);
+  const struct allocation *left = a;
+  const struct allocation *right = b;
+  return (left->address >= right->address + right->span) -
+         (right->address >= left->address + left->span);
 }
 
-static struct allocation *find(uint64_t address) {
-  struct allocation key = {.address = address};
+static struct allocation *find(uint64_t address, uint64_t span) {
+  struct allocation key = {.address = address, .span = span};
   struct allocation **found = (struct allocation **)tfind(&key, &by_address, compare_addresses);
   return found ? *found : NULL;
 }
@@ -61,14 +64,14 @@ static void release_unseen(struct allocation *allocation) {
 }
 
 void allocations_add(struct site *site, enum memory_kind kind, uint64_t address, uint64_t bytes) {
-  struct allocation *stale = find(address);
-  if (stale)
+  uint64_t span = kind == MEMORY_ARRAY ? 1 : bytes;
+  for (struct allocation *stale = find(address, span); stale; stale = find(address, span))
     release_unseen(stale);
   struct use *use = site_count(site, USE_ALLOCATION, kind, bytes);
   struct allocation *allocation = use ? calloc(1, sizeof *allocation) : NULL;
   if (!allocation)
     return;
-  *allocation = (struct allocation){.address = address, .bytes = bytes, .use = use};
+  *allocation = (struct allocation){.address = address, .span = span, .bytes = bytes, .use = use};
   if (!tsearch(allocation, &by_address, compare_addresses)) {
     free(allocation);
     return;
@@ -88,8 +91,8 @@ void allocations_add(struct site *site, enum memory_kind kind, uint64_t address,
 }
 
 void allocations_free(struct site *site, uint64_t address) {
-  struct allocation *allocation = find(address);
-  if (!allocation)
+  struct allocation *allocation = find(address, 1);
+  if (!allocation || allocation->address != address)
     return;
   site_count(site, USE_FREE, 0, allocation->bytes);
   release(allocation);

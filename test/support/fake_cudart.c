@@ -17,7 +17,8 @@ static _Thread_local struct configuration {
   dim3 grid, block;
   size_t shared_bytes;
   void *stream;
-} configured;
+} configured[MOST];
+static _Thread_local size_t configured_count;
 
 static cudaError_t fail(cudaError_t error) {
   return last_error = error;
@@ -55,16 +56,17 @@ void __cudaRegisterFunction(const char *image, const void *handle, const char *s
 }
 
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes, void *stream) {
-  configured = (struct configuration){grid, block, shared_bytes, stream};
+  configured[configured_count++] = (struct configuration){grid, block, shared_bytes, stream};
   return 0;
 }
 
 cudaError_t __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *shared_bytes,
                                        void **stream) {
-  *grid = configured.grid;
-  *block = configured.block;
-  *shared_bytes = configured.shared_bytes;
-  *stream = configured.stream;
+  const struct configuration *top = &configured[--configured_count];
+  *grid = top->grid;
+  *block = top->block;
+  *shared_bytes = top->shared_bytes;
+  *stream = top->stream;
   return cudaSuccess;
 }
 

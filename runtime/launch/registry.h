@@ -1,0 +1,13 @@
+// The kernels of the loaded code, by the address of their stubs.
+//
+// Code is registered while the dynamic loader holds its lock, and CUDA may call the loader while
+// the session's lock is held. So the registry has a lock of its own, under which it calls neither.
+#ifndef WARPTALLY_LAUNCH_REGISTRY_H
+#define WARPTALLY_LAUNCH_REGISTRY_H
+
+#include "launch/kernels.h"
+
+// Null for a kernel of a file that was built without the plugin.
+struct kernel *registry_find(const void *stub);
+
+#endif
