@@ -2,7 +2,7 @@
 // RUN: %clang %plugin -O3 -c %s -o %t.o 2>&1 | FileCheck %s --check-prefix=LINES
 // RUN: %clang %plugin -O0 -gline-tables-only -c %s -o %t.o 2>&1 | FileCheck %s --check-prefix=SLOW
 // RUN: %clang %plugin -O2 -g -c %s -o %t.o 2>&1 | count 0
-// RUN: not clang++ %plugin --cuda-gpu-arch=sm_70 -nocudalib -O3 -gline-tables-only -w \
+// RUN: not clang++ --cuda-path=$CUDA_HOME %plugin --cuda-gpu-arch=sm_70 -nocudalib -O3 -gline-tables-only -w \
 // RUN:   --cuda-device-only -S -emit-llvm %s -o - 2>&1 | FileCheck %s --check-prefix=OLD
 
 // LINES: warning: warptally: no line tables{{.*}}add -gline-tables-only

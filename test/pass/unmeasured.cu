@@ -12,6 +12,11 @@ __device__ __noinline__ int depth(int n) {
   return n < 2 ? n : depth(n - 1) * depth(n - 2) + 1;
 }
 
+__device__ __noinline__ void leave_if(bool is_done) {
+  if (is_done)
+    asm volatile("exit;");
+}
+
 extern "C" __global__ void all(float *out, Big *big, cudaTextureObject_t texture,
                                float (*call)(float)) {
   // CHECK-DAG: [[#@LINE+1]]: unmeasured constant memory
@@ -28,6 +33,8 @@ extern "C" __global__ void all(float *out, Big *big, cudaTextureObject_t texture
   asm volatile("st.global.f32 [%0], %1;" ::"l"(out), "f"(sum));
   // Assembly that touches no memory is not listed.
   asm volatile("add.f32 %0, %0, %0;" : "+f"(sum));
+  // CHECK-DAG: [[#@LINE+1]]: unmeasured call to a function that may end the thread
+  leave_if(sum > 1);
   volatile float scratch[4];
   // CHECK-DAG: [[#@LINE+1]]: unmeasured local memory
   scratch[threadIdx.x % 4] = sum;

@@ -47,5 +47,13 @@ int main() {
     });
   for (std::thread &thread : threads)
     thread.join();
+
+  auto launch_inner = [] {
+    // CHECK: kernel<7> 1 1 at [[[#@LINE+1]]] []
+    kernel<7><<<1, 32>>>(nullptr);
+    return nullptr;
+  };
+  // CHECK: kernel<8> 1 1 at [[[#@LINE+1]]] []
+  kernel<8><<<1, 32>>>(launch_inner());
   return cudaGetLastError();
 }

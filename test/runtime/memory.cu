@@ -15,10 +15,11 @@
 
 // CHECK: peak 4724
 
-static struct Owner {
-  void *data = nullptr;
-  ~Owner() { cudaFree(data); }
-} owner;
+#include <dlfcn.h>
+#include <memory>
+
+// This frees through a pointer to cudaFree, after CUDA has shut down.
+static std::unique_ptr<void, cudaError_t (*)(void *)> owner(nullptr, cudaFree);
 
 int main(int argc, char ** /*argv*/) {
   float *kept = nullptr;
@@ -28,8 +29,10 @@ int main(int argc, char ** /*argv*/) {
     if (i == 0)
       cudaFree(kept);
   }
+  void *owned = nullptr;
   // CHECK-NEXT: [[#@LINE+1]]: device 1 500
-  cudaMalloc(&owner.data, 500);
+  cudaMalloc(&owned, 500);
+  owner.reset(owned);
   void *pitched = nullptr;
   size_t pitch = 0;
   // CHECK-NEXT: [[#@LINE+1]]: device 1 200
@@ -47,8 +50,7 @@ int main(int argc, char ** /*argv*/) {
 
   cudaFree(pinned);
   cudaFree(volume.ptr);
-  cudaError_t (*volatile unseen_free)(void *) = cudaFree;
-  unseen_free(pitched);
+  reinterpret_cast<cudaError_t (*)(void *)>(dlsym(RTLD_DEFAULT, "cudaFree"))(pitched);
   return argc > 1 ? 5 : 0;
 }
 // CHECK-NEXT: leaks {{\[\[}}[[#LEAK]],2000]]

@@ -6,12 +6,15 @@ find_library(WT_CUDART cudart PATHS ${WARPTALLY_CUDA_ROOT} PATH_SUFFIXES lib64 l
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/programs)
 add_custom_target(cuda-programs ALL)
 
-# add_cuda_program(NAME SOURCES... [ARCH arch] [FLAGS flags...] [DEPENDS headers...] [WITH_PLAIN])
+# add_cuda_program(NAME SOURCES... [ARCH arch] [CUDART kind] [FLAGS flags...] [DEPENDS headers...] [WITH_PLAIN])
 # Builds NAME with `warptally cc` and, on request, NAME-plain with clang alone.
 function(add_cuda_program name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg WITH_PLAIN ARCH "FLAGS;DEPENDS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg WITH_PLAIN "ARCH;CUDART" "FLAGS;DEPENDS")
   if(NOT arg_ARCH)
     set(arg_ARCH ${WARPTALLY_GPU_ARCH})
+  endif()
+  if(NOT arg_CUDART)
+    set(arg_CUDART shared)
   endif()
   set(program ${PROJECT_BINARY_DIR}/programs/${name})
   # Compiled in their own folder, so that reports name the sources briefly and hold no local path.
@@ -24,7 +27,7 @@ function(add_cuda_program name)
   add_custom_command(
     OUTPUT ${program}
     COMMAND ${CMAKE_COMMAND} -E env WARPTALLY_CLANG=${WT_CLANG}
-            $<TARGET_FILE:warptally> cc ${flags} ${sources} -o ${program}
+            $<TARGET_FILE:warptally> cc --cudart=${arg_CUDART} ${flags} ${sources} -o ${program}
     DEPENDS ${arg_UNPARSED_ARGUMENTS} ${arg_DEPENDS} WarptallyPass
     WORKING_DIRECTORY ${folder} VERBATIM)
   set(outputs ${program})

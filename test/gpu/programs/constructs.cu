@@ -69,6 +69,20 @@ __global__ void leaves(float *data, int trips) {
   }
 }
 
+__device__ __noinline__ void leave_if(bool is_done) {
+  if (is_done)
+    asm volatile("exit;");
+}
+
+// The same, with the exit in a callee.
+__global__ void leaves_in_callee(float *data, int trips) {
+#pragma unroll 1
+  for (int i = 0; i < trips; i++) {
+    data[4096 + 128 * i + TID] = static_cast<float>(i); // @leaves_in_callee
+    leave_if(LANE / 8 == i);
+  }
+}
+
 // ptxas reads the four words with one instruction.
 __global__ void merged(float *data) {
   __shared__ float staged[256];
@@ -124,5 +138,6 @@ int main() {
   data = new_buffer();
   narrow<<<2, 40>>>(data);
   leaves<<<2, 64>>>(data, 10);
+  leaves_in_callee<<<2, 64>>>(data, 10);
   finish(data);
 }

@@ -23,6 +23,18 @@ __global__ void roomy(float *data, unsigned words) {
   data[threadIdx.x] = room[words - 1 - (threadIdx.x ^ 1)];
 }
 
+// Gives up after some seconds, so that a failure is no hang.
+__global__ void wait_for(volatile float *data) {
+  long long start = clock64();
+  while (data[0] != -1 && clock64() - start < 1LL << 33) {
+  }
+  data[1] = data[0];
+}
+
+__global__ void release(volatile float *data) {
+  data[0] = -1;
+}
+
 static void show_error(const char *when) {
   printf("%s: %s\n", when, cudaGetErrorName(cudaPeekAtLastError()));
 }
@@ -103,6 +115,21 @@ static void capture() {
   finish(other);
 }
 
+// Kernels that wait for one another must be loaded before the first of them runs.
+static void concurrent() {
+  float *data = new_buffer();
+  cudaFuncAttributes attributes;
+  OK(cudaFuncGetAttributes(&attributes, wait_for));
+  OK(cudaFuncGetAttributes(&attributes, release));
+  cudaStream_t streams[2];
+  for (cudaStream_t &stream : streams)
+    OK(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+  OK(cudaDeviceSynchronize());
+  wait_for<<<1, 1, 0, streams[0]>>>(data);
+  release<<<1, 1, 0, streams[1]>>>(data);
+  finish(data);
+}
+
 static void reset() {
   step<<<4, 64>>>(new_buffer());
   OK(cudaDeviceReset());
@@ -139,7 +166,7 @@ int main(int argc, char **argv) {
     void (*run)();
   } ways[] = {{"errors", errors},       {"fault", faulting},  {"repeats", repeats},
               {"threads", threads},     {"capture", capture}, {"reset", reset},
-              {"namesakes", namesakes}, {"leaks", leaks}};
+              {"namesakes", namesakes}, {"leaks", leaks},     {"concurrent", concurrent}};
   for (const auto &way : ways) {
     if (argc == 2 && !strcmp(argv[1], way.name)) {
       way.run();
