@@ -153,6 +153,8 @@ static void judge_branches(struct builder *builder, const struct kernel *kernel,
 void add_kernel_findings(struct builder *builder, const struct kernel *kernel) {
   struct totals totals = totals_of(kernel);
   EACH(line, kernel->lines) {
+    if (line->place.is_in_library)
+      continue; // The user can't act on it.
     for (enum space space = 0; space < SPACES; space++)
       judge_traffic(builder, kernel, line, space, &totals);
     judge_branches(builder, kernel, line);
@@ -165,7 +167,7 @@ void add_leak_findings(struct builder *builder) {
     if (!calls->live_count)
       continue;
     struct finding *finding = add_finding(
-        builder, "leak", NULL, (struct place){calls->file, calls->line, calls->text, NULL});
+        builder, "leak", NULL, (struct place){calls->file, calls->line, calls->text, NULL, false});
     finding->leaked_bytes = calls->live_bytes;
     finding->message = arena_printf(builder->arena, "leak: %s of %s memory was never freed",
                                     format_bytes(calls->live_bytes).text, calls->detail);

@@ -22,8 +22,8 @@ static struct place place_of(const struct site *site) {
   if (!chosen)
     return (struct place){0};
   const struct source *source = chosen->file->source;
-  return (struct place){chosen->file->name, chosen->line, source_line(source, chosen->line),
-                        source};
+  return (struct place){chosen->file->name, chosen->line, source_line(source, chosen->line), source,
+                        !chosen->file->is_users};
 }
 
 int compare_places(const struct place *left, const struct place *right) {

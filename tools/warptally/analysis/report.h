@@ -11,6 +11,7 @@ struct place {
   uint32_t line;
   const char *text;            // Null if the profile does not carry it.
   const struct source *source; // Likewise; only device code has it.
+  bool is_in_library;          // For a kernel that has no line of the user's at all.
 };
 
 struct traffic {
