@@ -28,6 +28,7 @@ set(sources
   support/child.c
   support/gpu.c
   support/installation.c
+  support/labelled_number.c
   support/map.c
   support/units.c)
 list(TRANSFORM sources PREPEND warptally/)

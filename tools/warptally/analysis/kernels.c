@@ -7,6 +7,7 @@
 #include <string.h>
 
 struct clock {
+  uint64_t timed;
   uint64_t launches; // That `time_ns` has been scaled to.
   uint64_t time_ns;
 };
@@ -15,8 +16,6 @@ struct clock {
 struct shape_total {
   uint64_t launches;
   uint64_t warps;
-  uint64_t timed_untouched;
-  uint64_t timed_probed;
   struct clock untouched;
   struct clock probed;
 };
@@ -94,6 +93,7 @@ static void add_counts(struct arena *arena, struct total *total, const struct sh
 }
 
 static void add_to_clock(struct clock *clock, uint64_t time_ns, uint64_t timed, uint64_t launches) {
+  clock->timed += timed;
   clock->launches += timed ? launches : 0;
   clock->time_ns += scale(time_ns, launches, timed);
 }
@@ -107,8 +107,6 @@ static void add_times(struct arena *arena, struct total *total, const struct sha
   const struct timing *timing = &shape->timing;
   sum->launches += launches_of(shape);
   sum->warps += warps_of(shape);
-  sum->timed_untouched += timing->untouched;
-  sum->timed_probed += timing->probed;
   add_to_clock(&sum->untouched, timing->untouched_ns, timing->untouched, launches_of(shape));
   add_to_clock(&sum->probed, timing->probed_ns, timing->probed, launches_of(shape));
 }
@@ -181,14 +179,13 @@ static void scale_to_all_launches(const struct total *total) {
   uint64_t timed_warps = 0;
   EACH(each, total->shapes) {
     const struct shape_total *shape = *each;
-    const struct clock *clock = shape->timed_untouched ? &shape->untouched : &shape->probed;
-    uint64_t timed = shape->timed_untouched ? shape->timed_untouched : shape->timed_probed;
+    const struct clock *clock = shape->untouched.timed ? &shape->untouched : &shape->probed;
     all_warps += shape->warps;
-    kernel->time_is_estimate |= timed < shape->launches;
-    if (!timed)
+    kernel->time_is_estimate |= clock->timed < shape->launches;
+    if (!clock->timed)
       continue;
     kernel->has_time = true;
-    kernel->time_has_probes |= !shape->timed_untouched;
+    kernel->time_has_probes |= !shape->untouched.timed;
     kernel->time_ns += scale(clock->time_ns, shape->launches, clock->launches);
     timed_warps += shape->warps;
   }

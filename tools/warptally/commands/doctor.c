@@ -4,10 +4,10 @@
 #include "support/cuda_libraries.h"
 #include "support/gpu.h"
 #include "support/installation.h"
+#include "support/labelled_number.h"
 #include <dlfcn.h>
 #include <link.h>
 #include <linux/capability.h>
-#include <string.h>
 #include <unistd.h>
 
 struct diagnosis {
@@ -84,23 +84,11 @@ static struct diagnosis check_cupti(struct arena *arena) {
       "install the toolkit's CUPTI, or set WARPTALLY_CUPTI to the path of " CUPTI_LIBRARY, false};
 }
 
-// The number after `label` in a file of the kernel's, or -1.
-static long long read_setting(const char *path, const char *label, int base) {
-  FILE *file = fopen(path, "re");
-  char line[256];
-  long long value = -1;
-  while (file && value < 0 && fgets(line, sizeof line, file))
-    if (!strncmp(line, label, strlen(label)))
-      value = strtoll(line + strlen(label), NULL, base);
-  if (file)
-    fclose(file);
-  return value;
-}
-
 static struct diagnosis check_counters(struct arena *arena) {
   (void)arena;
-  long long admin_only = read_setting("/proc/driver/nvidia/params", "RmProfilingAdminOnly:", 10);
-  long long capabilities = read_setting("/proc/self/status", "CapEff:", 16);
+  long long admin_only =
+      read_labelled_number(fopen("/proc/driver/nvidia/params", "re"), "RmProfilingAdminOnly:", 10);
+  long long capabilities = read_labelled_number(fopen("/proc/self/status", "re"), "CapEff:", 16);
   if (admin_only < 0)
     return (struct diagnosis){
         "unknown; counts and kernel times do not need it",

@@ -29,12 +29,9 @@ static void decode_chain(struct decoder *decoder, const json_t *object, const st
     const json_t *frame = json_array_get(chain, i);
     size_t file = number_below(decoder, json_array_get(frame, 0), "chain", code->files.count);
     uint64_t line = number_below(decoder, json_array_get(frame, 1), "chain", INT32_MAX);
-    const char *function = json_string_value(json_array_get(frame, 3));
     if (decoder->bad_field)
       return;
-    *APPEND(decoder->arena, site->chain) =
-        (struct frame){&code->files.items[file], (uint32_t)line,
-                       function ? arena_string(decoder->arena, function) : ""};
+    *APPEND(decoder->arena, site->chain) = (struct frame){&code->files.items[file], (uint32_t)line};
   }
 }
 
@@ -97,8 +94,7 @@ static void decode_each(struct decoder *decoder, const json_t *object, const cha
 
 static int add_to_hash(const char *bytes, size_t length, void *state) {
   uint64_t *hash = state;
-  for (size_t i = 0; i < length; i++)
-    *hash = (*hash ^ (unsigned char)bytes[i]) * 0x100000001b3U + 1;
+  *hash = hash_bytes(*hash, bytes, length);
   return 0;
 }
 
@@ -114,6 +110,7 @@ const struct code *decode_code(struct decoder *decoder, const json_t *object) {
   decode_each(decoder, object, "files", code, decode_file);
   decode_each(decoder, object, "sites", code, decode_site);
   decode_each(decoder, object, "blocks", code, decode_block);
+  code->hash = EMPTY_HASH;
   json_dump_callback(object, add_to_hash, &code->hash, JSON_COMPACT);
   return code;
 }

@@ -38,7 +38,6 @@ struct file {
 struct frame {
   const struct file *file;
   uint32_t line;
-  const char *function;
 };
 
 struct site {

@@ -1,5 +1,6 @@
 #include "support/installation.h"
 
+#include "support/labelled_number.h"
 #include <fcntl.h>
 #include <libgen.h>
 #include <limits.h>
@@ -34,24 +35,11 @@ static const char *find_program(struct arena *arena, const char *name) {
   return NULL;
 }
 
-// The number after `prefix` on the first line that has both. Closes the file.
-static int number_after(FILE *file, const char *prefix) {
-  char line[256];
-  long number = 0;
-  while (file && !number && fgets(line, sizeof line, file)) {
-    const char *found = strstr(line, prefix);
-    number = found ? strtol(found + strlen(prefix), NULL, 10) : 0;
-  }
-  if (file)
-    fclose(file);
-  return (int)number;
-}
-
-// Zero if the program is no clang.
+// Negative if the program is no clang.
 static int clang_major_version(const char *clang) {
   int ends[2];
   if (pipe2(ends, O_CLOEXEC))
-    return 0;
+    return -1;
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
@@ -61,7 +49,7 @@ static int clang_major_version(const char *clang) {
                           (char *[]){(char *)clang, "--version", NULL}, environ);
   posix_spawn_file_actions_destroy(&actions);
   close(ends[1]);
-  int major = number_after(fdopen(ends[0], "r"), "clang version ");
+  int major = (int)read_labelled_number(fdopen(ends[0], "r"), "clang version ", 10);
   if (!error)
     waitpid(child, NULL, 0);
   return major;
@@ -87,8 +75,8 @@ const char *find_clang(struct arena *arena, const char **problem) {
 }
 
 int toolkit_version(struct arena *arena, const char *toolkit) {
-  return number_after(fopen(arena_printf(arena, "%s/include/cuda.h", toolkit), "re"),
-                      "#define CUDA_VERSION ");
+  return (int)read_labelled_number(fopen(arena_printf(arena, "%s/include/cuda.h", toolkit), "re"),
+                                   "#define CUDA_VERSION ", 10);
 }
 
 // Why clang could not build with this toolkit, or null.

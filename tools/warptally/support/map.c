@@ -1,6 +1,5 @@
 #include "support/map.h"
 
-#include <stdint.h>
 #include <string.h>
 
 struct map_entry {
@@ -8,11 +7,15 @@ struct map_entry {
   void *value;
 };
 
-// The key's entry, or the empty one where it belongs. The hash is FNV-1a.
+uint64_t hash_bytes(uint64_t hash, const char *bytes, size_t length) {
+  for (size_t i = 0; i < length; i++)
+    hash = (hash ^ (unsigned char)bytes[i]) * 0x100000001b3U;
+  return hash;
+}
+
+// The key's entry, or the empty one where it belongs.
 static struct map_entry *entry_for(const struct map *map, const char *key) {
-  uint64_t hash = 0xcbf29ce484222325U;
-  for (const char *byte = key; *byte; byte++)
-    hash = (hash ^ (unsigned char)*byte) * 0x100000001b3U;
+  uint64_t hash = hash_bytes(EMPTY_HASH, key, strlen(key));
   for (hash ^= hash >> 32;; hash++) {
     struct map_entry *entry = &map->entries[hash % map->capacity];
     if (!entry->key || !strcmp(entry->key, key))

@@ -3,12 +3,17 @@
 #define WARPTALLY_SUPPORT_MAP_H
 
 #include "support/arena.h"
+#include <stdint.h>
 
 struct map {
   struct map_entry *entries;
   size_t capacity;
   size_t count;
 };
+
+// The FNV-1a hash of `bytes`, continued from `hash`.
+#define EMPTY_HASH 0xcbf29ce484222325U
+uint64_t hash_bytes(uint64_t hash, const char *bytes, size_t length);
 
 // The key's value, or null.
 void *map_get(const struct map *map, const char *key);
