@@ -32,3 +32,4 @@ target_link_libraries(wt_runtime PRIVATE wt_support pthread)
 # CUPTI and the exit handler call into the library until the process ends, whoever closes it.
 target_link_options(wt_runtime PRIVATE LINKER:-z,nodelete LINKER:-z,defs)
 install(TARGETS wt_runtime LIBRARY DESTINATION lib)
+add_subdirectory(cpu)

@@ -1,0 +1,4 @@
+# The CPU executor, and the stand-in for cudart around it.
+include(executor.cmake)
+include(image/image.cmake)
+include(api/stand_in.cmake)

@@ -1,0 +1,35 @@
+// What the stand-in for cudart offers to the runtime, which is a library of its own. The runtime
+// knows that it is on the CPU executor by finding this symbol in the process.
+#ifndef WARPTALLY_CPU_SIMULATOR_H
+#define WARPTALLY_CPU_SIMULATOR_H
+
+#include "cpu/incident.h"
+
+#define SIMULATOR_LIBRARY "libwarptally-cpu.so"
+#define SIMULATOR_SYMBOL "wt_simulator"
+
+// The exit status of a run that the executor had to stop.
+enum { SIMULATOR_STOP_STATUS = 2 };
+
+struct simulator_listener {
+  // The stand-in has told the user of every kind but stray reads. Any thread may call this, even
+  // while another is inside a driver function or a launch.
+  void (*incident)(const struct incident *incident);
+  // The last call before the stand-in ends the process, after the incident that is the reason. The
+  // thread that makes it holds none of the stand-in's locks.
+  void (*stopping)(void);
+};
+
+struct simulator {
+  const char *version; // WT_VERSION: the two libraries come as a pair.
+  // The stand-in's version of a driver function, by its symbol; null if it has none.
+  void *(*find_driver_function)(const char *symbol);
+  // Runs all queued work, deferred or not, until it has finished or can only wait. Prints nothing
+  // of the kernels' output and changes no error that the program sees.
+  void (*run_queued)(void);
+  // Stops the run unless `function`, which is one of cudart's, is the stand-in's.
+  void (*require_own_cudart)(const void *function);
+  void (*listen)(const struct simulator_listener *listener);
+};
+
+#endif
