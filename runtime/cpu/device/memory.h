@@ -24,6 +24,10 @@ struct region {
   bool is_freed;
 };
 
+static inline void *memory_pointer(uint64_t address) {
+  return (void *)(uintptr_t)address; // NOLINT(performance-no-int-to-ptr)
+}
+
 // Returns an address that is aligned to 512 bytes, or zero if there is no room. Variables and
 // constants start out zeroed.
 uint64_t memory_allocate(enum region_kind kind, uint64_t size);
@@ -37,5 +41,16 @@ bool memory_find(uint64_t address, struct region *region);
 bool memory_nearest(uint64_t address, struct region *region);
 // Changes whenever a region stops being live, so that callers can keep what they have found.
 uint64_t memory_generation(void);
+
+// The rest is for whoever owns the device. Until it says otherwise there are no limits, and freed
+// addresses are not handed out again.
+void memory_configure(uint64_t device_bytes, bool reuses_addresses);
+void memory_limit_heap(uint64_t bytes);
+// How much of `device_bytes` is taken.
+uint64_t memory_used(void);
+// Makes the program's own pages a region, until memory_free. False if it would overlap another.
+bool memory_register(uint64_t address, uint64_t size);
+// Frees every region but the modules' own.
+void memory_reset(void);
 
 #endif
