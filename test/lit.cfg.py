@@ -10,6 +10,7 @@ lit_config = globals()["lit_config"]
 build, llvm, cuda = (lit_config.params[name] for name in ("build", "llvm", "cuda"))
 root = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 fake = f"{build}/test/fake"
+cudart = f"{cuda}/lib64" if os.path.isdir(f"{cuda}/lib64") else f"{cuda}/lib"
 data = os.environ.get("XDG_DATA_HOME") or os.path.expanduser("~/.local/share")
 
 config.name = "warptally"
@@ -39,9 +40,15 @@ config.substitutions += [
     ("%clang", clang),
     ("%plugin", plugin),
     # Builds a program for the stand-in CUDA, and runs a command with it.
-    ("%fake_cc", "warptally cc -arch=sm_90 -Xcuda-fatbinary --compress=false --cudart=none "
+    ("%fake_cc", "warptally cc -arch=sm_90 --cudart=none "
                  f"--no-cuda-include-ptx=all -L{fake} -lcuda -Wl,-rpath,{fake}"),
     ("%fake", f"env LD_LIBRARY_PATH={fake} WARPTALLY_CUPTI={fake}/libcuda.so.1"),
+    # Builds a program with the plugin or with clang alone, for the real cudart.
+    ("%cpu_cc", "warptally cc -arch=sm_90"),
+    ("%plain_cc", f"{clang} -O3 -gline-tables-only -L{cudart} -Wl,-rpath,{cudart} -lcudart"),
+    # Runs a program on the CPU executor: with a profile, or with nothing but the stand-in.
+    ("%cpu", "warptally run --device cpu"),
+    ("%preload", f"env LD_PRELOAD={build}/lib/libwarptally-cpu.so"),
     # The command, built with the sanitizers.
     ("%report", f"{build}/test/unit/warptally-sanitized report"),
     ("%profiles", f"{root}/test/profiles/v1"),

@@ -16,7 +16,10 @@ add_cuda_program(photo_fixed ${example}/photo_fixed.cu DEPENDS ${example}/photo_
 file(GLOB tests CONFIGURE_DEPENDS *.test)
 foreach(test ${tests})
   cmake_path(GET test STEM name)
-  add_test(NAME gpu-${name} COMMAND ${test} ${PROJECT_BINARY_DIR})
+  foreach(device gpu cpu)
+    add_test(NAME ${device}-${name} COMMAND ${test} ${PROJECT_BINARY_DIR})
+    set_tests_properties(${device}-${name} PROPERTIES ENVIRONMENT WARPTALLY_DEVICE=${device})
+  endforeach()
   set_tests_properties(gpu-${name} PROPERTIES SKIP_RETURN_CODE 77 RESOURCE_LOCK gpu)
 endforeach()
 
@@ -32,6 +35,7 @@ add_custom_target(gpu-pack
   COMMAND ${CMAKE_COMMAND} -E rename ${pack}/test/run-pack ${pack}/run
   COMMAND ${copy} $<TARGET_FILE:warptally> ${pack}/bin/warptally
   COMMAND ${copy} $<TARGET_FILE:wt_runtime> ${pack}/lib/libwarptally.so
+  COMMAND ${copy} ${PROJECT_BINARY_DIR}/lib/libwarptally-cpu.so ${pack}/lib/libwarptally-cpu.so
   COMMAND ${copy} ${WT_CUDART} ${pack}/lib/libcudart.so.13
   COMMAND ${copy} ${WT_CUPTI} ${pack}/lib/libcupti.so.13
   COMMAND ${copy} ${PROJECT_SOURCE_DIR}/benchmarks/run ${pack}/benchmarks/run

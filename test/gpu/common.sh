@@ -1,13 +1,19 @@
 # shellcheck shell=bash
-# Sourced by each GPU test, whose one argument is a build tree or a GPU pack.
+# Sourced by each GPU test, whose one argument is a build tree or a GPU pack. With
+# WARPTALLY_DEVICE=cpu the test runs on the CPU executor; `device` is gpu or cpu.
 set -euo pipefail
 export LC_ALL=C
 
 here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 tree=$(cd "${1:?usage: $0 TREE}" && pwd)
 warptally=$tree/bin/warptally
+device=${WARPTALLY_DEVICE:-gpu}
+export WARPTALLY_DEVICE=$device
 
-if ! grep -q '^ok *driver' <<<"$("$warptally" doctor)"; then
+if [[ $device != gpu && $device != cpu ]]; then
+  echo "WARPTALLY_DEVICE is '$device', but these tests need gpu or cpu" >&2
+  exit 2
+elif [[ $device == gpu ]] && ! grep -q '^ok *driver' <<<"$("$warptally" doctor)"; then
   echo "skipped: this machine has no GPU"
   exit 77
 fi
@@ -22,6 +28,8 @@ expect() {
   printf 'FAILED: %s\n  expected: %s\n  got:      %s\n' "$1" "$2" "$3"
   failures=$((failures + 1))
 }
+# on_gpu_else VALUE OTHER: what to expect where the GPU and the CPU executor differ by design.
+on_gpu_else() { if [[ $device == gpu ]]; then echo "$1"; else echo "$2"; fi; }
 conclude() { ((failures == 0)); }
 
 # profile MODE PROGRAM ARGUMENTS...: MODE is exact or sampled. Leaves the program's stdout and exit
@@ -33,12 +41,19 @@ profile() {
   echo "status $status" >>output
   "$warptally" report --format csv profile >report.csv 2>/dev/null
   "$warptally" report --all profile >report.txt
+  [[ $device == gpu ]] || expect "kernels of $2 with a time on the CPU" 0 "$(timed_kernels)"
+}
+
+# plain PROGRAM ARGUMENTS...: runs the build without the plugin on the test's device.
+plain() {
+  local preload=()
+  [[ $device == gpu ]] || preload=("LD_LIBRARY_PATH=$tree/lib" LD_PRELOAD=libwarptally-cpu.so)
+  env "${preload[@]}" "$tree/programs/$1-plain" "${@:2}"
 }
 
 # expect_plain_results PROGRAM ARGUMENTS...: compares `output` with that of the plain build.
 expect_plain_results() {
-  expect "results of $*" "$("$tree/programs/$1-plain" "${@:2}" && echo "status 0" || echo "status $?")" \
-    "$(<output)"
+  expect "results of $*" "$(plain "$@" && echo "status 0" || echo "status $?")" "$(<output)"
 }
 
 # line_of FILE TAG: the line that ends in "// @TAG".
@@ -52,7 +67,8 @@ counts() {
 branch() { awk -F, -v key="branch $*" '$1 " " $2 " " $4 == key { print $16, $17 }' report.csv; }
 # launches KERNEL gives all and counted ones.
 launches() { awk -F, -v key="kernel $1" '$1 " " $2 == key { print $8, $9 }' report.csv | sort; }
+timed_kernels() { awk -F, '$1 == "kernel" && $7 != "" { count++ } END { print count + 0 }' report.csv; }
 # Gives each finding's line and kind, in order of line.
 findings() {
-  sed -nE 's/^[^ ]+:([0-9]+): (uncoalesced|bank conflict|divergence|leak)\b.*/\1 \2/p' report.txt | sort -n
+  sed -nE 's/^[^ ]+:([0-9]+): (uncoalesced|bank conflict|divergence|leak|out of bounds)\b.*/\1 \2/p' report.txt | sort -n
 }

@@ -105,6 +105,7 @@ static void add_compile_flags(struct command_line *line, const struct build *bui
       "-gline-tables-only", "--cuda-include-ptx=all", "-isystem",
       arena_printf(arena, "%s/include/cccl", build->toolkit), "-idirafter",
       arena_printf(arena, "%s/include", build->toolkit));
+  ADD(line, "-Xcuda-fatbinary", "--compress=false"); // The CPU executor reads the PTX.
   if (!build->has_architecture)
     ADD(line, architecture_flag(arena, "native"));
   if (!build->has_optimization) // As nvcc does.
