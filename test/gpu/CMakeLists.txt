@@ -9,6 +9,8 @@ add_cuda_program(constructs-static programs/constructs.cu CUDART static
                  FLAGS -O2 -DCUDA_API_PER_THREAD_DEFAULT_STREAM -Xclang -fgpu-default-stream=per-thread
                  DEPENDS programs/check.cuh WITH_PLAIN)
 add_cuda_program(guest programs/guest.cu programs/guest_other.cu DEPENDS programs/check.cuh WITH_PLAIN)
+file(GLOB instruction_headers programs/instructions_*.cuh)
+add_cuda_program(instructions programs/instructions.cu DEPENDS programs/check.cuh ${instruction_headers})
 add_cuda_program(photo-unoptimized ${example}/photo.cu FLAGS -O0 -g0 -w)
 add_cuda_program(photo ${example}/photo.cu DEPENDS ${example}/photo_support.cuh)
 add_cuda_program(photo_fixed ${example}/photo_fixed.cu DEPENDS ${example}/photo_support.cuh)
