@@ -1,0 +1,25 @@
+// The container that holds a program's device code, once for each architecture and form.
+#ifndef WARPTALLY_CPU_IMAGE_FATBIN_H
+#define WARPTALLY_CPU_IMAGE_FATBIN_H
+
+#include "cpu/image/bytes.h"
+
+struct fatbin_entry {
+  struct bytes code;     // Empty if there is no such entry.
+  uint32_t architecture; // As 90 for sm_90.
+  size_t expanded_size;  // Zero unless it is compressed.
+};
+
+// Of each form, the entry closest to what an H100 would run.
+struct fatbin {
+  struct fatbin_entry ptx;
+  struct fatbin_entry cubin;
+  struct fatbin_entry zstd_ptx;
+  struct fatbin_entry zstd_cubin;
+  bool has_compressed_entry;
+};
+
+// `wrapper` is what __cudaRegisterFatBinary was given. False if it is damaged or no fat binary.
+bool fatbin_read(const void *wrapper, struct fatbin *fatbin);
+
+#endif

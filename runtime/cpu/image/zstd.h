@@ -1,0 +1,14 @@
+// fatbinary compresses large cubins under -fgpu-rdc whatever `warptally cc` asks for. Nearly every
+// system has the library that undoes this, so it is opened when it is needed.
+#ifndef WARPTALLY_CPU_IMAGE_ZSTD_H
+#define WARPTALLY_CPU_IMAGE_ZSTD_H
+
+#include "cpu/image/bytes.h"
+
+#define ZSTD_LIBRARY "libzstd.so.1"
+
+// Returns exactly `size` bytes that the caller frees. Null if the library is missing, the bytes are
+// damaged or memory has run out.
+char *zstd_expand(struct bytes compressed, size_t size);
+
+#endif
