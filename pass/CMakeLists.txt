@@ -30,6 +30,7 @@ add_library(WarptallyPass MODULE
   device/Stretches.cpp
   device/Table.cpp
   device/Twin.cpp
+  device/UserLines.cpp
   host/Hooks.cpp
   host/HostPass.cpp
   host/Registration.cpp

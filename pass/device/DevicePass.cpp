@@ -8,6 +8,7 @@
 #include "device/Registers.h"
 #include "device/Table.h"
 #include "device/Twin.h"
+#include "device/UserLines.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
@@ -61,6 +62,7 @@ PreservedAnalyses DevicePass::run(Module &M, ModuleAnalysisManager &MAM) const {
     if (T.HasSlot)
       instrument(T, Tab, Files, *Probes, Optimized, FAM);
     Added.append({&T.kernel(), Writer.write(Tab, T, Optimized)});
+    moveToUserLines(T, Files);
   }
   Probes->unlink();
   append_range(Added, Writer.sources());
