@@ -1,8 +1,11 @@
 # What the runtime and the command both use.
 add_library(wt_support STATIC
   profile/path.c
+  support/cpu_settings.c
   support/cuda_libraries.c
+  support/gpu.c
   support/json_string.c
+  support/preload.c
   support/spelling.c)
 target_include_directories(wt_support PUBLIC .)
 target_include_directories(wt_support SYSTEM PUBLIC ${WT_CUDA_INCLUDES})
@@ -11,6 +14,7 @@ target_link_libraries(wt_support PUBLIC ${CMAKE_DL_LIBS})
 add_library(wt_runtime SHARED
   backend/context.c
   backend/driver.c
+  backend/simulation.c
   cupti/activity.c
   cupti/times.c
   hooks/calls.c
@@ -25,6 +29,7 @@ add_library(wt_runtime SHARED
   memory/allocations.c
   profile/writer.c
   session/guest.c
+  session/incidents.c
   session/session.c
   session/settings.c)
 set_target_properties(wt_runtime PROPERTIES OUTPUT_NAME warptally)

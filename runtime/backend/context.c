@@ -1,6 +1,7 @@
 #include "backend/context.h"
 
 #include "abi/abi.h"
+#include "backend/simulation.h"
 #include "profile/writer.h"
 #include <stdlib.h>
 
@@ -11,21 +12,18 @@ static int device_attribute(CUdevice device, CUdevice_attribute attribute) {
   return driver.cuDeviceGetAttribute(&value, attribute, device) ? 0 : value;
 }
 
-static void describe_device(struct context *context) {
-  CUdevice device = 0;
+void describe_device(CUdevice device) {
   char name[256];
-  if (driver.cuCtxGetDevice(&device) || driver.cuDeviceGetName(name, sizeof name, device))
+  if (driver.cuDeviceGetName(name, sizeof name, device))
     return;
-  context->max_warps =
-      device_attribute(device, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR) /
-      (int)WT_WARP_SIZE;
   int major = device_attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR);
   int minor = device_attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+  int multiprocessors = device_attribute(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
   record_begin("device");
   record_string("name", name);
   record_number("architecture", (uint64_t)major * 10 + (uint64_t)minor);
-  record_number("multiprocessors",
-                (uint64_t)device_attribute(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT));
+  record_number("multiprocessors", (uint64_t)multiprocessors);
+  record_flag("simulated", simulator);
   record_end();
 }
 
@@ -47,7 +45,14 @@ struct context *context_current(void) {
   context->id = id;
   context->next = contexts;
   contexts = context;
-  describe_device(context);
+  CUdevice device = 0;
+  if (driver.cuCtxGetDevice(&device))
+    return context;
+  context->max_warps =
+      device_attribute(device, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR) /
+      (int)WT_WARP_SIZE;
+  if (!simulator) // Its one device is described as the session starts.
+    describe_device(device);
   return context;
 }
 

@@ -14,6 +14,9 @@ struct context {
   struct slot_pool *slots;
 };
 
+// Writes its record in the profile.
+void describe_device(CUdevice device);
+
 // The calling thread's context, or null. Describes its device in the profile when it is new.
 struct context *context_current(void);
 

@@ -1,19 +1,35 @@
 #include "backend/driver.h"
 
+#include "backend/simulation.h"
 #include "support/cuda_libraries.h"
 #include <stdio.h>
 #include <stdlib.h>
 
 struct driver driver;
 
-const char *driver_open(void) {
+static void *find_simulated(void *unused, const char *symbol) {
+  (void)unused;
+  return simulator->find_driver_function(symbol);
+}
+
+static const char *fill_table(void) {
 #define SLOT(name) FUNCTION_SLOT(driver, name)
   const struct function_slot slots[] = {DRIVER_FUNCTIONS(SLOT)};
+  size_t count = sizeof slots / sizeof *slots;
+  if (simulator)
+    return fill_function_table_with(find_simulated, NULL, slots, count) ? SIMULATOR_LIBRARY
+               " lacks a function of the driver"
+                                                                        : NULL;
   void *library = dlopen(CUDA_DRIVER_LIBRARY, RTLD_NOW);
   if (!library)
     return "NVIDIA's driver, " CUDA_DRIVER_LIBRARY ", is not installed";
-  if (fill_function_table(library, slots, sizeof slots / sizeof *slots))
-    return "the driver is too old for CUDA 13";
+  return fill_function_table(library, slots, count) ? "the driver is too old for CUDA 13" : NULL;
+}
+
+const char *driver_open(void) {
+  const char *problem = fill_table();
+  if (problem)
+    return problem;
   CUresult error = driver.cuInit(0);
   return error ? driver_error_name(error) : NULL;
 }

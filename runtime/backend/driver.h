@@ -42,7 +42,7 @@ struct driver {
 
 extern struct driver driver;
 
-// Loads and initialises the driver. Returns null, or why no GPU can be used.
+// Loads and initialises the driver, or the CPU executor's. Returns null, or why no GPU can be used.
 const char *driver_open(void);
 
 const char *driver_error_name(CUresult error);

@@ -1,5 +1,6 @@
 #include "launch/registry.h"
 
+#include "backend/simulation.h"
 #include "session/guest.h"
 #include "session/settings.h"
 #include <errno.h>
@@ -60,6 +61,8 @@ static void remove_kernel(struct kernel *kernel) {
 }
 
 void wt_register_module(const struct wt_module *module) {
+  if (simulator && module->version == WT_ABI_VERSION)
+    simulator->require_own_cudart((const void *)module->get_last_error);
   if (!settings.enabled)
     return;
   int program_errno = errno;

@@ -1,5 +1,6 @@
 #include "launch/slots.h"
 
+#include "backend/simulation.h"
 #include "session/session.h"
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -125,12 +126,17 @@ static bool harvest(struct slot_pool *pool, bool thorough) {
 // Returns whether it is worth looking again: a slot has arrived, or another thread took the last.
 static bool wait_for_arrival(struct slot_pool *pool, uint64_t patience_ns) {
   uint64_t deadline = monotonic_ns() + patience_ns;
-  while (!harvest(pool, true)) {
-    if (!pool->in_flight || monotonic_ns() >= deadline || !context_is_alive(pool->context))
+  // The CPU executor may have put the work off, and however long it takes, that is no stall.
+  for (bool must_run = simulator; !harvest(pool, true); must_run = false) {
+    if (!pool->in_flight || (!must_run && monotonic_ns() >= deadline) ||
+        !context_is_alive(pool->context))
       return harvest(pool, true);
     const struct slot *oldest = pool->in_flight;
     session_unlock();
-    nanosleep(&(struct timespec){0, POLL_NS}, NULL);
+    if (simulator)
+      simulator->run_queued();
+    if (!must_run)
+      nanosleep(&(struct timespec){0, POLL_NS}, NULL);
     session_lock();
     if (pool->in_flight != oldest)
       break;
@@ -198,18 +204,29 @@ void slots_harvest(void) {
     harvest(pool, true);
 }
 
+// The device may still write to these, so their memory is never used again.
+static void give_up(struct slot_pool *pool) {
+  while (pool->in_flight) {
+    struct slot *lost = pool->in_flight;
+    pool->in_flight = lost->next;
+    if (lost->weight)
+      kernel_skip(lost->group->kernel, SKIP_UNFINISHED);
+    free(lost);
+  }
+  pool->in_flight_end = &pool->in_flight;
+}
+
 void slots_drain(void) {
   for (struct slot_pool *pool = pools; pool; pool = pool->next) {
     while (pool->in_flight && wait_for_arrival(pool, DRAIN_PATIENCE_NS)) {
     }
-    // The device may still write to these, so their memory is never used again.
-    while (pool->in_flight) {
-      struct slot *lost = pool->in_flight;
-      pool->in_flight = lost->next;
-      if (lost->weight)
-        kernel_skip(lost->group->kernel, SKIP_UNFINISHED);
-      free(lost);
-    }
-    pool->in_flight_end = &pool->in_flight;
+    give_up(pool);
+  }
+}
+
+void slots_abandon(void) {
+  for (struct slot_pool *pool = pools; pool; pool = pool->next) {
+    harvest(pool, true);
+    give_up(pool);
   }
 }

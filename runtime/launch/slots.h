@@ -37,5 +37,7 @@ void slot_await(struct slot *slot);
 void slots_harvest(void);
 // Waits for all slots, for as long as they keep arriving, and gives up on the rest.
 void slots_drain(void);
+// The same without waiting, and without any call to the driver.
+void slots_abandon(void);
 
 #endif

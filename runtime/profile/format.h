@@ -7,6 +7,11 @@
 // The first bytes of every profile that the runtime writes.
 #define PROFILE_MAGIC "{\"format\":\"" PROFILE_FORMAT "\""
 
+// The kinds of incident that reports make findings of.
+#define PROFILE_STRAY_READ "stray-read"
+#define PROFILE_STRAY_WRITE "stray-write"
+#define PROFILE_USE_AFTER_FREE "use-after-free"
+
 #define PROFILE_DEFAULT_PATH "warptally.%p.jsonl"
 // `warptally run` names a file in this variable. Each process adds its profile's path to that file,
 // with a zero byte after it.

@@ -174,6 +174,11 @@ void record_number(const char *key, uint64_t value) {
     put_number(value);
 }
 
+void record_flag(const char *key, bool is_set) {
+  if (is_set && put_key(key))
+    fputs("true", profile.pending);
+}
+
 void record_numbers(const char *key, const uint64_t *values, size_t count) {
   if (!put_key(key))
     return;

@@ -18,6 +18,8 @@ void record_begin(const char *type);
 void record_end(void);
 void record_string(const char *key, const char *value);
 void record_number(const char *key, uint64_t value);
+// A flag that is not set is left out.
+void record_flag(const char *key, bool is_set);
 void record_numbers(const char *key, const uint64_t *values, size_t count);
 void record_json(const char *key, const char *json, size_t length);
 

@@ -1,6 +1,7 @@
 #include "session/session.h"
 
-#include "backend/driver.h"
+#include "backend/context.h"
+#include "backend/simulation.h"
 #include "cupti/activity.h"
 #include "cupti/times.h"
 #include "hooks/sites.h"
@@ -9,6 +10,7 @@
 #include "memory/allocations.h"
 #include "profile/writer.h"
 #include "session/guest.h"
+#include "session/incidents.h"
 #include "session/settings.h"
 #include <errno.h>
 #include <pthread.h>
@@ -18,6 +20,7 @@
 #include <unistd.h>
 
 #define FLUSH_PERIOD_NS 2000000000ULL
+enum { STOP_PATIENCE_SECONDS = 2 };
 
 enum stage {
   STAGE_OFF,       // By choice, for want of a profile, or in a child of a process that uses CUDA.
@@ -28,6 +31,8 @@ enum stage {
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static _Thread_local bool holds_lock;
+static _Atomic bool is_write_wanted; // By a thread that could not wait for the lock.
 static _Atomic enum stage stage;
 static _Atomic uint64_t next_flush_ns;
 static pid_t loading_process;
@@ -39,12 +44,36 @@ uint64_t monotonic_ns(void) {
   return (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
 }
 
+// Call with the lock.
+static void write_changes(void) {
+  slots_harvest();
+  kernels_write();
+  times_write();
+  sites_write();
+  allocations_write();
+  incidents_write();
+  profile_flush();
+}
+
+// If another thread has the lock, that one writes as it lets go.
+static void write_if_wanted(void) {
+  while (is_write_wanted && !pthread_mutex_trylock(&lock)) {
+    is_write_wanted = false;
+    if (stage >= STAGE_PROFILING)
+      write_changes();
+    pthread_mutex_unlock(&lock);
+  }
+}
+
 void session_lock(void) {
   pthread_mutex_lock(&lock);
+  holds_lock = true;
 }
 
 void session_unlock(void) {
+  holds_lock = false;
   pthread_mutex_unlock(&lock);
+  write_if_wanted();
 }
 
 static enum stage open_everything(void) {
@@ -55,8 +84,10 @@ static enum stage open_everything(void) {
     record_warning(
         "no-gpu",
         "no GPU can be used (%s), so nothing is measured; run on a machine with an NVIDIA "
-        "GPU, or see `warptally doctor`",
+        "GPU, or start the program with `warptally run --device cpu`, or see `warptally doctor`",
         problem);
+  else if (simulator)
+    describe_device(0);
   else
     activity_start();
   profile_flush();
@@ -80,18 +111,9 @@ bool session_has_cuda(void) {
   return stage == STAGE_PROFILING;
 }
 
-static void write_changes(void) {
-  session_lock();
-  slots_harvest();
-  kernels_write();
-  times_write();
-  sites_write();
-  allocations_write();
-  profile_flush();
-  session_unlock();
-}
-
 void session_collect(void) {
+  if (simulator)
+    simulator->run_queued(); // Untouched kernels have no slot to wait for, but may go wrong too.
   CUstreamCaptureMode mode = driver_relax_capture();
   session_lock();
   slots_drain();
@@ -109,8 +131,8 @@ static void leave_cuda(int status, void *unused) {
   session_collect();
   session_lock();
   allocations_verify();
-  session_unlock();
   write_changes();
+  session_unlock();
 }
 
 // Exit handlers run in reverse, so one that is registered after CUDA has started can still use it.
@@ -130,7 +152,56 @@ void session_after_call(void) {
   CUstreamCaptureMode mode = driver_relax_capture();
   activity_flush(false);
   driver_restore_capture(mode);
+  session_lock();
   write_changes();
+  session_unlock();
+}
+
+// Call with the lock.
+static void end_profile(bool is_stopped) {
+  write_changes();
+  stage = STAGE_OFF;
+  record_begin("end");
+  if (exit_status >= 0 && !is_stopped)
+    record_number("status", (uint64_t)exit_status);
+  record_flag("stopped", is_stopped);
+  record_end();
+  profile_flush();
+  if (!profile_path() || settings.profile_list)
+    return;
+  if (incidents_have_stray_read())
+    guest_say("warning: a kernel read out of bounds; see where with: warptally report %s",
+              profile_path());
+  else if (!settings.quiet)
+    guest_say("see the results with: warptally report %s", profile_path());
+}
+
+static void hear_incident(const struct incident *incident) {
+  int program_errno = errno;
+  if (stage != STAGE_OFF && incidents_add(incident)) {
+    next_flush_ns = 0; // The launch itself may be recorded only once this has returned.
+    is_write_wanted = true;
+    write_if_wanted();
+  }
+  errno = program_errno;
+}
+
+// The executor may stop the run inside a driver call that is made under the lock, by this thread or
+// by one that will never return.
+static void hear_stop(void) {
+  struct timespec deadline;
+  clock_gettime(CLOCK_REALTIME, &deadline);
+  deadline.tv_sec += STOP_PATIENCE_SECONDS;
+  bool had_lock = holds_lock;
+  if (stage == STAGE_OFF || (!had_lock && pthread_mutex_timedlock(&lock, &deadline)))
+    return;
+  if (stage != STAGE_OFF && (stage != STAGE_WAITING || profile_path() || profile_open())) {
+    slots_abandon();
+    end_profile(true);
+  }
+  stage = STAGE_OFF;
+  if (!had_lock)
+    pthread_mutex_unlock(&lock);
 }
 
 // CUDA does not survive a fork, and the child must not end its parent's profile.
@@ -143,30 +214,28 @@ static void enter_child(void) {
 // glibc passes main's arguments to constructors.
 __attribute__((constructor)) static void load(int argc, char **argv) {
   int program_errno = errno;
-  settings_load(argc, argv);
+  settings_load_device();
+  if (simulation_load(argv))
+    settings_load(argc, argv);
   if (settings.enabled) {
     loading_process = getpid();
     pthread_atfork(NULL, NULL, enter_child);
     stage = STAGE_WAITING;
+    static const struct simulator_listener listener = {hear_incident, hear_stop};
+    if (simulator)
+      simulator->listen(&listener);
   }
   errno = program_errno;
 }
 
 // Runs after every exit handler and every destructor of the program.
 __attribute__((destructor)) static void unload(void) {
-  if (stage == STAGE_OFF)
+  if (stage == STAGE_OFF || (stage == STAGE_WAITING && getpid() != loading_process))
     return;
-  if (stage == STAGE_WAITING && (getpid() != loading_process || !profile_open()))
-    return;
-  write_changes();
+  if (simulator)
+    session_start(); // Even a profile without a call says that it is simulated.
   session_lock();
-  stage = STAGE_OFF;
-  record_begin("end");
-  if (exit_status >= 0)
-    record_number("status", (uint64_t)exit_status);
-  record_end();
-  profile_flush();
-  if (profile_path() && !settings.quiet && !settings.profile_list)
-    guest_say("see the results with: warptally report %s", profile_path());
+  if (stage != STAGE_OFF && (stage != STAGE_WAITING || profile_open()))
+    end_profile(false);
   session_unlock();
 }

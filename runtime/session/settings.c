@@ -2,6 +2,7 @@
 
 #include "profile/format.h"
 #include "session/guest.h"
+#include "support/cpu_settings.h"
 #include "support/spelling.h"
 #include "support/switch.h"
 #include <errno.h>
@@ -17,11 +18,12 @@ struct settings settings;
 static regex_t kernel_pattern;
 static bool has_kernel_pattern;
 
-static const char *const variables[] = {"WARPTALLY",           "WARPTALLY_OUTPUT",
-                                        "WARPTALLY_EXACT",     "WARPTALLY_KERNEL",
-                                        "WARPTALLY_QUIET",     "WARPTALLY_SEED",
-                                        "WARPTALLY_CUPTI",     "WARPTALLY_CLANG",
-                                        PROFILE_LIST_VARIABLE, NULL};
+static const char *const variables[] = {
+    "WARPTALLY",         "WARPTALLY_OUTPUT",    "WARPTALLY_EXACT",
+    "WARPTALLY_KERNEL",  "WARPTALLY_QUIET",     "WARPTALLY_SEED",
+    "WARPTALLY_CUPTI",   "WARPTALLY_CLANG",     DEVICE_VARIABLE,
+    CPU_QUEUE_VARIABLE,  CPU_REUSE_VARIABLE,    CPU_THREADS_VARIABLE,
+    CPU_MEMORY_VARIABLE, PROFILE_LIST_VARIABLE, NULL};
 
 static void warn_of_unknown_variables(void) {
   for (char **entry = environ; entry && *entry; entry++) {
@@ -73,6 +75,16 @@ static uint64_t read_seed(void) {
   return 0;
 }
 
+static enum device_choice read_device(void) {
+  const char *value = value_of(DEVICE_VARIABLE);
+  enum device_choice choice = value ? parse_device(value) : DEVICE_GPU;
+  if (choice != DEVICE_UNKNOWN)
+    return choice;
+  guest_say("warning: " DEVICE_VARIABLE " is '%s', which is ignored; set it to " DEVICE_VALUES,
+            value);
+  return DEVICE_GPU;
+}
+
 static void read_kernel_pattern(void) {
   const char *value = value_of("WARPTALLY_KERNEL");
   if (!value)
@@ -95,6 +107,11 @@ static const char *join_arguments(int argc, char **argv) {
     length +=
         (size_t)snprintf(command + length, sizeof command - length, "%s%s", i ? " " : "", argv[i]);
   return command;
+}
+
+void settings_load_device(void) {
+  settings.device = read_device();
+  settings.quiet = parse_switch(value_of("WARPTALLY_QUIET")) == SWITCH_ON;
 }
 
 void settings_load(int argc, char **argv) {

@@ -2,6 +2,7 @@
 #ifndef WARPTALLY_SESSION_SETTINGS_H
 #define WARPTALLY_SESSION_SETTINGS_H
 
+#include "support/device_choice.h"
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -9,6 +10,7 @@ struct settings {
   bool enabled;
   bool exact;
   bool quiet;
+  enum device_choice device;
   uint64_t seed;
   const char *output;
   const char *profile_list; // Null unless `warptally run` started the program.
@@ -18,6 +20,8 @@ struct settings {
 
 extern struct settings settings;
 
+// Reads `device` and `quiet`, which decide whether the program has to start again.
+void settings_load_device(void);
 // Warns of every variable that it can't make sense of, and goes on with that one's default.
 void settings_load(int argc, char **argv);
 

@@ -22,16 +22,23 @@ struct function_slot {
 #define FUNCTION_MEMBER(name) __typeof__(name) *(name);
 #define FUNCTION_SLOT(table, name) {FUNCTION_SYMBOL(name), (void *)&(table).name},
 
-// Returns null, or the first symbol that the library lacks.
-static inline const char *fill_function_table(void *library, const struct function_slot *slots,
-                                              size_t count) {
+// Returns null, or the first symbol that `find` does not find in the library.
+static inline const char *fill_function_table_with(void *(*find)(void *, const char *),
+                                                   void *library, const struct function_slot *slots,
+                                                   size_t count) {
   for (size_t i = 0; i < count; i++) {
-    void *function = dlsym(library, slots[i].symbol);
+    void *function = find(library, slots[i].symbol);
     if (!function)
       return slots[i].symbol;
     memcpy(slots[i].member, (void *)&function, sizeof function);
   }
   return NULL;
+}
+
+// The same for a handle from dlopen.
+static inline const char *fill_function_table(void *library, const struct function_slot *slots,
+                                              size_t count) {
+  return fill_function_table_with(dlsym, library, slots, count);
 }
 
 #endif

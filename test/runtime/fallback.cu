@@ -24,10 +24,10 @@
 // UNTIMED: warning: [[CAUSE]]
 // UNTIMED: step - - 1 1 24 50%
 
-// RUN: %fake FAKE_CUDA=no-device warptally run -o %t.profile -- %t 2>&1 \
+// RUN: %fake FAKE_CUDA=no-device warptally run --device gpu -o %t.profile -- %t 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=NOGPU --implicit-check-not=warning --implicit-check-not=findings
 // RUN: %status 2 %report %t.profile | FileCheck %s --check-prefix=NOGPU
-// NOGPU: {{(warning: )?}}no GPU can be used (CUDA_ERROR_NO_DEVICE){{.*}}warptally doctor
+// NOGPU: {{(warning: )?}}no GPU can be used (CUDA_ERROR_NO_DEVICE){{.*}}warptally run --device cpu{{.*}}warptally doctor
 
 #include <cerrno>
 #include <cstdio>

@@ -134,11 +134,21 @@ static void note_uncounted(struct arena *arena, struct kernel *kernel, const cha
   *APPEND(arena, kernel->unmeasured) = (struct unmeasured){.reason = reason, .launches = launches};
 }
 
-static void add_part(struct merger *merger, const struct part *part) {
+static const char *key_of(struct arena *arena, const struct profile_kernel *recorded) {
+  return arena_printf(arena, "%p", (const void *)recorded);
+}
+
+const struct kernel *reported_kernel(const struct builder *builder,
+                                     const struct profile_kernel *recorded) {
+  return map_get(&builder->kernels, key_of(builder->arena, recorded));
+}
+
+// Returns the kernel that it was added to, or null.
+static struct kernel *add_part(struct merger *merger, const struct part *part) {
   struct arena *arena = merger->arena;
   const struct profile_kernel *recorded = part->recorded;
   if (!part->shapes.count && !recorded->skips.count)
-    return; // Every launch failed, or the profile ends before the first is recorded.
+    return NULL; // Every launch failed, or the profile ends before the first is recorded.
   struct total *total = total_for(merger, part);
   struct kernel *kernel = total->kernel;
   uint64_t hooked = 0;
@@ -170,6 +180,7 @@ static void add_part(struct merger *merger, const struct part *part) {
           ? "a library's kernel, or one built without the plugin or put in a graph by hand"
           : "launched by a graph, or by code built without the plugin",
       launches - hooked);
+  return kernel;
 }
 
 // A twin's time is used only for a shape whose untouched kernel never ran.
@@ -202,8 +213,13 @@ void add_kernels(struct builder *builder, const struct profiles *profiles) {
         map_put(merger.arena, &merger.code_by_symbol, (*kernel)->symbol, (void *)(*kernel)->code);
   EACH(profile, profiles->list) {
     struct parts parts = join_parts(merger.arena, *profile);
-    EACH(part, parts.list)
-      add_part(&merger, *part);
+    EACH(part, parts.list) {
+      struct kernel *kernel = add_part(&merger, *part);
+      if (!kernel)
+        continue;
+      kernel->is_simulated |= (*profile)->is_simulated;
+      map_put(merger.arena, &builder->kernels, key_of(merger.arena, (*part)->recorded), kernel);
+    }
   }
   EACH(total, merger.totals) {
     scale_to_all_launches(*total);

@@ -1,5 +1,6 @@
 #include "analysis/parts.h"
 
+#include "analysis/steps.h"
 #include <inttypes.h>
 #include <libiberty/demangle.h>
 
@@ -35,17 +36,21 @@ static const char *demangle(struct arena *arena, const char *symbol, int options
   return copy;
 }
 
+struct profile_kernel *kernel_from_symbol(struct arena *arena, const char *symbol) {
+  struct profile_kernel *kernel = ARENA_NEW(arena, struct profile_kernel, 1);
+  kernel->symbol = symbol;
+  kernel->name = demangle(arena, symbol, DMGL_NO_OPTS);
+  kernel->signature = demangle(arena, symbol, DMGL_PARAMS);
+  return kernel;
+}
+
 static struct part *part_for_timing(struct arena *arena, struct parts *parts,
                                     const struct timing *timing) {
   struct part *part = timing->kernel ? part_by_id(arena, parts, timing->kernel->id)
                                      : map_get(&parts->by_symbol, timing->symbol);
   if (part)
     return part;
-  struct profile_kernel *foreign = ARENA_NEW(arena, struct profile_kernel, 1);
-  foreign->symbol = timing->symbol;
-  foreign->name = demangle(arena, timing->symbol, DMGL_NO_OPTS);
-  foreign->signature = demangle(arena, timing->symbol, DMGL_PARAMS);
-  part = add_part(arena, parts, foreign);
+  part = add_part(arena, parts, kernel_from_symbol(arena, timing->symbol));
   part->is_foreign = true;
   map_put(arena, &parts->by_symbol, timing->symbol, part);
   return part;

@@ -19,7 +19,11 @@ static int compare_kernels(const void *a, const void *b) {
 static int compare_findings(const void *a, const void *b) {
   const struct finding *left = a;
   const struct finding *right = b;
-  int order = descending(left->wasted_cycles, right->wasted_cycles);
+  int order = descending(left->harm, right->harm);
+  if (!order)
+    order = descending((double)left->lanes, (double)right->lanes);
+  if (!order)
+    order = descending(left->wasted_cycles, right->wasted_cycles);
   if (!order)
     order = descending((double)left->leaked_bytes, (double)right->leaked_bytes);
   if (!order)
@@ -35,24 +39,37 @@ static void keep_matching_kernels(struct report *report, const regex_t *filter) 
   report->kernels.count = kept;
 }
 
+// The report is named after the first profile that has a device, and a real one if there is any.
+static void name_run(struct report *report, const struct profiles *profiles) {
+  bool has_gpu = false;
+  EACH(each, profiles->list) {
+    const struct profile *profile = *each;
+    bool is_on_gpu = profile->device && !profile->is_simulated;
+    if (!report->command || (!report->device && profile->device) || (!has_gpu && is_on_gpu)) {
+      report->command = profile->command;
+      report->device = profile->device;
+    }
+    has_gpu |= is_on_gpu;
+    report->is_simulated |= profile->is_simulated;
+  }
+  report->is_mixed = report->is_simulated && has_gpu;
+}
+
 struct report *build_report(struct arena *arena, const struct profiles *profiles,
                             const regex_t *filter) {
   struct report *report = ARENA_NEW(arena, struct report, 1);
   struct builder builder = {.arena = arena, .report = report};
   report->is_complete = true;
   report->processes = profiles->list.count;
+  name_run(report, profiles);
   EACH(each, profiles->list) {
     const struct profile *profile = *each;
-    if (!report->command || (!report->device && profile->device)) {
-      report->command = profile->command;
-      report->device = profile->device;
-    }
-    report->is_simulated |= profile->is_simulated;
     report->is_complete &= profile->is_complete;
     add_memory_calls(&builder, profile);
     add_profile_warnings(&builder, profile);
   }
   add_kernels(&builder, profiles);
+  add_incidents(&builder, profiles, filter);
   add_report_warnings(&builder);
 
   if (filter)

@@ -49,6 +49,8 @@ struct kernel {
   size_t order; // Of first appearance, to break ties.
   uint64_t launches;
   uint64_t counted_launches;
+  bool is_simulated; // Some or all of its launches ran on the CPU executor.
+  bool is_unlisted;  // It is known only from a finding, and is not among the report's kernels.
   bool has_time;
   bool time_is_estimate;
   bool time_has_probes;
@@ -68,10 +70,16 @@ struct kernel {
   struct call_sums launched_at;
 };
 
+// What a finding does to the program's results. Findings are ranked by this first.
+enum harm { HARM_NONE, HARM_STRAY_READ, HARM_FAILED_LAUNCH };
+
 struct finding {
   const char *kind;
   const struct kernel *kernel; // Null for a leak.
   struct place place;
+  bool is_approximate; // The place is only close to it.
+  enum harm harm;
+  uint64_t lanes; // Whose reads strayed.
   const char *message;
   const char *evidence; // May be null.
   const char *advice;
@@ -84,7 +92,8 @@ struct finding {
 struct report {
   const char *command;
   const char *device; // Null if no kernel reached one.
-  bool is_simulated;
+  bool is_simulated;  // Some or all of it.
+  bool is_mixed;      // It is simulated in part, and `device` is the real GPU.
   bool is_complete;
   size_t processes;
   double time_ns;                // Of all kernels, even those that a filter leaves out.
@@ -103,11 +112,16 @@ struct report *build_report(struct arena *arena, const struct profiles *profiles
                             const regex_t *filter);
 
 static inline bool report_is_empty(const struct report *report) {
-  return !report->kernels.count && !report->has_peak;
+  return !report->kernels.count && !report->has_peak && !report->findings.count;
 }
 
 static inline bool counts_are_estimates(const struct kernel *kernel) {
   return kernel->counted_launches && kernel->counted_launches < kernel->launches;
+}
+
+// The CPU executor checks every launch, counted or not.
+static inline bool finding_is_estimate(const struct finding *finding) {
+  return !finding->harm && finding->kernel && counts_are_estimates(finding->kernel);
 }
 
 static inline uint64_t excess_of(struct traffic traffic) {

@@ -8,11 +8,22 @@ struct builder {
   struct arena *arena;
   struct report *report;
   struct map warnings;
+  struct map kernels; // The report's, by the address of a profile's.
+  bool has_incidents;
 };
 
 // kernels.c: adds the profiles' kernels to the report, with counts and times for all their
 // launches.
 void add_kernels(struct builder *builder, const struct profiles *profiles);
+// The one that a profile's kernel was added to; null if none of its launches is recorded.
+const struct kernel *reported_kernel(const struct builder *builder,
+                                     const struct profile_kernel *recorded);
+
+// parts.c: a kernel that has nothing but names.
+struct profile_kernel *kernel_from_symbol(struct arena *arena, const char *symbol);
+
+// incidents.c: call after add_kernels. `filter` applies to the findings, and may be null.
+void add_incidents(struct builder *builder, const struct profiles *profiles, const regex_t *filter);
 
 // calls.c
 void add_to_sums(struct arena *arena, struct call_sums *sums, const struct calls *calls);
@@ -38,6 +49,7 @@ void explain_pattern(struct arena *arena, const struct site *site, const struct 
                      struct finding *finding);
 
 // warnings.c
+void add_warning(struct builder *builder, struct warning warning);
 void add_profile_warnings(struct builder *builder, const struct profile *profile);
 void add_report_warnings(struct builder *builder);
 void warn_if_nothing_counted(struct builder *builder);

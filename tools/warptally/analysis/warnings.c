@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-static void add_warning(struct builder *builder, struct warning warning) {
+void add_warning(struct builder *builder, struct warning warning) {
   if (map_get(&builder->warnings, warning.message))
     return;
   map_put(builder->arena, &builder->warnings, warning.message, builder);
@@ -41,7 +41,7 @@ static void warn_of_calls(struct builder *builder, const struct profile *profile
     warn(builder, "unseen-launch",
          arena_printf(arena, "the kernels of the graph launched%s are not measured", at));
   else if (calls->kind == CALL_ALLOCATION && calls->live_count && profile->is_complete &&
-           !profile->exited_normally)
+           !profile->exited_normally && !profile->is_stopped)
     warn(builder, "leaks-unchecked",
          "the program did not exit with status 0, so leaks were not looked for");
 }
@@ -53,6 +53,9 @@ void add_profile_warnings(struct builder *builder, const struct profile *profile
                       "%s is cut short, so this shows only its whole records and no leaks; let the "
                       "program exit normally, or copy the file again",
                       profile->path));
+  if (profile->is_stopped)
+    warn(builder, "stopped",
+         "the CPU executor stopped the program, so this shows only what ran before, and no leaks");
   const struct report *report = builder->report;
   size_t program = strcspn(profile->command, " ");
   if (program != strcspn(report->command, " ") ||
@@ -60,7 +63,11 @@ void add_profile_warnings(struct builder *builder, const struct profile *profile
     warn(builder, "different-runs",
          arena_printf(builder->arena, "a profile of another program, %.*s, is added in",
                       (int)program, profile->command));
-  if (profile->device && strcmp(profile->device, report->device) != 0)
+  if (profile->is_simulated && report->is_mixed)
+    warn(builder, "different-runs",
+         "a profile from the CPU executor is added in, so some counts are simulated, and times are "
+         "scaled up from the launches on the GPU");
+  else if (profile->device && strcmp(profile->device, report->device) != 0)
     warn(builder, "different-runs",
          arena_printf(builder->arena, "a profile from another GPU, %s, is added in",
                       profile->device));
@@ -81,7 +88,8 @@ void add_profile_warnings(struct builder *builder, const struct profile *profile
 void add_report_warnings(struct builder *builder) {
   struct report *report = builder->report;
   if (!report->kernels.count && report->is_complete && !has_warning(report, "no-gpu") &&
-      !has_warning(report, "failed-launch") && !has_warning(report, "unseen-launch"))
+      !has_warning(report, "failed-launch") && !has_warning(report, "unseen-launch") &&
+      !has_warning(report, "stopped") && !builder->has_incidents)
     warn(builder, "no-kernels",
          "the program launched no kernel; check its arguments and its output, and that the files "
          "with its kernels were built with `warptally cc`");

@@ -1,5 +1,6 @@
 #include "commands/command.h"
 
+#include "cpu/simulator.h"
 #include "output/terminal.h"
 #include "support/cuda_libraries.h"
 #include "support/gpu.h"
@@ -21,11 +22,22 @@ static struct diagnosis check_libraries(struct arena *arena) {
   const char *files[] = {RUNTIME_FILE, PLUGIN_FILE};
   for (size_t i = 0; i < sizeof files / sizeof *files; i++)
     if (access(arena_printf(arena, "%s/%s", folder, files[i]), R_OK))
-      return (struct diagnosis){
-          arena_printf(arena, "%s is not in %s", files[i], folder),
-          "install warptally again, and keep its bin and lib folders side by side", false};
+      return (struct diagnosis){arena_printf(arena, "%s is not in %s", files[i], folder),
+                                INSTALL_REMEDY, false};
   return (struct diagnosis){
       .state = arena_printf(arena, WT_VERSION ", with its plugin and runtime in %s", folder)};
+}
+
+static bool has_executor(struct arena *arena) {
+  return !access(arena_printf(arena, "%s/" SIMULATOR_LIBRARY, find_library_folder(arena)), R_OK);
+}
+
+static struct diagnosis check_executor(struct arena *arena) {
+  if (!has_executor(arena))
+    return (struct diagnosis){
+        arena_printf(arena, SIMULATOR_LIBRARY " is not in %s", find_library_folder(arena)),
+        INSTALL_REMEDY, false};
+  return (struct diagnosis){.state = "`warptally run --device cpu` counts without a GPU"};
 }
 
 static struct diagnosis check_clang(struct arena *arena) {
@@ -55,15 +67,18 @@ static struct diagnosis check_toolkit(struct arena *arena) {
 
 static struct diagnosis check_driver(struct arena *arena) {
   struct gpu gpu = find_gpu();
+  bool has_fallback = has_executor(arena);
+  const char *outcome = has_fallback ? "; `run` uses the CPU, and gives counts but no times" : "";
   if (!gpu.has_driver)
     return (struct diagnosis){
-        CUDA_DRIVER_LIBRARY " not found; only running needs it",
-        "install NVIDIA's driver, 580 or later, or run the program on a machine that has a GPU",
-        false};
+        arena_printf(arena, CUDA_DRIVER_LIBRARY " not found%s", outcome),
+        "to use a GPU, install NVIDIA's driver, 580 or later, or run on a machine that has one",
+        has_fallback};
   if (gpu.error)
     return (struct diagnosis){
-        arena_printf(arena, "no GPU can be used: %s", gpu.error),
-        "check nvidia-smi and CUDA_VISIBLE_DEVICES; a container must be given the GPU", false};
+        arena_printf(arena, "no GPU can be used: %s%s", gpu.error, outcome),
+        "check nvidia-smi and CUDA_VISIBLE_DEVICES; a container must be given the GPU",
+        has_fallback};
   const char *state = arena_printf(arena, "%s (sm_%d), for CUDA up to %s", gpu.name,
                                    gpu.architecture, version_text(arena, gpu.cuda_version));
   if (gpu.cuda_version < 13000)
@@ -80,8 +95,9 @@ static struct diagnosis check_cupti(struct arena *arena) {
       !dlinfo(library, RTLD_DI_LINKMAP, (void *)&loaded))
     return (struct diagnosis){.state = loaded->l_name};
   return (struct diagnosis){
-      "not found; there will be counts but no kernel times",
-      "install the toolkit's CUPTI, or set WARPTALLY_CUPTI to the path of " CUPTI_LIBRARY, false};
+      "not found; on a GPU there will be counts but no kernel times",
+      "install the toolkit's CUPTI, or set WARPTALLY_CUPTI to the path of " CUPTI_LIBRARY,
+      find_gpu().error};
 }
 
 static struct diagnosis check_counters(struct arena *arena) {
@@ -106,9 +122,13 @@ static int doctor(struct arena *arena, const struct arguments *arguments) {
   static const struct {
     const char *name;
     struct diagnosis (*check)(struct arena *);
-  } checks[] = {{"warptally", check_libraries}, {"clang", check_clang},
-                {"toolkit", check_toolkit},     {"driver", check_driver},
-                {"CUPTI", check_cupti},         {"counter permission", check_counters}};
+  } checks[] = {{"warptally", check_libraries},
+                {"clang", check_clang},
+                {"toolkit", check_toolkit},
+                {"driver", check_driver},
+                {"CUPTI", check_cupti},
+                {"CPU executor", check_executor},
+                {"counter permission", check_counters}};
   if (arguments->operands.count) {
     say("doctor takes no arguments");
     return STATUS_BAD_INPUT;

@@ -43,7 +43,7 @@ static const struct report *load_report(struct arena *arena, const struct argume
   const struct report *report = build_report(arena, &profiles, pattern ? &filter : NULL);
   if (pattern)
     regfree(&filter);
-  if (!report_is_empty(report) && (!pattern || report->kernels.count))
+  if (!report_is_empty(report) && (!pattern || report->kernels.count || report->findings.count))
     return report;
   EACH(warning, report->warnings)
     say("%s", warning->message);
@@ -69,6 +69,8 @@ static void render(struct arena *arena, const struct arguments *arguments, enum 
   if (format != FORMAT_TEXT || out != stdout)
     EACH(warning, report->warnings)
       say("warning: %s", warning->message);
+  if (format == FORMAT_CSV) // It has no findings.
+    warn_of_bad_accesses(arena, report, HARM_FAILED_LAUNCH);
 }
 
 static int report(struct arena *arena, const struct arguments *arguments) {

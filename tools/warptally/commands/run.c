@@ -1,28 +1,64 @@
 #include "commands/command.h"
 
-#include "output/output.h"
+#include "commands/device.h"
+#include "commands/summary.h"
+#include "output/terminal.h"
 #include "profile/format.h"
 #include "profile/path.h"
 #include "support/child.h"
+#include "support/cpu_settings.h"
 #include "support/installation.h"
+#include "support/preload.h"
 #include "support/switch.h"
 #include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-enum { OPTION_OUTPUT, OPTION_EXACT, OPTION_KERNEL, OPTION_QUIET };
+enum { OPTION_OUTPUT, OPTION_EXACT, OPTION_KERNEL, OPTION_QUIET, OPTION_DEVICE, OPTION_CPU };
+enum { OPTIONS = OPTION_CPU + CPU_SETTINGS };
 enum { STATUS_CANNOT_RUN = 126, STATUS_NOT_FOUND = 127 };
 
-static const char *const variables[] = {"WARPTALLY_OUTPUT", "WARPTALLY_EXACT", "WARPTALLY_KERNEL",
-                                        "WARPTALLY_QUIET"};
+static const char *variable_of(int option) {
+  static const char *const own[OPTION_CPU] = {"WARPTALLY_OUTPUT", "WARPTALLY_EXACT",
+                                              "WARPTALLY_KERNEL", "WARPTALLY_QUIET",
+                                              DEVICE_VARIABLE};
+  return option < OPTION_CPU ? own[option] : cpu_setting_forms[option - OPTION_CPU].variable;
+}
 
 // The option's value or, failing that, its variable's.
 static const char *setting(const struct arguments *arguments, int option) {
   if (arguments->values[option])
     return *arguments->values[option] ? arguments->values[option] : "on";
-  const char *value = getenv(variables[option]);
+  const char *value = getenv(variable_of(option));
   return value && *value ? value : NULL;
+}
+
+static bool is_quiet(const struct arguments *arguments) {
+  return parse_switch(setting(arguments, OPTION_QUIET)) == SWITCH_ON;
+}
+
+static enum device_choice chosen_device(const struct arguments *arguments) {
+  const char *value = setting(arguments, OPTION_DEVICE);
+  return value ? parse_device(value) : DEVICE_AUTO;
+}
+
+static bool refuse_value(const struct arguments *arguments, int option, const char *values) {
+  say("%s is '%s', but must be %s",
+      arguments->values[option] ? run_command.options[option].name : variable_of(option),
+      setting(arguments, option), values);
+  return false;
+}
+
+static bool check_device_settings(const struct arguments *arguments) {
+  if (chosen_device(arguments) == DEVICE_UNKNOWN)
+    return refuse_value(arguments, OPTION_DEVICE, DEVICE_VALUES);
+  for (int i = 0; i < CPU_SETTINGS; i++) {
+    const char *text = setting(arguments, OPTION_CPU + i);
+    uint64_t value = 0;
+    if (text && !cpu_setting_forms[i].parse(text, &value))
+      return refuse_value(arguments, OPTION_CPU + i, cpu_setting_forms[i].values);
+  }
+  return true;
 }
 
 // A mistake here would otherwise show only after the program had run.
@@ -43,99 +79,31 @@ static bool check_settings(const struct arguments *arguments) {
     return false;
   if (pattern)
     regfree(&compiled);
-  return true;
+  return check_device_settings(arguments);
 }
 
-static void export_settings(struct arena *arena, const struct arguments *arguments,
-                            const char *list) {
-  for (int option = OPTION_OUTPUT; option <= OPTION_QUIET; option++)
+static void export_settings(struct arena *arena, const struct arguments *arguments) {
+  for (int option = OPTION_OUTPUT; option < OPTIONS; option++)
     if (arguments->values[option])
-      setenv(variables[option], setting(arguments, option), 1);
+      setenv(variable_of(option), setting(arguments, option), 1);
   // A script may change folder before it starts the program.
   const char *output = setting(arguments, OPTION_OUTPUT);
   char folder[PATH_MAX];
   if ((!output || *output != '/') && getcwd(folder, sizeof folder) && !strchr(folder, '%'))
-    setenv(variables[OPTION_OUTPUT],
+    setenv(variable_of(OPTION_OUTPUT),
            arena_printf(arena, "%s/%s", folder, output ? output : PROFILE_DEFAULT_PATH), 1);
-  setenv(PROFILE_LIST_VARIABLE, list, 1);
   // So that a program that was built elsewhere, or with no run path, finds the runtime.
-  const char *path = getenv("LD_LIBRARY_PATH");
-  bool has_path = path && *path;
-  setenv("LD_LIBRARY_PATH",
-         arena_printf(arena, "%s%s%s", has_path ? path : "", has_path ? ":" : "",
-                      find_library_folder(arena)),
-         1);
+  add_library_folder(find_library_folder(arena));
 }
 
-// Creates the file in which processes list their profiles. Null on failure.
-static char *create_list(struct arena *arena) {
-  const char *folders[] = {getenv("TMPDIR"), "/tmp", "."};
-  for (size_t i = 0; i < sizeof folders / sizeof *folders; i++) {
-    char folder[PATH_MAX];
-    if (!folders[i] || !realpath(folders[i], folder))
-      continue;
-    char *path = arena_printf(arena, "%s/warptally-XXXXXX", folder);
-    int file = mkstemp(path);
-    if (file >= 0) {
-      close(file);
-      return path;
-    }
-  }
-  return NULL;
-}
-
-static bool is_regular_file(const char *path) {
-  struct stat status;
-  return !stat(path, &status) && S_ISREG(status.st_mode);
-}
-
-// Returns how many profiles were listed, readable or not.
-static size_t read_listed(struct arena *arena, const char *list, struct profiles *profiles) {
-  FILE *file = fopen(list, "re");
-  if (!file)
-    return 0;
-  char *path = NULL;
-  size_t capacity = 0;
-  size_t count = 0;
-  for (; getdelim(&path, &capacity, '\0', file) > 0; count++) {
-    size_t whole = profiles->list.count;
-    const char *error =
-        is_regular_file(path) ? read_profiles(arena, arena_string(arena, path), profiles) : NULL;
-    if (error) {
-      say("warning: %s", error);
-      profiles->list.count = whole;
-    }
-  }
-  free(path);
-  fclose(file);
-  return count;
-}
-
-// As one would type it in a shell, from this folder.
-static const char *as_typed(struct arena *arena, const char *path) {
-  char folder[PATH_MAX];
-  size_t length = getcwd(folder, sizeof folder) ? strlen(folder) : 0;
-  if (length && !strncmp(path, folder, length) && path[length] == '/')
-    path += length + 1;
-  return strpbrk(path, " \"$&()*;<>?[\\`|") ? arena_printf(arena, "'%s'", path) : path;
-}
-
-static void summarize(struct arena *arena, const struct profiles *profiles, bool is_quiet) {
-  const struct report *report = build_report(arena, profiles, NULL);
-  if (is_quiet || report_is_empty(report)) {
-    EACH(warning, report->warnings)
-      if (!warning->is_from_runtime)
-        say("warning: %s", warning->message);
-    if (report_is_empty(report) && !report->is_complete)
-      say("warning: the program ended before anything was written, so there is no report");
-    return;
-  }
-  fputc('\n', stderr);
-  write_text(arena, report, stderr, (struct text_options){.skip_runtime_warnings = true});
-  size_t others = profiles->list.count - 1;
-  say("for every line: warptally report --source %s%s",
-      as_typed(arena, profiles->list.items[0]->path),
-      others ? arena_printf(arena, " (and the %zu written after it)", others) : "");
+// False after saying why the program can't run where it is to.
+static bool export_device(struct arena *arena, const struct arguments *arguments) {
+  enum device_choice device = prepare_device(arena, chosen_device(arguments),
+                                             arguments->operands.items[0], is_quiet(arguments));
+  for (int option = OPTION_CPU; device == DEVICE_GPU && option < OPTIONS; option++)
+    if (arguments->values[option])
+      say("warning: %s has no effect on a GPU; add --device cpu", run_command.options[option].name);
+  return device != DEVICE_UNKNOWN;
 }
 
 static void explain_missing_profile(const struct arguments *arguments) {
@@ -157,13 +125,16 @@ static int run(struct arena *arena, const struct arguments *arguments) {
   }
   if (!check_settings(arguments))
     return STATUS_BAD_INPUT;
-  const char *list = create_list(arena);
+  export_settings(arena, arguments);
+  if (!export_device(arena, arguments))
+    return STATUS_BAD_INPUT;
+  const char *list = create_profile_list(arena);
   if (!list) {
     say("cannot create a temporary file: %s; set TMPDIR to a folder that can be written",
         strerror(errno));
     return STATUS_BAD_INPUT;
   }
-  export_settings(arena, arguments, list);
+  setenv(PROFILE_LIST_VARIABLE, list, 1);
 
   char **words = ARENA_NEW(arena, char *, arguments->operands.count + 1);
   memcpy((void *)words, (void *)arguments->operands.items,
@@ -171,7 +142,7 @@ static int run(struct arena *arena, const struct arguments *arguments) {
   int status = 0;
   int error = run_child(words, &status);
   struct profiles profiles = {0};
-  size_t listed = read_listed(arena, list, &profiles);
+  size_t listed = read_listed_profiles(arena, list, &profiles);
   unlink(list);
   if (error) {
     bool lacks_folder = error == ENOENT && !strchr(words[0], '/') && !access(words[0], X_OK);
@@ -181,7 +152,7 @@ static int run(struct arena *arena, const struct arguments *arguments) {
   }
 
   if (profiles.list.count)
-    summarize(arena, &profiles, parse_switch(setting(arguments, OPTION_QUIET)) == SWITCH_ON);
+    summarize(arena, &profiles, is_quiet(arguments));
   else if (!listed)
     explain_missing_profile(arguments);
   return pass_on_ending(status);
@@ -190,7 +161,9 @@ static int run(struct arena *arena, const struct arguments *arguments) {
 static void explain(void) {
   puts("\nIn PROFILE, %p, %h and %r stand for the process, the host and the rank.\n"
        "A program that is started by itself takes the same settings from variables:\n"
-       "  WARPTALLY_OUTPUT, WARPTALLY_EXACT, WARPTALLY_KERNEL, WARPTALLY_QUIET\n"
+       "  WARPTALLY_OUTPUT, WARPTALLY_EXACT, WARPTALLY_KERNEL, WARPTALLY_QUIET,\n"
+       "  WARPTALLY_DEVICE (gpu unless set), WARPTALLY_CPU_QUEUE, WARPTALLY_CPU_REUSE,\n"
+       "  WARPTALLY_CPU_THREADS, WARPTALLY_CPU_MEMORY\n"
        "Further variables:\n"
        "  WARPTALLY=off     turns profiling off\n"
        "  WARPTALLY_SEED    a number that picks another sample of launches\n"
@@ -209,6 +182,16 @@ const struct command run_command = {
             [OPTION_KERNEL] = {"--kernel", NULL, "REGEX",
                                "count only kernels whose names match; all are timed"},
             [OPTION_QUIET] = {"--quiet", NULL, NULL, "print only warnings"},
+            [OPTION_DEVICE] = {"--device", NULL, "DEVICE",
+                               "gpu, cpu, or auto (the default): the CPU if there is no GPU"},
+            [OPTION_CPU + CPU_QUEUE] = {"--cpu-queue", NULL, "WHEN",
+                                        "eager, or deferred: run work only when it is waited for"},
+            [OPTION_CPU + CPU_REUSE] = {"--cpu-reuse", NULL, "WHEN",
+                                        "never or now: when freed addresses are handed out again"},
+            [OPTION_CPU + CPU_THREADS] = {"--cpu-threads", NULL, "N",
+                                          "the most threads that run a kernel"},
+            [OPTION_CPU + CPU_MEMORY] = {"--cpu-memory", NULL, "SIZE",
+                                         "the simulated GPU's memory, as 512M or 2GiB"},
             {0}},
     .operand_rule = OPERANDS_END_OPTIONS,
     .explain = explain,

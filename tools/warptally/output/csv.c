@@ -45,7 +45,8 @@ static void put_row(FILE *out, const struct row *row) {
     fprintf(out, "%s,", row->readings[id].text);
   fputs(row->is_estimate ? "true," : "false,", out);
   put_text_cell(out, row->note, ',');
-  put_text_cell(out, row->kernel->signature, '\n');
+  put_text_cell(out, row->kernel->signature, ',');
+  fputs(row->kernel->is_simulated ? "true\n" : "false\n", out);
 }
 
 static void put_line(FILE *out, const struct kernel *kernel, const struct line *line) {
@@ -96,7 +97,7 @@ void write_csv(const struct report *report, FILE *out) {
   fputs("row,kernel,file,line,space,op,", out);
   for (enum metric_id id = 0; id < METRICS; id++)
     fprintf(out, "%s,", metrics[id].tag);
-  fputs("is_estimate,note,signature\n", out);
+  fputs("is_estimate,note,signature,simulated\n", out);
   EACH(kernel, report->kernels)
     put_kernel(out, *kernel);
 }

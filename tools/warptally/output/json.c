@@ -124,6 +124,7 @@ static void put_kernel(struct json *json, const struct kernel *kernel) {
   put_string(json, "signature", kernel->signature);
   for (enum metric_id id = METRIC_TIME; id <= METRIC_OCCUPANCY; id++)
     put_literal(json, metrics[id].tag, read_kernel(kernel, id).text);
+  put_flag(json, "simulated", kernel->is_simulated);
   put_flag(json, "counts_are_estimates", counts_are_estimates(kernel));
   if (kernel->has_time) {
     put_flag(json, "time_is_estimate", kernel->time_is_estimate);
@@ -155,7 +156,11 @@ static void put_finding(struct json *json, const struct finding *finding) {
   put_string(json, "message", finding->message);
   put_string(json, "evidence", finding->evidence);
   put_string(json, "advice", finding->advice);
-  put_flag(json, "is_estimate", finding->kernel && counts_are_estimates(finding->kernel));
+  put_flag(json, "is_estimate", finding_is_estimate(finding));
+  if (finding->is_approximate)
+    put_flag(json, "line_is_approximate", true);
+  if (finding->lanes)
+    put_number(json, "lanes", finding->lanes);
   if (finding->has_stride) {
     begin_value(json, "lane_stride_bytes");
     fprintf(json->out, "%" PRId64, finding->lane_stride);
@@ -188,6 +193,8 @@ void write_json(const struct report *report, FILE *out) {
   open_nested(json, "device", '{');
   put_string(json, "name", report->device);
   put_flag(json, "simulated", report->is_simulated);
+  if (report->is_mixed)
+    put_flag(json, "partly_simulated", true);
   close_nested(json, '}');
 
   open_nested(json, "warnings", '[');

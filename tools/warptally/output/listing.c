@@ -9,7 +9,7 @@
 enum { CONTEXT_LINES = 2, LONGEST_LINE = 200 };
 #define MARGIN_FORMAT "%9s %11s %11s %9s %9s %5s"
 
-// A line that has counts, an unmeasured site, or both.
+// A line that has counts, an unmeasured site or a finding.
 struct row {
   struct place place;
   const struct line *line;
@@ -17,6 +17,7 @@ struct row {
 
 struct listing {
   struct arena *arena;
+  const struct report *report;
   const struct kernel *kernel;
   struct terminal terminal;
   struct map notes; // What is said under a line, by kernel and place.
@@ -151,6 +152,9 @@ static void write_rows(struct listing *listing) {
     add_note(listing, kernel, &unmeasured->place,
              arena_printf(listing->arena, "not measured: %s", unmeasured->reason));
   }
+  EACH(finding, listing->report->findings)
+    if (finding->kernel == kernel && finding->harm)
+      *APPEND(listing->arena, rows) = (struct row){finding->place, NULL};
   SORT(rows, compare_rows);
   size_t count = 0;
   EACH(row, rows)
@@ -166,9 +170,12 @@ static void write_kernel(struct listing *listing) {
   const struct terminal *terminal = &listing->terminal;
   fputc('\n', terminal->out);
   put_cell(terminal, STYLE_BOLD, kernel->signature, UNLIMITED);
-  fprintf(terminal->out, ": %" PRIu64 " of %" PRIu64 " launches counted%s\n",
-          kernel->counted_launches, kernel->launches,
-          counts_are_estimates(kernel) ? ", so these are estimates" : "");
+  if (kernel->is_unlisted)
+    fputs(": no launch was recorded\n", terminal->out);
+  else
+    fprintf(terminal->out, ": %" PRIu64 " of %" PRIu64 " launches counted%s\n",
+            kernel->counted_launches, kernel->launches,
+            counts_are_estimates(kernel) ? ", so these are estimates" : "");
   EACH(unmeasured, kernel->unmeasured) {
     if (!unmeasured->launches)
       continue;
@@ -180,7 +187,7 @@ static void write_kernel(struct listing *listing) {
 }
 
 void write_listing(struct arena *arena, const struct report *report, FILE *out) {
-  struct listing listing = {.arena = arena, .terminal = terminal_for(out)};
+  struct listing listing = {.arena = arena, .report = report, .terminal = terminal_for(out)};
   write_heading(&listing.terminal, report, false);
   fputs("Sectors and wavefronts are for each request, as actual/ideal. Idle is the estimated share "
         "of the\n"
@@ -191,6 +198,15 @@ void write_listing(struct arena *arena, const struct report *report, FILE *out) 
       add_note(&listing, finding->kernel, &finding->place, finding->message);
   EACH(kernel, report->kernels) {
     listing.kernel = *kernel;
+    write_kernel(&listing);
+  }
+  struct map written = {0};
+  EACH(finding, report->findings) {
+    listing.kernel = finding->kernel;
+    if (!finding->kernel || !finding->kernel->is_unlisted ||
+        map_get(&written, finding->kernel->signature))
+      continue;
+    map_put(arena, &written, finding->kernel->signature, &listing);
     write_kernel(&listing);
   }
 }

@@ -16,6 +16,7 @@ struct page {
   struct terminal terminal;
   FILE *out;
   bool show_all;
+  bool shows_times;
 };
 
 static size_t shown_of(const struct page *page, size_t count, size_t limit) {
@@ -43,9 +44,11 @@ void write_heading(const struct terminal *terminal, const struct report *report,
   put_text(terminal, report->command, SCREEN_WIDTH / 2);
   set_style(terminal, STYLE_PLAIN);
   if (report->device) {
-    fputs(report->is_simulated ? " on a simulated " : " on ", terminal->out);
+    fputs(report->is_simulated && !report->is_mixed ? " on a simulated " : " on ", terminal->out);
     put_text(terminal, report->device, UNLIMITED);
   }
+  if (report->is_mixed || (report->is_simulated && !report->device))
+    fputs(report->is_mixed ? " and on a simulated GPU" : " on a simulated GPU", terminal->out);
   if (report->processes > 1)
     fprintf(terminal->out, ", %zu processes together", report->processes);
   fputc('\n', terminal->out);
@@ -65,10 +68,13 @@ static void write_kernel(const struct page *page, const struct kernel *kernel, s
                          ? arena_printf(page->arena, "%s%s", kernel->time_is_estimate ? "~" : "",
                                         format_duration(kernel->time_ns).text)
                          : none.text;
-  fprintf(page->out, " %9s%c %5s %9s %8s %10s %10s\n", time, kernel->time_has_probes ? '*' : ' ',
-          (kernel->has_time ? format_percent((double)kernel->time_ns, page->report->time_ns) : none)
-              .text,
-          format_count(kernel->launches).text, format_count(kernel->counted_launches).text,
+  if (page->shows_times)
+    fprintf(
+        page->out, " %9s%c %5s", time, kernel->time_has_probes ? '*' : ' ',
+        (kernel->has_time ? format_percent((double)kernel->time_ns, page->report->time_ns) : none)
+            .text);
+  fprintf(page->out, " %9s %8s %10s %10s\n", format_count(kernel->launches).text,
+          format_count(kernel->counted_launches).text,
           (kernel->registers ? format_count(kernel->registers) : none).text,
           (kernel->occupancy > 0 ? format_percent(kernel->occupancy, 1) : none).text);
 }
@@ -91,11 +97,13 @@ static void write_kernels(const struct page *page) {
     name_width = NAME_WIDTH;
 
   fputc('\n', page->out);
+  const char *times = page->shows_times ? arena_printf(page->arena, " %9s  %5s",
+                                                       metrics[METRIC_TIME].label, "share")
+                                        : "";
   write_line(page, STYLE_BOLD,
-             arena_printf(page->arena, "%-*s %9s  %5s %9s %8s %10s %10s", (int)name_width, "kernel",
-                          metrics[METRIC_TIME].label, "share", metrics[METRIC_LAUNCHES].label,
-                          metrics[METRIC_COUNTED_LAUNCHES].label, metrics[METRIC_REGISTERS].label,
-                          metrics[METRIC_OCCUPANCY].label));
+             arena_printf(page->arena, "%-*s%s %9s %8s %10s %10s", (int)name_width, "kernel", times,
+                          metrics[METRIC_LAUNCHES].label, metrics[METRIC_COUNTED_LAUNCHES].label,
+                          metrics[METRIC_REGISTERS].label, metrics[METRIC_OCCUPANCY].label));
   for (size_t i = 0; i < shown; i++)
     write_kernel(page, report->kernels.items[i], name_width);
   write_rest(page, report->kernels.count - shown);
@@ -113,20 +121,21 @@ static void write_note(const struct page *page, int indent, enum style style, co
   write_line(page, style, note);
 }
 
-static const char *describe_origin(const struct page *page, const struct kernel *kernel) {
-  if (!counts_are_estimates(kernel))
+static const char *describe_origin(const struct page *page, const struct finding *finding) {
+  if (!finding_is_estimate(finding))
     return "";
   return arena_printf(page->arena, ", estimated from %" PRIu64 " of %" PRIu64 " launches",
-                      kernel->counted_launches, kernel->launches);
+                      finding->kernel->counted_launches, finding->kernel->launches);
+}
+
+static const char *describe_place(struct arena *arena, const struct place *place) {
+  return place->file ? arena_printf(arena, "%s:%u: ", place->file, place->line) : "(no line): ";
 }
 
 static void write_finding(const struct page *page, const struct finding *finding) {
   const struct terminal *terminal = &page->terminal;
   const struct place *place = &finding->place;
-  put_cell(terminal, STYLE_BOLD,
-           place->file ? arena_printf(page->arena, "%s:%u: ", place->file, place->line)
-                       : "(no line): ",
-           UNLIMITED);
+  put_cell(terminal, STYLE_BOLD, describe_place(page->arena, place), UNLIMITED);
   size_t title = strcspn(finding->message, ":") + 1;
   put_cell(terminal, STYLE_ALERT, arena_printf(page->arena, "%.*s", (int)title, finding->message),
            UNLIMITED);
@@ -150,13 +159,13 @@ static void write_findings(const struct page *page) {
   fputc('\n', page->out);
   for (size_t i = 0; i < shown; i++) {
     const struct finding *finding = &report->findings.items[i];
-    if (finding->kernel != current) {
+    if (finding->kernel != current ||
+        (i && finding_is_estimate(finding) != finding_is_estimate(finding - 1))) {
       current = finding->kernel;
       set_style(&page->terminal, STYLE_DIM);
       fputs(current ? "In kernel " : "In host code", page->out);
       put_text(&page->terminal, current ? current->name : "", width_for(page, NAME_WIDTH));
-      write_line(page, STYLE_DIM,
-                 arena_printf(page->arena, "%s:", current ? describe_origin(page, current) : ""));
+      write_line(page, STYLE_DIM, arena_printf(page->arena, "%s:", describe_origin(page, finding)));
     }
     write_finding(page, finding);
   }
@@ -225,9 +234,21 @@ static void write_unmeasured(const struct page *page) {
   write_rest(page, count - shown_of(page, count, SHOWN_UNMEASURED));
 }
 
+void warn_of_bad_accesses(struct arena *arena, const struct report *report, enum harm most_harm) {
+  size_t count = 0;
+  EACH(finding, report->findings)
+    if (finding->harm && finding->harm <= most_harm && count++ < SHOWN_FINDINGS)
+      say("warning: %sin kernel %s: %s; %s", describe_place(arena, &finding->place),
+          finding->kernel->name, finding->message, finding->evidence);
+  if (count > SHOWN_FINDINGS)
+    say("warning: %zu more lines are out of bounds; `warptally report --all` shows them",
+        count - SHOWN_FINDINGS);
+}
+
 void write_text(struct arena *arena, const struct report *report, FILE *out,
                 struct text_options options) {
-  struct page page = {arena, report, terminal_for(out), out, options.show_all};
+  struct page page = {arena, report,           terminal_for(out),
+                      out,   options.show_all, !report->is_simulated || report->is_mixed};
   write_heading(&page.terminal, report, options.skip_runtime_warnings);
   if (report->kernels.count)
     write_kernels(&page);

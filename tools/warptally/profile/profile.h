@@ -156,12 +156,25 @@ struct warning {
   bool is_from_runtime; // So it has been on the program's stderr already.
 };
 
+// Something that went wrong on the CPU executor.
+struct incident {
+  const char *kind;
+  const char *symbol; // Null for a host call.
+  const char *file;   // As the PTX names it; null if it is unknown.
+  uint32_t line;
+  bool is_approximate;
+  uint64_t lanes;
+  const char *what;
+  const char *who; // May be null.
+};
+
 struct profile {
   const char *path;
   const char *command;
   const char *device; // Null if no kernel reached one.
   bool is_simulated;
   bool is_complete;
+  bool is_stopped;      // By the CPU executor.
   bool exited_normally; // With status 0.
   bool has_peak;
   uint64_t peak_bytes;
@@ -169,6 +182,7 @@ struct profile {
   LIST(struct profile_kernel *) kernels;
   LIST(struct timing *) timings;
   LIST(struct calls *) calls;
+  LIST(struct incident *) incidents;
   LIST(struct warning) warnings;
 };
 

@@ -198,8 +198,27 @@ static void decode_memory(struct decoder *decoder, const json_t *record) {
   decoder->profile->unseen_frees = get_number(decoder, record, "unseen_frees");
 }
 
+static void decode_incident(struct decoder *decoder, const json_t *record) {
+  bool is_new = false;
+  struct incident *incident = latest_by_id(decoder, record, "incident", sizeof *incident, &is_new);
+  if (is_new)
+    *APPEND(decoder->arena, decoder->profile->incidents) = incident;
+  *incident = (struct incident){.kind = get_string(decoder, record, "kind"),
+                                .symbol = optional_string(decoder, record, "symbol"),
+                                .file = optional_string(decoder, record, "file"),
+                                .is_approximate = optional_flag(record, "approximate"),
+                                .lanes = optional_number(decoder, record, "lanes"),
+                                .what = get_string(decoder, record, "what"),
+                                .who = optional_string(decoder, record, "who")};
+  if (incident->file)
+    incident->line =
+        (uint32_t)number_below(decoder, json_object_get(record, "line"), "line", INT32_MAX);
+  decoder->profile->is_simulated = true;
+}
+
 static void decode_end(struct decoder *decoder, const json_t *record) {
   decoder->profile->is_complete = true;
+  decoder->profile->is_stopped = optional_flag(record, "stopped");
   decoder->profile->exited_normally =
       json_object_get(record, "status") && !get_number(decoder, record, "status");
 }
@@ -213,6 +232,7 @@ void decode_record(struct decoder *decoder, const json_t *record) {
       {"kernel", decode_kernel},     {"code", decode_kernel_code}, {"example", decode_example},
       {"launches", decode_launches}, {"skipped", decode_skipped},  {"times", decode_times},
       {"calls", decode_calls},       {"memory", decode_memory},    {"end", decode_end},
+      {"incident", decode_incident},
   };
   const char *type = json_string_value(json_object_get(record, "type"));
   if (!type) {

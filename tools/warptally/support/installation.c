@@ -22,7 +22,7 @@ const char *find_library_folder(struct arena *arena) {
   return arena_printf(arena, "%s/lib", root ? root : ".");
 }
 
-static const char *find_program(struct arena *arena, const char *name) {
+const char *find_program(struct arena *arena, const char *name) {
   if (strchr(name, '/'))
     return access(name, X_OK) ? NULL : name;
   char *folders = arena_string(arena, getenv("PATH"));

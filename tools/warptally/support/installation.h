@@ -7,6 +7,7 @@
 #define PLUGIN_FILE "libWarptallyPass.so"
 #define RUNTIME_FILE "libwarptally.so"
 
+#define INSTALL_REMEDY "install warptally again, and keep its bin and lib folders side by side"
 #define CLANG_REMEDY                                                                               \
   "install clang 22 (apt-get install clang-22 clang-tools-22), or set WARPTALLY_CLANG to its "     \
   "clang++"
@@ -15,6 +16,9 @@
 
 // The lib folder beside the running command's bin folder.
 const char *find_library_folder(struct arena *arena);
+
+// As a shell would find it; null if it is not there.
+const char *find_program(struct arena *arena, const char *name);
 
 // These give null if there is no usable one, and then `problem` says why. It is also set if a
 // toolkit that the user named was passed over for another.

@@ -14,4 +14,10 @@ struct gpu {
 
 struct gpu find_gpu(void);
 
+enum { GPU_REASON_BYTES = 96 };
+
+// Whether find_gpu finds one, or else why not. It asks in a child process, because the driver
+// starts threads and does not survive a fork.
+bool probe_for_gpu(char reason[GPU_REASON_BYTES]);
+
 #endif

@@ -1,0 +1,15 @@
+// What `run` does with the profiles that the program's processes wrote.
+#ifndef WARPTALLY_COMMANDS_SUMMARY_H
+#define WARPTALLY_COMMANDS_SUMMARY_H
+
+#include "profile/profile.h"
+
+// Creates the file in which processes list their profiles. Null on failure.
+char *create_profile_list(struct arena *arena);
+// Returns how many profiles were listed, readable or not.
+size_t read_listed_profiles(struct arena *arena, const char *list, struct profiles *profiles);
+
+// Prints the report on stderr, or only the warnings that the program has not printed itself.
+void summarize(struct arena *arena, const struct profiles *profiles, bool is_quiet);
+
+#endif

@@ -1,0 +1,34 @@
+#include "support/linkage.h"
+
+#include "cpu/image/cubin.h"
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define REGISTERING_FUNCTION "__cudaRegisterFatBinary"
+
+// A program is an ELF file, as a cubin is.
+static bool registers_its_own_code(struct bytes file) {
+  struct cubin elf;
+  if (!cubin_read(file, &elf) || cubin_find(&elf, ".nvFatBinSegment") == elf.section_count)
+    return false;
+  struct bytes imports = cubin_section(&elf, cubin_find(&elf, ".dynstr")).bytes;
+  return !memmem(imports.start, imports.size, REGISTERING_FUNCTION, sizeof REGISTERING_FUNCTION);
+}
+
+bool has_static_cudart(const char *path) {
+  struct stat status;
+  int file =
+      stat(path, &status) || !S_ISREG(status.st_mode) ? -1 : open(path, O_RDONLY | O_CLOEXEC);
+  if (file < 0)
+    return false;
+  size_t size = (size_t)status.st_size;
+  void *start = mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0);
+  close(file);
+  if (start == MAP_FAILED)
+    return false;
+  bool is_static = registers_its_own_code((struct bytes){start, size, false});
+  munmap(start, size);
+  return is_static;
+}

@@ -1,0 +1,11 @@
+// How a program is linked, as far as its file shows.
+#ifndef WARPTALLY_SUPPORT_LINKAGE_H
+#define WARPTALLY_SUPPORT_LINKAGE_H
+
+#include <stdbool.h>
+
+// Whether it has device code, and asks no shared library to register it. False for a script, or a
+// file that can't be read.
+bool has_static_cudart(const char *path);
+
+#endif
