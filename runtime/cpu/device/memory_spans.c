@@ -120,9 +120,13 @@ static void merge_regions(struct span *span) {
   span->regions->size = last->address + last->size - span->regions->address;
   retired_regions -= span->count - 1;
   span->count = span->room = 1;
-  struct region *shrunk = realloc(span->regions, sizeof *shrunk);
-  if (shrunk)
-    span->regions = shrunk;
+  // Shrinking it in place would leave a hole just too small for the next span's.
+  struct region *only = malloc(sizeof *only);
+  if (only) {
+    *only = *span->regions;
+    free(span->regions);
+    span->regions = only;
+  }
 }
 
 static bool is_overcommit_strict(void) {

@@ -1,0 +1,59 @@
+#include "cpu/device/workers.h"
+
+#include "cpu/device/collections.h"
+#include "cpu/device/device.h"
+#include "cpu/device/incidents.h"
+#include <fenv.h>
+#include <signal.h>
+
+struct worker {
+  void (*job)(void *context); // Null while it is idle.
+  void *context;
+  pthread_cond_t has_job;
+  struct worker *next_idle;
+};
+
+static struct worker *idle;
+
+static void *serve(void *argument) {
+  struct worker *worker = argument;
+  // The program may have changed the rounding, or have had denormals flushed.
+  fesetenv(FE_DFL_ENV);
+  device_lock();
+  for (;;) {
+    worker->job(worker->context);
+    worker->job = NULL;
+    worker->next_idle = idle;
+    idle = worker;
+    while (!worker->job)
+      device_wait(&worker->has_job, 0);
+  }
+  return NULL;
+}
+
+// Signals that are meant for the program go to its own threads.
+static void start(struct worker *worker) {
+  sigset_t blocked;
+  sigset_t before;
+  sigfillset(&blocked);
+  sigdelset(&blocked, SIGSEGV);
+  sigdelset(&blocked, SIGBUS);
+  pthread_sigmask(SIG_BLOCK, &blocked, &before);
+  pthread_t thread;
+  if (pthread_cond_init(&worker->has_job, NULL) || pthread_create(&thread, NULL, serve, worker))
+    stop_for_memory();
+  pthread_detach(thread);
+  pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
+
+void workers_run(void (*job)(void *context), void *context) {
+  struct worker *worker = idle ? idle : allocate(sizeof *worker);
+  worker->job = job;
+  worker->context = context;
+  if (idle) {
+    idle = worker->next_idle;
+    pthread_cond_signal(&worker->has_job);
+  } else {
+    start(worker);
+  }
+}
