@@ -1,0 +1,117 @@
+// One CPU thread's share of a grid.
+//
+// It runs one block at a time, which keeps memory small. But a GPU holds many at once, and a kernel
+// may count on that. So when every thread's blocks only poll, more are started, as many as the GPU
+// would hold.
+#include "cpu/execute/access.h"
+
+#include <sched.h>
+#include <stdlib.h>
+
+// How long all must have spun before more blocks are started, and before the owner is told.
+#define CROWDING_NS 20000000U
+#define STALL_NS 50000000U
+
+static void set_stalled(struct grid *grid, bool is_stalled) {
+  const struct grid_listener *listener = &grid->request->listener;
+  if (grid->is_stalled == is_stalled)
+    return;
+  pthread_mutex_lock(&grid->lock);
+  if (atomic_exchange(&grid->is_stalled, is_stalled) != is_stalled && listener->stall)
+    listener->stall(listener->context, is_stalled);
+  pthread_mutex_unlock(&grid->lock);
+}
+
+static void set_idle(struct worker *worker, bool is_idle) {
+  struct grid *grid = worker->grid;
+  if (worker->is_idle == is_idle)
+    return;
+  worker->is_idle = is_idle;
+  if (is_idle) {
+    grid->idle_since = clock_ns();
+    grid->busy_workers--;
+  } else {
+    grid->busy_workers++;
+    set_stalled(grid, false);
+  }
+}
+
+static bool start_block(struct worker *worker) {
+  struct grid *grid = worker->grid;
+  uint64_t number = grid->blocks_started++;
+  if (number >= grid->blocks)
+    return false;
+  struct block *block = block_start(worker, number);
+  if (!block) {
+    fail_for_memory(grid);
+    return false;
+  }
+  block->next = worker->blocks;
+  worker->blocks = block;
+  return true;
+}
+
+static bool has_room(const struct grid *grid) {
+  uint64_t done = grid->blocks_done;
+  uint64_t started = grid->blocks_started;
+  return started < grid->blocks && started - done < grid->request->resident_blocks;
+}
+
+static void wait_for_others(struct worker *worker, uint32_t held) {
+  struct grid *grid = worker->grid;
+  uint64_t since = grid->idle_since;
+  uint64_t waited = grid->busy_workers ? 0 : clock_ns() - since;
+  if (has_room(grid) && waited > (grid->is_crowded ? 0 : CROWDING_NS)) {
+    grid->is_crowded = true;
+    for (uint32_t added = 0; added < held && has_room(grid) && start_block(worker); added++)
+      grid->idle_since = clock_ns();
+    return;
+  }
+  if (waited > STALL_NS)
+    set_stalled(grid, true);
+  sched_yield();
+}
+
+// Gives each of its blocks a turn. Returns how many there are if they all spun, or else zero.
+static uint32_t run_round(struct worker *worker) {
+  uint32_t spinning = 0;
+  bool has_moved = false;
+  for (struct block **link = &worker->blocks; *link;) {
+    struct block *block = *link;
+    forget_freed_regions(worker);
+    enum block_state state = block_run(block);
+    if (state == BLOCK_FAILED)
+      return 0;
+    spinning += state == BLOCK_SPINNING;
+    has_moved |= state != BLOCK_SPINNING;
+    if (state == BLOCK_DONE) {
+      *link = block->next;
+      block_retire(worker, block);
+      worker->grid->blocks_done++;
+    } else {
+      link = &block->next;
+    }
+  }
+  return has_moved ? 0 : spinning;
+}
+
+bool worker_step(struct worker *worker) {
+  struct grid *grid = worker->grid;
+  if (!worker->spare_frames)
+    worker->spare_frames =
+        (struct frame **)calloc(grid->program->functions.count, sizeof(struct frame *));
+  if (!worker->spare_frames)
+    fail_for_memory(grid);
+  if (!worker->spare_frames || grid->has_failed || (!worker->blocks && !start_block(worker))) {
+    set_idle(worker, true);
+    return false;
+  }
+  uint32_t spinning = run_round(worker);
+  const _Atomic bool *is_cancelled = grid->request->is_cancelled;
+  if (is_cancelled && *is_cancelled)
+    grid->has_failed = true;
+  set_idle(worker, spinning);
+  if (spinning)
+    wait_for_others(worker, spinning);
+  return true;
+}

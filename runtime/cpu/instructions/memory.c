@@ -1,0 +1,261 @@
+// Loads, stores and asynchronous copies.
+#include "cpu/execute/access.h"
+#include "cpu/execute/lanes.h"
+#include "cpu/instructions/instructions.h"
+
+enum { MOST_ELEMENTS = 4 };
+
+// Their mode is the number of elements, plus this for a load that extends their signs.
+enum { EXTENDS_SIGN = 8 };
+
+ALWAYS_INLINE u64 element_at(const char *memory, u32 bytes, bool is_signed) {
+  u64 value = 0;
+  memcpy(&value, memory, bytes);
+  return is_signed ? (u64)((s64)(value << (64 - 8 * bytes)) >> (64 - 8 * bytes)) : value;
+}
+
+ALWAYS_INLINE void set_element(void *values, u32 lane, u32 bytes, u64 value) {
+  if (bytes == 8)
+    ((u64 *)values)[lane] = value;
+  else
+    ((u32 *)values)[lane] = (u32)value;
+}
+
+ALWAYS_INLINE u64 get_element(const void *values, u32 lane, u32 bytes) {
+  return bytes == 8 ? ((const u64 *)values)[lane] : ((const u32 *)values)[lane];
+}
+
+// In one piece, as the GPU does it: kernels pass a flag and a value in one vector.
+ALWAYS_INLINE void copy_vector(void *to, const void *from, u32 bytes) {
+  if (bytes == 16)
+    memcpy(to, from, 16);
+  else if (bytes == 8)
+    memcpy(to, from, 8);
+  else
+    memcpy(to, from, bytes);
+}
+
+// The address follows a load's outputs, and comes before a store's inputs.
+ALWAYS_INLINE const struct op *load(const struct op *op, struct warp *warp, u32 lanes, u32 bytes,
+                                    bool is_vector) {
+  u32 count = is_vector ? op->mode % EXTENDS_SIGN : 1;
+  bool is_signed = bytes < 4 && op->mode & EXTENDS_SIGN;
+  char *pointers[LANES];
+  if (!locate(warp, op, op->access, FOR_READING, OPERAND(u64, count), lanes, pointers))
+    return RESCHEDULE;
+  void *values = OPERAND(void, 0);
+  if (!is_vector && lanes == ALL_LANES) {
+#pragma GCC unroll 8
+    for (u32 i = 0; i < LANES; i++)
+      set_element(values, i, bytes, element_at(pointers[i], bytes, is_signed));
+    return op + 1;
+  }
+  EACH_LANE(i, lanes) {
+    char vector[WIDEST_ACCESS];
+    copy_vector(vector, pointers[i], count * bytes);
+    for (u32 n = 0; n < count; n++)
+      set_element(OPERAND(void, n), i, bytes,
+                  element_at(vector + (size_t)n * bytes, bytes, is_signed));
+  }
+  return op + 1;
+}
+
+ALWAYS_INLINE const struct op *store(const struct op *op, struct warp *warp, u32 lanes, u32 bytes,
+                                     bool is_vector) {
+  u32 count = is_vector ? op->mode : 1;
+  char *pointers[LANES];
+  if (!locate(warp, op, op->access, FOR_WRITING, OPERAND(u64, 0), lanes, pointers))
+    return RESCHEDULE;
+  const void *values[MOST_ELEMENTS] = {0};
+  for (u32 n = 0; n < count; n++)
+    values[n] = OPERAND(void, n + 1);
+  EACH_LANE(i, lanes) {
+    char vector[WIDEST_ACCESS];
+    for (u32 n = 0; n < count; n++)
+      memcpy(vector + (size_t)n * bytes, &(u64){get_element(values[n], i, bytes)}, bytes);
+    copy_vector(pointers[i], vector, count * bytes);
+  }
+  return op + 1;
+}
+
+#define TRANSFERS(bytes)                                                                           \
+  static HANDLER(load_##bytes) {                                                                   \
+    return load(op, warp, lanes, bytes, false);                                                    \
+  }                                                                                                \
+  static HANDLER(load_vector_##bytes) {                                                            \
+    return load(op, warp, lanes, bytes, true);                                                     \
+  }                                                                                                \
+  static HANDLER(store_##bytes) {                                                                  \
+    return store(op, warp, lanes, bytes, false);                                                   \
+  }                                                                                                \
+  static HANDLER(store_vector_##bytes) {                                                           \
+    return store(op, warp, lanes, bytes, true);                                                    \
+  }
+TRANSFERS(1)
+TRANSFERS(2)
+TRANSFERS(4)
+TRANSFERS(8)
+
+// By the size of an element; then single or a vector.
+static handler *const loads[][2] = {[1] = {load_1, load_vector_1},
+                                    [2] = {load_2, load_vector_2},
+                                    [4] = {load_4, load_vector_4},
+                                    [8] = {load_8, load_vector_8}};
+static handler *const stores[][2] = {[1] = {store_1, store_vector_1},
+                                     [2] = {store_2, store_vector_2},
+                                     [4] = {store_4, store_vector_4},
+                                     [8] = {store_8, store_vector_8}};
+
+operand_t take_access(struct decoder *decoder, u32 index, enum space space, u32 bytes,
+                      struct access *access) {
+  operand_t address = read_address(decoder, operand_at(decoder, index), &space, &access->offset);
+  access->space = (uint8_t)space;
+  access->bytes = access->used_bytes = (uint8_t)bytes;
+  return address;
+}
+
+void ignore_cache_hints(struct decoder *decoder) {
+  ignore(decoder,
+         "L1::evict_normal L1::evict_unchanged L1::evict_first L1::evict_last "
+         "L1::no_allocate L2::evict_normal L2::evict_first L2::evict_last L2::64B L2::128B "
+         "L2::256B");
+  if (take(decoder, "L2::cache_hint"))
+    operand_at(decoder, operand_count(decoder) - 1);
+}
+
+struct transfer {
+  enum type type;
+  u32 count;
+  const struct ptx_operand *values;
+  struct access access;
+  operand_t address;
+};
+
+static struct transfer take_transfer(struct decoder *decoder, u32 address_index) {
+  struct transfer transfer = {.type =
+                                  take_type(decoder, BIT_TYPES INTEGER_TYPES "b8 u8 s8 f32 f64"),
+                              .count = 1U << (take_any(decoder, "v2 v4") + 1),
+                              .values = operand_at(decoder, 1 - address_index)};
+  if (item_count(transfer.values) != transfer.count)
+    refuse(decoder);
+  transfer.address = take_access(decoder, address_index, take_space(decoder),
+                                 transfer.count * type_bytes(transfer.type), &transfer.access);
+  ignore_cache_hints(decoder);
+  ignore(decoder, SCOPES "weak");
+  return transfer;
+}
+
+static void decode_load(struct decoder *decoder) {
+  struct transfer transfer = take_transfer(decoder, 1);
+  enum type type = transfer.type;
+  bool may_poll = take_any(decoder, "volatile relaxed acquire cv cg") >= 0;
+  ignore(decoder, "mmio nc ca cg cs lu");
+  u32 used = decoder->instruction->used_bytes;
+  if (used && 32U - (u32)__builtin_clz(used) < transfer.access.bytes)
+    transfer.access.used_bytes = (uint8_t)(32 - __builtin_clz(used));
+
+  operand_t operands[MOST_OPERANDS] = {0};
+  bool is_direct[MOST_ELEMENTS] = {0};
+  for (u32 n = 0; n < transfer.count; n++) {
+    const struct ptx_operand *item = item_at(decoder, transfer.values, n);
+    is_direct[n] = width_named(decoder, item, type) == width_of(type);
+    operands[n] = is_direct[n] ? written_operand(decoder, item, type) : temporary(decoder, type);
+  }
+  operands[transfer.count] = transfer.address;
+  struct op *op =
+      emit_op(decoder, loads[type_bytes(type)][transfer.count > 1], transfer.count, operands);
+  op->access = transfer.access;
+  op->mode = transfer.count + (is_signed(type) ? EXTENDS_SIGN : 0);
+  if (may_poll)
+    emit_watch(decoder, transfer.address, operands[0], type, false);
+  for (u32 n = 0; n < transfer.count; n++)
+    if (!is_direct[n])
+      assign(decoder, item_at(decoder, transfer.values, n), type, operands[n]);
+}
+
+static void decode_store(struct decoder *decoder) {
+  struct transfer transfer = take_transfer(decoder, 0);
+  // An x86 CPU keeps stores in order, and loads too, which is all that these ask for.
+  ignore(decoder, "volatile relaxed release mmio wb cg cs wt");
+  operand_t operands[MOST_OPERANDS] = {transfer.address};
+  for (u32 n = 0; n < transfer.count; n++)
+    operands[n + 1] = read_operand(decoder, item_at(decoder, transfer.values, n), transfer.type);
+  struct op *op =
+      emit_op(decoder, stores[type_bytes(transfer.type)][transfer.count > 1], 0, operands);
+  op->access = transfer.access;
+  op->mode = transfer.count;
+}
+
+// Its operands are the two addresses and how many bytes each lane reads; the rest are zeros. The
+// access is the source's, and the mode is the destination's offset.
+static HANDLER(copy_to_shared) {
+  struct access to = {(s32)op->mode, SPACE_SHARED, op->access.bytes, op->access.bytes};
+  char *targets[LANES];
+  if (!locate(warp, op, to, FOR_WRITING, OPERAND(u64, 0), lanes, targets))
+    return RESCHEDULE;
+  while (lanes) {
+    u32 size = OPERAND(u32, 2)[first_lane(lanes)];
+    u32 alike = 0;
+    EACH_LANE(i, lanes)
+    alike |= bit_if(B(u32) == size, i);
+    lanes &= ~alike;
+    struct access from = op->access;
+    from.used_bytes = (uint8_t)(size < from.bytes ? size : from.bytes);
+    char *sources[LANES];
+    if (size && !locate(warp, op, from, FOR_READING, OPERAND(u64, 1), alike, sources))
+      return RESCHEDULE;
+    EACH_LANE(i, alike) {
+      memset(targets[i], 0, from.bytes);
+      if (size)
+        memcpy(targets[i], sources[i], from.used_bytes);
+    }
+  }
+  return op + 1;
+}
+
+// A copy is done at once, so there is never anything to wait for.
+static void decode_async_copy(struct decoder *decoder) {
+  if (!take(decoder, "async"))
+    refuse(decoder);
+  int wait = take_any(decoder, "commit_group wait_all wait_group");
+  if (wait >= 0) {
+    if (wait == 2)
+      operand_at(decoder, 0);
+    return;
+  }
+  u64 bytes = operand_at(decoder, 2)->literal.bits;
+  if (take_any(decoder, "ca cg") < 0 || take_space(decoder) != SPACE_SHARED ||
+      take_space(decoder) != SPACE_GLOBAL || (bytes != 4 && bytes != 8 && bytes != 16))
+    refuse(decoder);
+  ignore_cache_hints(decoder);
+  operand_t size = constant(decoder, U32, bytes);
+  if (operand_count(decoder) > 3 && !(decoder->taken_operands & 1U << 3))
+    size = width_named(decoder, operand_at(decoder, 3), U32) == WIDTH_PREDICATE
+               ? COMPUTE(decoder, select_handler(U32), U32, constant(decoder, U32, 0), size,
+                         input(decoder, 3, PRED))
+               : input(decoder, 3, U32);
+  struct access to;
+  struct access from;
+  struct op *op =
+      EMIT_EFFECT(decoder, copy_to_shared, take_access(decoder, 0, SPACE_SHARED, (u32)bytes, &to),
+                  take_access(decoder, 1, SPACE_GLOBAL, (u32)bytes, &from), size);
+  if (to.space != SPACE_SHARED)
+    refuse(decoder);
+  op->access = from;
+  op->mode = (u32)to.offset;
+}
+
+// These only advise a GPU's caches. A policy is a value that nothing reads.
+static void decode_advice(struct decoder *decoder) {
+  decoder->taken_modifiers = (1ULL << decoder->instruction->modifiers.count % 64) - 1;
+  for (u32 n = 0; n < operand_count(decoder); n++)
+    operand_at(decoder, n);
+}
+
+const struct instruction memory_instructions[] = {
+    {"ld ldu", decode_load},
+    {"st", decode_store},
+    {"cp", decode_async_copy},
+    {"prefetch prefetchu createpolicy applypriority discard", decode_advice},
+    {0},
+};
