@@ -6,7 +6,8 @@
 
 #include "cpu/execute/warp.h"
 
-// Compiled twice: for CPUs with AVX2 and FMA, and for all others. The loader chooses.
+// Compiled twice: for CPUs with AVX2 and FMA, and for all others. The loader chooses. Such a
+// function may have two addresses, so compare none with its name.
 #if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_ADDRESS__)
 #define VECTORIZED __attribute__((target_clones("arch=x86-64-v3", "default")))
 #else

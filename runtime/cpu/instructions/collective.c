@@ -218,14 +218,14 @@ static LANEWISE(read_active_lanes, u32, lanes)
 
     // The value, and the predicate if there is one, go to the first operand; the members are the
     // last.
-    static struct op *emit_collective(struct decoder *decoder, handler *run, operand_t source,
-                                      operand_t fourth, operand_t fifth) {
+    static struct op *emit_collective(struct decoder *decoder, handler *run, enum type type,
+                                      operand_t source, operand_t fourth, operand_t fifth) {
   const struct ptx_operand *outputs = operand_at(decoder, 0);
   operand_t operands[MOST_OPERANDS] = {[SOURCE] = source,
                                        [MEMBERS] = input(decoder, operand_count(decoder) - 1, B32),
                                        fourth,
                                        fifth};
-  if (run == vote_all || run == vote_any || run == vote_uniform) {
+  if (type == PRED) {
     operands[1] = written_operand(decoder, outputs, PRED);
   } else if (outputs->form == FORM_PAIR) {
     operands[0] = written_operand(decoder, item_at(decoder, outputs, 0), B32);
@@ -241,21 +241,22 @@ static void decode_shuffle(struct decoder *decoder) {
                                       shuffle_indexed};
   handler *run = handlers[take_any(decoder, "up down bfly idx") + 1];
   enum type type = take_type(decoder, "b32");
-  emit_collective(decoder, run, input(decoder, 1, type), input(decoder, 2, type),
+  emit_collective(decoder, run, B32, input(decoder, 1, type), input(decoder, 2, type),
                   input(decoder, 3, type));
 }
 
 static void decode_vote(struct decoder *decoder) {
   static handler *const handlers[] = {NULL, vote_all, vote_any, vote_uniform, vote_ballot};
-  handler *run = handlers[take_any(decoder, "all any uni ballot") + 1];
-  take_type(decoder, run == vote_ballot ? "b32" : "pred");
-  emit_collective(decoder, run, input(decoder, 1, PRED), NO_OPERAND, NO_OPERAND);
+  int kind = take_any(decoder, "all any uni ballot");
+  enum type type = take_type(decoder, kind == BALLOT ? "b32" : "pred");
+  emit_collective(decoder, handlers[kind + 1], type, input(decoder, 1, PRED), NO_OPERAND,
+                  NO_OPERAND);
 }
 
 static void decode_match(struct decoder *decoder) {
   int kind = take_any(decoder, "any all");
   enum type type = take_type(decoder, "b32 b64");
-  emit_collective(decoder, kind < 0 ? NULL : by_width(type, match_32, match_64),
+  emit_collective(decoder, kind < 0 ? NULL : by_width(type, match_32, match_64), B32,
                   input(decoder, 1, type), NO_OPERAND, NO_OPERAND)
       ->mode = (u32)kind;
 }
@@ -263,13 +264,13 @@ static void decode_match(struct decoder *decoder) {
 static void decode_reduction(struct decoder *decoder) {
   int kind = take_any(decoder, REDUCTIONS);
   enum type type = take_type(decoder, "b32 u32 s32");
-  emit_collective(decoder, kind < 0 ? NULL : run_reduction, input(decoder, 1, type), NO_OPERAND,
-                  NO_OPERAND)
+  emit_collective(decoder, kind < 0 ? NULL : run_reduction, B32, input(decoder, 1, type),
+                  NO_OPERAND, NO_OPERAND)
       ->mode = (u32)(kind >= MIN && type == S32 ? kind + 2 : kind);
 }
 
 static void decode_election(struct decoder *decoder) {
-  emit_collective(decoder, run_election, constant(decoder, PRED, 0), NO_OPERAND, NO_OPERAND);
+  emit_collective(decoder, run_election, B32, constant(decoder, PRED, 0), NO_OPERAND, NO_OPERAND);
 }
 
 static void decode_active_mask(struct decoder *decoder) {

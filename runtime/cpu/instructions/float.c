@@ -162,11 +162,13 @@ static void decode_exact(struct decoder *decoder) {
   int which = opcode_in(decoder, EXACT_OPCODES);
   struct operation operation = take_operation(decoder);
   handler *run = by_width(operation.type, table[which].f32, table[which].f64);
-  if (run == divide_f32 && take_any(decoder, "approx full") == 0)
+  bool is_f32 = operation.type == F32;
+  if (is_f32 && opcode_in(decoder, "div") == 0 && take_any(decoder, "approx full") == 0)
     run = rough_divide_f32;
-  else if (run == reciprocal_f64 && take(decoder, "approx") && take(decoder, "ftz"))
+  else if (!is_f32 && opcode_in(decoder, "rcp") == 0 && take(decoder, "approx") &&
+           take(decoder, "ftz"))
     run = rough_reciprocal_f64;
-  else if (run == sqrt_f32 || run == reciprocal_f32)
+  else if (is_f32 && opcode_in(decoder, "sqrt rcp") >= 0)
     take(decoder, "approx");
   operand_t value = emit_operation(decoder, operation, run, table[which].inputs);
   set_rounding(last_op(decoder), take_any(decoder, ROUNDING_NAMES));
@@ -187,7 +189,7 @@ static void decode_unary(struct decoder *decoder) {
   struct operation operation = take_operation(decoder);
   handler *run = table[opcode_in(decoder, UNARY_OPCODES)][operation.type == F64];
   take(decoder, "approx");
-  if (run == rsqrt_f64 && take(decoder, "ftz"))
+  if (operation.type == F64 && opcode_in(decoder, "rsqrt") == 0 && take(decoder, "ftz"))
     run = rough_rsqrt_f64;
   finish(decoder, operation, emit_operation(decoder, operation, run, 1));
 }
