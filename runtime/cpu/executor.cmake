@@ -36,6 +36,7 @@ set(executor_sources
   instructions/special.c
   instructions/table.c
   instructions/watch.c
+  instructions/wide.c
   ptx/body.c
   ptx/constants.c
   ptx/lexer.c

@@ -24,6 +24,9 @@ static u64 add_floats(enum type type, u64 old, u64 value, bool is_global) {
     float f32;
   } a = {old}, b = {value};
   if (type == F64) {
+    // Global memory's f64 adder passes a NaN on as it is, even a signalling one.
+    if (is_global && (__builtin_isnan(a.f64) || __builtin_isnan(b.f64)))
+      return __builtin_isnan(b.f64) ? value : old;
     a.f64 += b.f64;
     return a.bits;
   }

@@ -33,20 +33,17 @@ static u32 highest_significant(u64 value, u32 bits, u32 mode) {
 }
 
 static u64 extract_field(u64 value, u32 position, u32 length, u32 bits, u32 mode) {
-  position &= 0xff;
-  length &= 0xff;
   u32 present = position < bits ? at_most(length, bits - position) : 0;
   u64 field = present ? value >> position & low_ones(present) : 0;
   bool is_negative =
-      mode & IS_SIGNED && length && value >> at_most(position + length - 1, bits - 1) & 1;
+      mode & IS_SIGNED && length && value >> (present ? position + present - 1 : bits - 1) & 1;
   return is_negative ? field | ~low_ones(present) : field;
 }
 
 static u64 insert_field(u64 field, u64 value, u32 position, u32 length) {
-  position &= 0xff;
   if (position >= 64)
     return value;
-  u64 mask = low_ones(length & 0xff) << position;
+  u64 mask = low_ones(length) << position;
   return (value & ~mask) | (field << position & mask);
 }
 
@@ -101,6 +98,7 @@ static LANEWISE(xor_32, u32, A(u32) ^ B(u32))
 static LANEWISE(xor_64, u64, A(u64) ^ B(u64))
 static LANEWISE(is_zero_32, u32, !A(u32))
 static LANEWISE(is_zero_64, u64, !A(u64))
+static LANEWISE_TEST(is_nonzero, A(u32))
 static LANEWISE(run_lop3, u32, look_up(A(u32), B(u32), C(u32), D(u32)))
 // Shifts by a constant that is less than the width have it as their mode.
 static LANEWISE(shift_left_32, u32, A(u32) << (B(u32) & 31) & -(u32)(B(u32) < 32))
@@ -126,9 +124,10 @@ static LANE_BY_LANE(reverse_64, u64, reversed(A(u64)))
 static LANE_BY_LANE(find_32, u32,
                     highest_significant(op->mode & IS_SIGNED ? (u64)A(s32) : A(u32), 32, op->mode))
 static LANE_BY_LANE(find_64, u32, highest_significant(A(u64), 64, op->mode))
-static LANE_BY_LANE(extract_32, u32, extract_field(A(u32), B(u32), C(u32), 32, op->mode))
+// Whatever the manual says, only the 32-bit forms take just a byte of the position and the length.
+static LANE_BY_LANE(extract_32, u32, extract_field(A(u32), B(u32) & 0xff, C(u32) & 0xff, 32, op->mode))
 static LANE_BY_LANE(extract_64, u64, extract_field(A(u64), B(u32), C(u32), 64, op->mode))
-static LANE_BY_LANE(insert_32, u32, insert_field(A(u32), B(u32), C(u32), D(u32)))
+static LANE_BY_LANE(insert_32, u32, insert_field(A(u32), B(u32), C(u32) & 0xff, D(u32) & 0xff))
 static LANE_BY_LANE(insert_64, u64, insert_field(A(u64), B(u64), C(u32), D(u32)))
 static LANE_BY_LANE(run_fns, u32, nth_set_bit(A(u32), B(u32), C(s32)))
 static LANE_BY_LANE(run_szext, u32, extract_field(A(u32), 0, amount_of(B(u32), op->mode), 32, op->mode))
@@ -250,8 +249,23 @@ static void decode_permute(struct decoder *decoder) {
   emit_simple(decoder, run_prmt, take_type(decoder, "b32"), 3)->mode = mode;
 }
 
+// With "and" or "or" it also gives a predicate: whether the result is not zero, joined with
+// another.
 static void decode_lop3(struct decoder *decoder) {
-  emit_simple(decoder, run_lop3, take_type(decoder, "b32"), 4);
+  int logic = take_any(decoder, "and or");
+  enum type type = take_type(decoder, "b32");
+  if (logic < 0) {
+    emit_simple(decoder, run_lop3, type, 4);
+    return;
+  }
+  const struct ptx_operand *outputs = operand_at(decoder, 0);
+  operand_t value = written_operand(decoder, item_at(decoder, outputs, 0), type);
+  EMIT(decoder, run_lop3, value, input(decoder, 1, type), input(decoder, 2, type),
+       input(decoder, 3, type), input(decoder, 4, type));
+  operand_t is_set = COMPUTE(decoder, is_nonzero, PRED, value);
+  EMIT(decoder, logic_handler(logic, PRED),
+       written_operand(decoder, item_at(decoder, outputs, 1), PRED), is_set,
+       input(decoder, 5, PRED));
 }
 
 static void decode_fns(struct decoder *decoder) {

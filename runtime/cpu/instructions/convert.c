@@ -19,6 +19,8 @@ union conversion {
   };
 };
 
+enum { TF32_SPARE_BITS = 13 };
+
 static long double source_value(u64 bits, union conversion how) {
   if (is_integer(how.from)) {
     u32 spare = 64 - 8 * type_bytes(how.from);
@@ -35,8 +37,10 @@ static long double source_value(u64 bits, union conversion how) {
 
 static u64 to_integer(long double value, union conversion how) {
   u32 bits = 8 * type_bytes(how.to);
+  if (isnan(value) && how.from != F64 && bits < 64)
+    return 0;
   if (isnan(value))
-    return how.from == F64 || bits == 64 ? 1ULL << (bits - 1) : 0;
+    return (is_signed(how.to) ? UINT64_MAX : 1) << (bits - 1);
   long double most = (long double)(UINT64_MAX >> (64 - bits + is_signed(how.to)));
   value = fminl(fmaxl(value, is_signed(how.to) ? -most - 1 : 0), most);
   return value < 0 ? (u64)(s64)value : (u64)value;
@@ -52,17 +56,34 @@ static u64 to_float(long double value, union conversion how) {
     long double most = value_of(largest_finite(format), format);
     value = fminl(fmaxl(value, -most), most);
   }
-  u64 bits = rounded(value, format, how.rounding);
   if (how.flushes && how.to == F32)
-    bits = flushed(bits, format);
-  return how.to == TF32 ? bits << 13 : bits;
+    return rounded_or_flushed(value, format, how.rounding);
+  return rounded(value, format, how.rounding) << (how.to == TF32 ? TF32_SPARE_BITS : 0);
+}
+
+// A conversion to or from f64 keeps a NaN's payload, unless flushing an f32 has lost it already. So
+// does rounding away to tf32, which a GPU does as if the bits were an integer.
+static u64 from_nan(u64 bits, union conversion how) {
+  if (how.rounding == TO_NEAREST_AWAY)
+    return ((bits >> TF32_SPARE_BITS) - how.stays_finite) << TF32_SPARE_BITS;
+  if (how.saturates || (how.from != F64 && how.to != F64))
+    return to_float(NAN, how);
+  if (how.flushes && how.from == F32)
+    bits = NAN_32;
+  return converted_nan(bits, format_of(how.from), format_of(how.to));
+}
+
+static u64 converted(u64 bits, union conversion how) {
+  long double value = source_value(bits, how);
+  if (is_integer(how.to))
+    return to_integer(value, how);
+  return isnan(value) ? from_nan(bits, how) : to_float(value, how);
 }
 
 static HANDLER(convert_any) {
   union conversion how = {op->mode};
   EACH_LANE(i, lanes) {
-    long double value = source_value(type_bytes(how.from) == 8 ? A(u64) : A(u32), how);
-    u64 bits = is_integer(how.to) ? to_integer(value, how) : to_float(value, how);
+    u64 bits = converted(type_bytes(how.from) == 8 ? A(u64) : A(u32), how);
     if (type_bytes(how.to) == 8)
       OPERAND(u64, 0)[i] = bits;
     else
@@ -79,13 +100,14 @@ ALWAYS_INLINE s32 truncated(float value) {
 ALWAYS_INLINE u32 whole(float value) {
   u32 bits = 0;
   memcpy(&bits, &value, sizeof bits);
-  return isnan(value) ? 0x7fffffffU : bits;
+  return isnan(value) ? NAN_32 : bits;
 }
 
 // clang-format off
 static LANEWISE(f32_from_s32, float, A(s32))
 static LANEWISE(f32_from_u32, float, A(u32))
 static LANEWISE(f32_from_f64, float, A(double))
+static LANEWISE(f32_from_bf16, u32, A(u32) << 16)
 static LANEWISE(f64_from_s32, double, A(s32))
 static LANEWISE(f64_from_u32, double, A(u32))
 static LANEWISE(f64_from_f32, double, A(float))
@@ -101,12 +123,17 @@ static LANEWISE(nearest_f32, u32, whole(nearbyintf(A(float))))
       {f32_from_s32, {.from = S32, .to = F32}},
       {f32_from_u32, {.from = U32, .to = F32}},
       {f32_from_f64, {.from = F64, .to = F32}},
+      {f32_from_bf16, {.from = BF16, .to = F32}},
       {f64_from_s32, {.from = S32, .to = F64}},
       {f64_from_u32, {.from = U32, .to = F64}},
       {f64_from_f32, {.from = F32, .to = F64}},
       {s32_from_f32, {.from = F32, .to = S32, .rounding = TO_ZERO, .to_whole = true}},
       {nearest_f32, {.from = F32, .to = F32, .to_whole = true}},
   };
+  union conversion same = {0};
+  same.from = same.to = how.to;
+  if (how.bits == same.bits && type_bytes(how.to) >= 4)
+    return copy_handler(how.to);
   for (size_t i = 0; i < sizeof table / sizeof *table; i++)
     if (table[i].how.bits == how.bits)
       return table[i].run;
@@ -199,7 +226,7 @@ static void decode_convert(struct decoder *decoder) {
   how.from = from;
   how.rounding = rounding < 0 ? TO_NEAREST : (unsigned)rounding;
   how.to_whole = whole_rounding >= 0;
-  how.flushes = take(decoder, "ftz");
+  how.flushes = take(decoder, "ftz") && to != F16; // There a GPU disregards it.
   how.saturates = take(decoder, "sat");
   how.is_relu = take(decoder, "relu");
   how.stays_finite = take(decoder, "satfinite");

@@ -8,9 +8,7 @@
 
 #define SIGN_32 0x80000000U
 #define SIGN_64 0x8000000000000000U
-#define NAN_32 0x7fffffffU
 
-// A GPU's f32 arithmetic has only one NaN.
 ALWAYS_INLINE u32 bits_32(float value) {
   u32 bits = 0;
   memcpy(&bits, &value, sizeof bits);
@@ -22,12 +20,25 @@ ALWAYS_INLINE float clamped(float value) {
   return above < 1 ? above : 1;
 }
 
+// f64 arithmetic passes on a NaN that it is given, made quiet. Where there are several, the
+// handlers say which, since the CPU's choice would depend on how the compiler ordered the operands.
+ALWAYS_INLINE double nan_or(double input, double value) {
+  return isnan(input) ? input + input : value;
+}
+
+// A result that reaches the least normal number only by being rounded as a subnormal one is still
+// flushed. `doubled` is the result for doubled inputs, which is rounded in full precision.
+ALWAYS_INLINE u32 unless_tiny(float value, float doubled) {
+  bool is_tiny = (fabsf(value) == 0x1p-126F) & (fabsf(doubled) < 0x1p-125F);
+  return bits_32(value) & (is_tiny ? SIGN_32 : UINT32_MAX);
+}
+
 enum { KEEPS_NAN = 1, IS_MAX = 2, OF_MAGNITUDES = 4 };
 
 // A number wins over a NaN, and -0 is below +0.
 double float_extreme(double a, double b, bool is_max) {
   if (isnan(a) || isnan(b))
-    return isnan(a) ? b : a;
+    return isnan(a) ? nan_or(b, b) : a;
   bool is_less = a < b || (a == b && signbit(a));
   return is_less == is_max ? b : a;
 }
@@ -72,11 +83,16 @@ static LANEWISE(divide_f32, u32, bits_32(A(float) / B(float)))
 static LANEWISE(fma_f32, u32, bits_32(fmaf(A(float), B(float), C(float))))
 static LANEWISE(sqrt_f32, u32, bits_32(sqrtf(A(float))))
 static LANEWISE(reciprocal_f32, u32, bits_32(1 / A(float)))
-static LANEWISE(add_f64, double, A(double) + B(double))
-static LANEWISE(subtract_f64, double, A(double) - B(double))
-static LANEWISE(multiply_f64, double, A(double) * B(double))
+static LANEWISE(multiply_flushed, u32, unless_tiny(A(float) * B(float), 2 * A(float) * B(float)))
+static LANEWISE(divide_flushed, u32, unless_tiny(A(float) / B(float), 2 * A(float) / B(float)))
+static LANEWISE(fma_flushed, u32, unless_tiny(fmaf(A(float), B(float), C(float)),
+                                              fmaf(2 * A(float), B(float), 2 * C(float))))
+static LANEWISE(add_f64, double, nan_or(B(double), A(double) + B(double)))
+static LANEWISE(subtract_f64, double, nan_or(B(double), A(double) - B(double)))
+static LANEWISE(multiply_f64, double, nan_or(B(double), A(double) * B(double)))
 static LANEWISE(divide_f64, double, A(double) / B(double))
-static LANEWISE(fma_f64, double, fma(A(double), B(double), C(double)))
+static LANEWISE(fma_f64, double,
+                nan_or(B(double), nan_or(C(double), fma(A(double), B(double), C(double)))))
 static LANEWISE(sqrt_f64, double, sqrt(A(double)))
 static LANEWISE(reciprocal_f64, double, 1 / A(double))
 static LANEWISE(rsqrt_f32, u32, bits_32((float)(1 / sqrt((double)A(float)))))
@@ -93,8 +109,8 @@ static LANE_BY_LANE(extreme_f32, u32, bits_32((float)chosen_extreme(A(float), B(
 static LANE_BY_LANE(extreme_f64, double, chosen_extreme(A(double), B(double), op->mode))
 static LANEWISE(absolute_f32, u32, bits_32(fabsf(A(float))))
 static LANEWISE(negative_f32, u32, bits_32(-A(float)))
-static LANEWISE(absolute_f64, u64, A(u64) & ~SIGN_64)
-static LANEWISE(negative_f64, u64, A(u64) ^ SIGN_64)
+static LANEWISE(absolute_f64, double, nan_or(A(double), fabs(A(double))))
+static LANEWISE(negative_f64, double, nan_or(A(double), -A(double)))
 static LANEWISE(copy_sign_f32, u32, (A(u32) & SIGN_32) | (B(u32) & ~SIGN_32))
 static LANEWISE(copy_sign_f64, u64, (A(u64) & SIGN_64) | (B(u64) & ~SIGN_64))
 static LANEWISE(saturate_f32, float, clamped(A(float)))
@@ -155,10 +171,15 @@ static void decode_exact(struct decoder *decoder) {
   static const struct {
     handler *f32, *f64;
     u32 inputs;
-  } table[] = {{add_f32, add_f64, 2},           {subtract_f32, subtract_f64, 2},
-               {multiply_f32, multiply_f64, 2}, {divide_f32, divide_f64, 2},
-               {fma_f32, fma_f64, 3},           {fma_f32, fma_f64, 3},
-               {sqrt_f32, sqrt_f64, 1},         {reciprocal_f32, reciprocal_f64, 1}};
+    handler *flushed; // Null where flushing the rounded result comes to the same.
+  } table[] = {{add_f32, add_f64, 2, NULL},
+               {subtract_f32, subtract_f64, 2, NULL},
+               {multiply_f32, multiply_f64, 2, multiply_flushed},
+               {divide_f32, divide_f64, 2, divide_flushed},
+               {fma_f32, fma_f64, 3, fma_flushed},
+               {fma_f32, fma_f64, 3, fma_flushed},
+               {sqrt_f32, sqrt_f64, 1, NULL},
+               {reciprocal_f32, reciprocal_f64, 1, NULL}};
   int which = opcode_in(decoder, EXACT_OPCODES);
   struct operation operation = take_operation(decoder);
   handler *run = by_width(operation.type, table[which].f32, table[which].f64);
@@ -170,6 +191,8 @@ static void decode_exact(struct decoder *decoder) {
     run = rough_reciprocal_f64;
   else if (is_f32 && opcode_in(decoder, "sqrt rcp") >= 0)
     take(decoder, "approx");
+  else if (operation.flushes && table[which].flushed)
+    run = table[which].flushed;
   operand_t value = emit_operation(decoder, operation, run, table[which].inputs);
   set_rounding(last_op(decoder), take_any(decoder, ROUNDING_NAMES));
   finish(decoder, operation, value);

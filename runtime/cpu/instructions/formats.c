@@ -83,6 +83,17 @@ uint64_t rounded(long double value, struct format format, enum rounding rounding
   return sign | bits;
 }
 
+uint64_t rounded_or_flushed(long double value, struct format format, enum rounding rounding) {
+  uint64_t doubled = rounded(2 * value, format, rounding);
+  bool is_tiny = (doubled & (sign_bit_of(format) - 1)) >> format.fraction_bits < 2;
+  return is_tiny ? doubled & sign_bit_of(format) : rounded(value, format, rounding);
+}
+
+uint64_t converted_nan(uint64_t bits, struct format from, struct format to) {
+  uint64_t fraction = (bits << (64 - from.fraction_bits) | 1ULL << 63) >> (64 - to.fraction_bits);
+  return (bits & sign_bit_of(from) ? sign_bit_of(to) : 0) | (largest_finite(to) + 1) | fraction;
+}
+
 uint64_t flushed(uint64_t bits, struct format format) {
   return (bits & (sign_bit_of(format) - 1)) >> format.fraction_bits ? bits
                                                                     : bits & sign_bit_of(format);

@@ -7,6 +7,9 @@
 enum rounding { TO_NEAREST, TO_ZERO, TO_BELOW, TO_ABOVE, TO_NEAREST_AWAY };
 #define ROUNDING_NAMES "rn rz rm rp"
 
+// A GPU's f32 arithmetic has only one NaN.
+#define NAN_32 0x7fffffffU
+
 // A packed type has the format of its elements.
 struct format {
   uint8_t exponent_bits;
@@ -28,6 +31,10 @@ static inline uint64_t sign_bit_of(struct format format) {
 double value_of(uint64_t bits, struct format format);
 // A long double holds every 64-bit integer exactly. A NaN becomes the one that GPUs make.
 uint64_t rounded(long double value, struct format format, enum rounding rounding);
+// The same, but a result that would be subnormal if it kept its full precision becomes a zero.
+uint64_t rounded_or_flushed(long double value, struct format format, enum rounding rounding);
+// A quiet NaN with the sign of this one, and as much of its payload as fits.
+uint64_t converted_nan(uint64_t bits, struct format from, struct format to);
 uint64_t largest_finite(struct format format);
 // A subnormal number becomes a zero of its sign.
 uint64_t flushed(uint64_t bits, struct format format);

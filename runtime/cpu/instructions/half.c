@@ -57,8 +57,7 @@ static u32 compute_element(union half_mode mode, const u32 words[3], u32 shift) 
     value = value > 0 ? fmin(value, 1) : 0;
   if (mode.is_relu && value <= 0)
     value = 0;
-  u64 bits = rounded(value, format, TO_NEAREST);
-  return (u32)(mode.flushes ? flushed(bits, format) : bits) << shift;
+  return (u32)(mode.flushes ? rounded_or_flushed : rounded)(value, format, TO_NEAREST) << shift;
 }
 
 static HANDLER(run_half) {

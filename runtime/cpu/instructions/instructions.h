@@ -14,6 +14,7 @@ struct instruction {
 // Each list ends with an empty entry. An opcode such as add is in all of the first three, and its
 // type says which is meant.
 extern const struct instruction integer_instructions[], float_instructions[], half_instructions[];
+extern const struct instruction wide_instructions[]; // Those whose type is b128.
 extern const struct instruction atomic_instructions[], bit_instructions[],
     collective_instructions[], compare_instructions[], control_instructions[],
     convert_instructions[], memory_instructions[], move_instructions[], call_instructions[];

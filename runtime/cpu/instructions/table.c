@@ -1,6 +1,8 @@
 #include "cpu/instructions/instructions.h"
 
 static const struct instruction *arithmetic_for(enum type type) {
+  if (type == B128)
+    return wide_instructions;
   if (is_half(type))
     return half_instructions;
   return is_float(type) ? float_instructions : integer_instructions;

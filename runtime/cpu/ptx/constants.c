@@ -132,6 +132,7 @@ uint64_t lex_count(struct lexer *lexer, uint64_t most) {
   return literal.bits;
 }
 
+// Like ptxas, this takes an f32's bits as they are where an f64 is wanted.
 uint64_t literal_as(struct literal literal, enum type type) {
   union {
     uint64_t bits;
@@ -140,8 +141,6 @@ uint64_t literal_as(struct literal literal, enum type type) {
   } from = {literal.bits}, to = {0};
   if (literal.type == F64 && type_bytes(type) == 4)
     to.narrow = (float)from.wide;
-  else if (literal.type == F32 && type == F64)
-    to.wide = from.narrow;
   else if (literal.type == S64 && type == F32)
     to.narrow = (float)(int64_t)literal.bits;
   else if (literal.type == S64 && type == F64)
