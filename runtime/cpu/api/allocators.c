@@ -66,7 +66,7 @@ ENTRY(cudaMallocManaged, (void **pointer, size_t size, unsigned flags), (pointer
 ENTRY(cudaFree, (void *pointer), (pointer)) {
   struct allocation *allocation = allocation_at(pointer);
   if (!allocation || is_on_host(allocation->kind))
-    return require(!pointer);
+    return pointer ? cudaErrorInvalidValue : captures_refuse_unsafe();
   if (!allocation->pool)
     return free_checked(allocation);
   allocation_end(allocation->address); // CUDA does not wait before it frees a pool's memory.

@@ -41,6 +41,8 @@ static cudaError_t find_side(struct corner corner, struct cudaExtent extent, str
     if (exceeds(at.x, extent.width, memory.pitch) ||
         (extent.depth > 1 && exceeds(at.y, extent.height, memory.ysize)))
       return cudaErrorInvalidValue;
+  } else if (memory.pitch && extent.width > memory.pitch) {
+    return cudaErrorInvalidValue;
   }
   *side = (struct side){.pitch = memory.pitch, .slice = memory.pitch * memory.ysize};
   side->address = (uintptr_t)memory.ptr + at.z * side->slice + at.y * side->pitch + at.x;
@@ -63,7 +65,7 @@ static size_t unit_of(cudaArray_const_t handle) {
   return array ? array->element_bytes : 1;
 }
 
-// Where an array takes part, the width is in its elements.
+// Where an array takes part, cudart takes the width and both x's to be in its elements.
 cudaError_t transfer_of_box(const struct cudaMemcpy3DParms *box, struct transfer *copy) {
   if (!box || (box->dstArray && box->srcArray && unit_of(box->dstArray) != unit_of(box->srcArray)))
     return cudaErrorInvalidValue;

@@ -3,9 +3,6 @@ add_library(wt_cpu_memory STATIC device/memory.c device/memory_spans.c)
 target_include_directories(wt_cpu_memory PUBLIC ${PROJECT_SOURCE_DIR}/runtime)
 target_link_libraries(wt_cpu_memory PUBLIC pthread)
 
-if(NOT TARGET wt_cpu_executor)
-  return()
-endif()
 find_library(WT_CUDART cudart PATHS ${WARPTALLY_CUDA_ROOT} PATH_SUFFIXES lib64 lib NO_DEFAULT_PATH)
 require(WT_CUDART "the toolkit's shared cudart")
 # GCC ships libbacktrace in a folder of its own.

@@ -116,7 +116,7 @@ cudaError_t incident_error(enum incident_kind kind) {
   case INCIDENT_ASSERTION:
     return cudaErrorAssert;
   case INCIDENT_BAD_CALL:
-    return cudaErrorInvalidPc;
+    return cudaErrorIllegalInstruction;
   default:
     return cudaErrorLaunchFailure;
   }

@@ -1,6 +1,7 @@
 #include "cpu/device/launch.h"
 
 #include "cpu/device/binaries.h"
+#include "cpu/device/capture.h"
 #include "cpu/device/device.h"
 #include "cpu/device/h100.h"
 #include "cpu/device/incidents.h"
@@ -8,7 +9,6 @@
 #include "cpu/device/options.h"
 #include "cpu/device/output.h"
 #include "cpu/device/progress.h"
-#include "cpu/device/streams.h"
 #include <string.h>
 
 struct run {
@@ -85,7 +85,10 @@ cudaError_t launch_submit(struct launch launch, cudaStream_t stream) {
   device_lock();
   struct operation *operation = NULL;
   cudaError_t error = launch_describe(launch, &operation);
-  return error ? error : stream_submit(stream, operation, false);
+  if (!error)
+    return stream_submit(stream, operation, false);
+  const struct stream *spoilt = stream_find(stream);
+  return spoilt && spoilt->capture ? capture_refuse(spoilt->capture, error) : error;
 }
 
 static void on_print(void *context, const char *text, size_t length, bool is_error) {
