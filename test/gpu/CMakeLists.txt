@@ -11,6 +11,12 @@ add_cuda_program(constructs-static programs/constructs.cu CUDART static
 add_cuda_program(guest programs/guest.cu programs/guest_other.cu DEPENDS programs/check.cuh WITH_PLAIN)
 file(GLOB instruction_headers programs/instructions_*.cuh)
 add_cuda_program(instructions programs/instructions.cu DEPENDS programs/check.cuh ${instruction_headers})
+add_cuda_program(host programs/host_device.cu programs/host_graphs.cu programs/host_memory.cu
+                 programs/host_streams.cu DEPENDS programs/check.cuh programs/host.cuh)
+set(outcomes programs/check.cuh programs/outcomes.cuh)
+add_cuda_program(waiting programs/waiting.cu DEPENDS ${outcomes})
+add_cuda_program(calling programs/calling.cu DEPENDS ${outcomes})
+add_cuda_program(calling-unoptimized programs/calling.cu FLAGS -O0 -w DEPENDS ${outcomes})
 add_cuda_program(photo-unoptimized ${example}/photo.cu FLAGS -O0 -g0 -w)
 add_cuda_program(photo ${example}/photo.cu DEPENDS ${example}/photo_support.cuh)
 add_cuda_program(photo_fixed ${example}/photo_fixed.cu DEPENDS ${example}/photo_support.cuh)
@@ -37,7 +43,7 @@ add_custom_target(gpu-pack
   COMMAND ${CMAKE_COMMAND} -E rename ${pack}/test/run-pack ${pack}/run
   COMMAND ${copy} $<TARGET_FILE:warptally> ${pack}/bin/warptally
   COMMAND ${copy} $<TARGET_FILE:wt_runtime> ${pack}/lib/libwarptally.so
-  COMMAND ${copy} ${PROJECT_BINARY_DIR}/lib/libwarptally-cpu.so ${pack}/lib/libwarptally-cpu.so
+  COMMAND ${copy} $<TARGET_FILE:wt_cpu_stand_in> ${pack}/lib/libwarptally-cpu.so
   COMMAND ${copy} ${WT_CUDART} ${pack}/lib/libcudart.so.13
   COMMAND ${copy} ${WT_CUPTI} ${pack}/lib/libcupti.so.13
   COMMAND ${copy} ${PROJECT_SOURCE_DIR}/benchmarks/run ${pack}/benchmarks/run
