@@ -58,10 +58,16 @@ struct wt_term {
 
 // One request that cost clearly more than its ideal.
 struct wt_example {
-  uint32_t mask; // The active lanes; zero until a warp claims the example.
-  uint32_t unused;
-  uint64_t address[WT_WARP_SIZE];
+  uint32_t mask;                  // The active lanes; zero until a warp writes the example.
+  uint32_t ticket;                // That warp's.
+  uint64_t address[WT_WARP_SIZE]; // Each below the ticket of the warp that wrote it.
 };
+
+#define WT_ADDRESS_BITS 48
+
+static inline uint64_t wt_example_address(uint64_t word) {
+  return word & ((UINT64_C(1) << WT_ADDRESS_BITS) - 1);
+}
 
 static inline uint64_t wt_slot_counters_offset(uint32_t examples) {
   uint64_t bytes = examples * (uint64_t)sizeof(struct wt_example);

@@ -60,11 +60,15 @@ static void write_new_examples(struct kernel *kernel, const struct wt_example *e
     if (!examples[i].mask || kernel->has_example[i])
       continue;
     kernel->has_example[i] = true;
+    uint64_t addresses[WT_WARP_SIZE] = {0};
+    for (unsigned lane = 0; lane < WT_WARP_SIZE; lane++)
+      if (examples[i].mask >> lane & 1)
+        addresses[lane] = wt_example_address(examples[i].address[lane]);
     record_begin("example");
     record_number("kernel", kernel->id);
     record_number("index", i);
     record_number("mask", examples[i].mask);
-    record_numbers("addresses", examples[i].address, WT_WARP_SIZE);
+    record_numbers("addresses", addresses, WT_WARP_SIZE);
     record_end();
   }
 }

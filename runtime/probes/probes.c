@@ -5,11 +5,24 @@
 #include "abi/abi.h"
 #include "probes/costs.h"
 
+enum { WARPS_PER_SM = 64 }; // at most
+
 // The condition is a predicate of the instruction, so that the caller's blocks stay whole.
 WARP_INLINE void add_to_counter_if(bool wanted, uint64_t counter, uint64_t amount) {
   __asm__ volatile("{ .reg .pred p; setp.ne.u32 p, %0, 0; @p red.global.add.u64 [%1], %2; }"
                    :
                    : "r"((uint32_t)wanted), "l"(counter), "l"(amount));
+}
+
+// A plain load, which may give an old value from this SM's cache.
+WARP_INLINE uint32_t peek(__gpu_global const uint32_t *word) {
+  uint32_t value = 0;
+  __asm__ volatile("ld.global.u32 %0, [%1];" : "=r"(value) : "l"(word));
+  return value;
+}
+
+WARP_INLINE void raise_to(__gpu_global void *word, uint64_t value) {
+  __asm__ volatile("red.global.max.u64 [%0], %1;" : : "l"(word), "l"(value));
 }
 
 // The memory probes return two 32-bit results in one value.
@@ -67,18 +80,18 @@ void wt_probe_example(uint32_t mask, uint32_t ideal, uint32_t excess, uint32_t t
                       uint64_t address, __gpu_global struct wt_example *example) {
   if (excess * 2 < ideal || excess <= tolerance)
     return;
-  uint32_t owner = 0;
-  __asm__ volatile("ld.global.u32 %0, [%1];" : "=r"(owner) : "l"(&example->mask));
-  if (__builtin_expect(warp_all(mask, owner), 1))
+  if (__builtin_expect(warp_all(mask, peek(&example->mask)), 1))
     return;
-  // Exactly one lane of one warp finds the example free. Writing the winner's mask back refreshes
-  // this SM's cache, so that its later warps stop at the load above.
-  __asm__ volatile("atom.global.cas.b32 %0, [%1], 0, %2;"
-                   : "=r"(owner)
-                   : "l"(&example->mask), "r"(mask));
-  example->mask = owner ? owner : mask;
-  if (!warp_all(mask, owner))
-    example->address[warp_lane()] = address;
+  // Of the warps that get here at once, the one with the highest ticket wins every word. None may
+  // ask an atomic who won: ptxas takes a loop that reads an atomic's result for a spin lock, and
+  // lets its lanes drift apart, which the untouched kernel's would not.
+  uint32_t ticket =
+      (uint32_t)__nvvm_read_ptx_sreg_smid() * WARPS_PER_SM + __nvvm_read_ptx_sreg_warpid();
+  if (is_leader(mask))
+    raise_to(example, pack(mask, ticket));
+  if (peek(&example->ticket) <= ticket)
+    raise_to(&example->address[warp_lane()],
+             (uint64_t)ticket << WT_ADDRESS_BITS | wt_example_address(address));
 }
 
 // Both give 1 if the lanes go different ways.
