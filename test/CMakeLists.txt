@@ -5,6 +5,7 @@ require(WT_LIT "lit and FileCheck (llvm-22-tools)")
 
 add_subdirectory(unit)
 add_subdirectory(gpu)
+add_subdirectory(generated)
 
 add_library(fake_cuda SHARED
   support/fake_cudart.c support/fake_cupti.c support/fake_device.c support/fake_driver.c)

@@ -1,0 +1,63 @@
+// Makes up kernels. No call has two arguments that draw random numbers, and no operator two such
+// operands, so a seed gives the same kernels with every compiler.
+#ifndef WARPTALLY_GENERATED_INVENTOR_H
+#define WARPTALLY_GENERATED_INVENTOR_H
+
+#include "tree.h"
+
+// Where a statement stands.
+struct scope {
+  unsigned depth, loops;
+  uint32_t counter_most[MAX_DEPTH];
+  bool in_callee, may_break, may_continue;
+};
+
+struct inventor {
+  struct kernel *kernel;
+  uint64_t random;
+  struct scope scope;
+  int statements_left;
+  bool is_unstructured, has_atomics_in_loops, is_last_phase;
+  unsigned first_callee;  // of this phase
+  uint32_t settled_bytes; // of the tile: those that nothing writes in this phase
+};
+
+static inline uint32_t random_word(struct inventor *inventor) {
+  uint64_t bits = inventor->random += 0x9e3779b97f4a7c15U;
+  bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9U;
+  bits = (bits ^ bits >> 27) * 0x94d049bb133111ebU;
+  return bits >> 32;
+}
+
+// From 0 to `most`.
+static inline uint32_t up_to(struct inventor *inventor, uint32_t most) {
+  return random_word(inventor) % ((uint64_t)most + 1);
+}
+
+static inline bool one_in(struct inventor *inventor, uint32_t times) {
+  return up_to(inventor, times - 1) == 0;
+}
+
+#define ONE_OF(inventor, ...)                                                                      \
+  ((const uint32_t[]){__VA_ARGS__}[up_to(inventor, LENGTH(((uint32_t[]){__VA_ARGS__})) - 1)])
+
+// invent_expressions.c
+struct expression *variable(struct inventor *inventor, enum variable which);
+struct expression *invent_uniform(struct inventor *inventor);
+struct expression *invent_position(struct inventor *inventor);
+// Below `values`, and of any origin: uniform, a lane's position, or data.
+struct expression *invent_choice(struct inventor *inventor, uint32_t values);
+struct expression *invent_value(struct inventor *inventor);
+struct test invent_test(struct inventor *inventor);
+struct test compare(struct inventor *inventor, struct expression *left, enum expression_kind kind,
+                    uint32_t bound);
+
+// invent_accesses.c
+struct statement *invent_access(struct inventor *inventor);
+// Gives the first of `elements` new elements of the buffer, which no other statement writes.
+uint32_t reserve(struct kernel *kernel, enum buffer buffer, unsigned width, uint32_t elements);
+
+// invent_kernel.c. The kernel depends on nothing but the seed and its number.
+void invent_kernel(struct kernel *kernel, uint32_t seed, unsigned number);
+
+#endif
