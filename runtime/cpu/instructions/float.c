@@ -52,6 +52,13 @@ double chosen_extreme(double a, double b, uint32_t mode) {
   return !signbit(a) != !signbit(b) ? -magnitude : magnitude;
 }
 
+// Plain min and max of f32 are common enough to need vector code. Inputs that are equal differ at
+// most in the sign of zero, which `tie` settles.
+ALWAYS_INLINE u32 picked(float a, float b, bool takes_b, u32 tie) {
+  u32 bits = bits_32(takes_b || isnan(a) ? b : a);
+  return a == b ? tie : bits;
+}
+
 // The fast division multiplies by a reciprocal that is flushed.
 static float rough_quotient(float a, float b) {
   return fabsf(b) > 0x1p126F ? a * copysignf(0, b) : a / b;
@@ -85,6 +92,7 @@ static LANEWISE(sqrt_f32, u32, bits_32(sqrtf(A(float))))
 static LANEWISE(reciprocal_f32, u32, bits_32(1 / A(float)))
 static LANEWISE(multiply_flushed, u32, unless_tiny(A(float) * B(float), 2 * A(float) * B(float)))
 static LANEWISE(divide_flushed, u32, unless_tiny(A(float) / B(float), 2 * A(float) / B(float)))
+static LANEWISE(reciprocal_flushed, u32, unless_tiny(1 / A(float), 2 / A(float)))
 static LANEWISE(fma_flushed, u32, unless_tiny(fmaf(A(float), B(float), C(float)),
                                               fmaf(2 * A(float), B(float), 2 * C(float))))
 static LANEWISE(add_f64, double, nan_or(B(double), A(double) + B(double)))
@@ -105,6 +113,8 @@ static LANE_BY_LANE(cos_f32, u32, bits_32(cosf(A(float))))
 static LANE_BY_LANE(log2_f32, u32, bits_32(log2f(A(float))))
 static LANE_BY_LANE(exp2_f32, u32, bits_32(exp2f(A(float))))
 static LANE_BY_LANE(tanh_f32, u32, bits_32(tanhf(A(float))))
+static LANEWISE(min_f32, u32, picked(A(float), B(float), B(float) < A(float), A(u32) | B(u32)))
+static LANEWISE(max_f32, u32, picked(A(float), B(float), B(float) > A(float), A(u32) & B(u32)))
 static LANE_BY_LANE(extreme_f32, u32, bits_32((float)chosen_extreme(A(float), B(float), op->mode)))
 static LANE_BY_LANE(extreme_f64, double, chosen_extreme(A(double), B(double), op->mode))
 static LANEWISE(absolute_f32, u32, bits_32(fabsf(A(float))))
@@ -179,7 +189,7 @@ static void decode_exact(struct decoder *decoder) {
                {fma_f32, fma_f64, 3, fma_flushed},
                {fma_f32, fma_f64, 3, fma_flushed},
                {sqrt_f32, sqrt_f64, 1, NULL},
-               {reciprocal_f32, reciprocal_f64, 1, NULL}};
+               {reciprocal_f32, reciprocal_f64, 1, reciprocal_flushed}};
   int which = opcode_in(decoder, EXACT_OPCODES);
   struct operation operation = take_operation(decoder);
   handler *run = by_width(operation.type, table[which].f32, table[which].f64);
@@ -191,10 +201,12 @@ static void decode_exact(struct decoder *decoder) {
     run = rough_reciprocal_f64;
   else if (is_f32 && opcode_in(decoder, "sqrt rcp") >= 0)
     take(decoder, "approx");
-  else if (operation.flushes && table[which].flushed)
+  int rounding = take_any(decoder, ROUNDING_NAMES);
+  bool is_exact = rounding >= 0 || opcode_in(decoder, "mul") == 0;
+  if (is_exact && operation.flushes && table[which].flushed)
     run = table[which].flushed;
   operand_t value = emit_operation(decoder, operation, run, table[which].inputs);
-  set_rounding(last_op(decoder), take_any(decoder, ROUNDING_NAMES));
+  set_rounding(last_op(decoder), rounding);
   finish(decoder, operation, value);
 }
 
@@ -225,9 +237,12 @@ uint32_t take_extreme_mode(struct decoder *decoder) {
 
 static void decode_extreme(struct decoder *decoder) {
   struct operation operation = take_operation(decoder);
-  operand_t value =
-      emit_operation(decoder, operation, by_width(operation.type, extreme_f32, extreme_f64), 2);
-  last_op(decoder)->mode = take_extreme_mode(decoder);
+  u32 mode = take_extreme_mode(decoder);
+  handler *run = by_width(operation.type, extreme_f32, extreme_f64);
+  if (operation.type == F32 && !(mode & ~IS_MAX))
+    run = mode ? max_f32 : min_f32;
+  operand_t value = emit_operation(decoder, operation, run, 2);
+  last_op(decoder)->mode = mode;
   result(decoder, operation.type, value);
 }
 

@@ -1,7 +1,7 @@
 // The approximate instructions and the library's functions, whose results may differ from one
 // device to the next, with the bounds that NVIDIA documents for them. Two are wider, since the GPU
-// exceeds them: tanh of a bf16 by a hair, and pow of floats, which clang's build gets wrong by up
-// to 11 ulps.
+// exceeds them: tanh of a bf16 by a hair, and pow of floats, which clang's build gets wrong by 11
+// ulps in one of these cases.
 #pragma once
 
 #include "instructions_values.cuh"

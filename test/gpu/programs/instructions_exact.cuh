@@ -206,6 +206,8 @@ constexpr Family exact_families[] = {
     {"st(.global|.shared|.local|).b(8|16|32|64) [at+8], c", "ll=lll", on_memory},
     {"st(.global|.shared|.local|).v2.b(8|16|32) [at+8], {r2, r1}", "ll=llll", from_pieces},
     {"st(.global|.shared|.local|).v4.b(8|16|32) [at], {r3, r1, 5, r2}", "ll=llll", from_pieces},
+    {"st" SPACES ".b128 [at], x; ld.relaxed.gpu.b128 y, [%1]", "ll=llll",
+     ".reg .b128 x, y; st.global.v2.b64 [%1], {a, b}; mov.b128 x, {c, f}; *; mov.b128 {d, e}, y"},
     {"isspacep.(global|shared|local|const) d, %5", "p="},
     {"cp.async.(ca.shared.global [%2+4], [%1+8], 4|ca.shared.global [%2], [%1+8], 8)(|, 0|, 3)",
      "ll=ll", copying},

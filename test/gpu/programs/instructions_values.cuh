@@ -63,8 +63,8 @@ inline Edges float_edges(const Type &type) {
                       make_float(type, 1, half),
                       make_float(type, -type.fraction - 1, 0)};
   // Around the ties at the ends of the range of each integer type and each narrower float.
-  for (int power : {-150, -149, -134, -127, -25, -24, -17, -15, -10, -7, -1,
-                    6,    7,    8,    14,   15,  30,  31,  62,  63,  127})
+  for (int power : {-150, -149, -134, -127, -25, -24, -17, -15, -10, -7,  -1,
+                    6,    7,    8,    14,   15,  30,  31,  62,  63,  126, 127})
     for (int kept : {-1, 1, 2, 3, 7, 10, 23})
       if (kept < type.fraction)
         for (int step : {-1, 0, 1})
