@@ -1,5 +1,6 @@
 #include "launch/launch.h"
 
+#include "backend/simulation.h"
 #include "cupti/activity.h"
 #include "launch/sampling.h"
 #include "launch/slots.h"
@@ -33,11 +34,23 @@ static bool is_capturing(CUstream stream) {
          (!error && status != CU_STREAM_CAPTURE_STATUS_NONE);
 }
 
+// The CPU executor checks launches that are not counted too, and its findings quote the source that
+// comes with a twin.
+static void load_source(struct kernel *kernel) {
+  CUstreamCaptureMode mode = driver_relax_capture();
+  struct twin *twin = twin_find(kernel);
+  if (twin)
+    twin_prepare(twin, kernel, 0);
+  driver_restore_capture(mode);
+}
+
 // Gives the launch its kernel, and its place in a group.
 static void enrol(struct launch *launch) {
   launch->kernel = kernel_for_launch(launch->stub);
   if (!launch->kernel)
     return;
+  if (simulator && !launch->kernel->twins && session_has_cuda())
+    load_source(launch->kernel);
   if (is_capturing(launch->stream)) {
     launch->skip = SKIP_CAPTURED;
     return;

@@ -1,16 +1,14 @@
 // A twin's PTX names the user's lines where its kernel's names a library's.
-// RUN: rm -rf %t && mkdir -p %t/library && touch %t/library/cuda_runtime_api.h
-// RUN: echo '__device__ __noinline__ inline int fetch(int *from) { return from[9]; }' > %t/library/fetch.h
 // RUN: for info in -gline-tables-only '-g --cuda-noopt-device-debug'; do \
-// RUN:   %clang %plugin -O3 $info -I%t/library --cuda-device-only -c %s -o %t/cubin || exit 1; done
-// RUN: %clang %plugin -O3 -gline-tables-only -I%t/library --cuda-device-only -S %s -o - \
+// RUN:   %clang %plugin -O3 $info --cuda-device-only -c %s -o %t.cubin || exit 1; done
+// RUN: %clang %plugin -O3 -gline-tables-only --cuda-device-only -S %s -o - \
 // RUN:   | awk '$1 == ".loc" { place = $6 } /atom.global.add.u32|ld.b32.*\+36\]/ { print place, $1 }' \
 // RUN:   | FileCheck %s
 
-#include "fetch.h"
+__device__ __noinline__ inline int fetch(const int *from);
 
 // CHECK: __clang_cuda_device_functions.h:{{.*}} atom
-// CHECK-NEXT: fetch.h:1:{{.*}} ld
+// CHECK-NEXT: library.h:2:{{.*}} ld
 __device__ __forceinline__ void bump(int *counter) {
   // CHECK-NEXT: user-lines.cu:[[#@LINE+1]]:{{.*}} atom
   atomicAdd(counter, 1);
@@ -20,4 +18,9 @@ __global__ void outer(int *counters) {
   bump(counters + threadIdx.x);
   // CHECK-NEXT: user-lines.cu:[[#@LINE+1]]:{{.*}} ld
   counters[0] = fetch(counters);
+}
+
+#line 1 "/usr/include/library.h"
+__device__ __noinline__ inline int fetch(const int *from) {
+  return from[9];
 }

@@ -17,7 +17,8 @@ struct gatherer {
   struct builder *builder;
   LIST(struct total *) totals;
   struct map by_place;
-  struct map exact; // The kernels and kinds that have an incident at its own line.
+  struct map exact;       // The kernels and kinds that have an incident at its own line.
+  struct map approximate; // And those that have one near a line.
   struct map unlisted_kernels;
 };
 
@@ -120,8 +121,9 @@ static void gather(struct gatherer *gatherer, const struct profile *profile,
   }
   if (__builtin_add_overflow(total->lanes, incident->lanes, &total->lanes))
     total->lanes = UINT64_MAX;
-  if (!incident->is_approximate && found.place.file)
-    map_put(arena, &gatherer->exact, kind_key(arena, total), total);
+  if (found.place.file)
+    map_put(arena, incident->is_approximate ? &gatherer->approximate : &gatherer->exact,
+            kind_key(arena, total), total);
 }
 
 static const char *describe_first(struct arena *arena, const struct incident *incident) {
@@ -133,7 +135,8 @@ static bool is_kind(const struct total *total, const char *kind) {
   return !strcmp(total->first->kind, kind);
 }
 
-static void add_bad_access(struct builder *builder, const struct total *total) {
+// `may_be_more` says that reads which may belong to this line were left out.
+static void add_bad_access(struct builder *builder, const struct total *total, bool may_be_more) {
   struct arena *arena = builder->arena;
   struct finding *finding = APPEND(arena, builder->report->findings);
   *finding = (struct finding){
@@ -150,8 +153,8 @@ static void add_bad_access(struct builder *builder, const struct total *total) {
     finding->advice = "free the memory only after the last kernel that uses it";
   } else if (is_kind(total, PROFILE_STRAY_READ)) {
     what = arena_printf(
-        arena, "%" PRIu64 " read%s strayed, and gave zero where a GPU gives anything or faults",
-        total->lanes, total->lanes == 1 ? "" : "s");
+        arena, "%s%" PRIu64 " read%s strayed, and gave zero where a GPU gives anything or faults",
+        may_be_more ? "at least " : "", total->lanes, total->lanes == 1 ? "" : "s");
     finding->harm = HARM_STRAY_READ;
     finding->lanes = total->lanes;
     finding->evidence = arena_printf(arena, "the first: %s", finding->evidence);
@@ -180,14 +183,16 @@ void add_incidents(struct builder *builder, const struct profiles *profiles,
       gather(&gatherer, *profile, *incident);
   EACH(each, gatherer.totals) {
     const struct total *total = *each;
-    if (total->first->is_approximate && map_get(&gatherer.exact, kind_key(builder->arena, total)))
+    const char *key = kind_key(builder->arena, total);
+    bool has_both = map_get(&gatherer.exact, key) && map_get(&gatherer.approximate, key);
+    if (has_both && total->first->is_approximate)
       continue;
     if (!total->kernel ||
         !(is_kind(total, PROFILE_STRAY_READ) || is_kind(total, PROFILE_STRAY_WRITE) ||
           is_kind(total, PROFILE_USE_AFTER_FREE)))
       add_incident_warning(builder, total);
     else if (!filter || !regexec(filter, total->kernel->name, 0, NULL, 0))
-      add_bad_access(builder, total);
+      add_bad_access(builder, total, has_both);
   }
   builder->has_incidents = gatherer.totals.count;
 }
