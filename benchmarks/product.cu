@@ -31,7 +31,8 @@ int main(int argc, char **argv) {
     cudaMemcpy(matrices[i], host.data(), sizeof(float) * ELEMENTS, cudaMemcpyHostToDevice);
   }
   double start = seconds();
-  product<<<dim3(SIDE / 16, SIDE / 16), dim3(16, 16)>>>(matrices[0], matrices[1], matrices[2], SIDE);
+  product<<<dim3(SIDE / 16, SIDE / 16), dim3(16, 16)>>>(matrices[0], matrices[1], matrices[2],
+                                                        SIDE);
   cudaDeviceSynchronize();
   double elapsed = seconds() - start;
   if (argc > 1)

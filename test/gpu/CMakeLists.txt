@@ -15,8 +15,10 @@ add_cuda_program(host programs/host_device.cu programs/host_graphs.cu programs/h
                  programs/host_streams.cu DEPENDS programs/check.cuh programs/host.cuh)
 set(outcomes programs/check.cuh programs/outcomes.cuh)
 add_cuda_program(waiting programs/waiting.cu DEPENDS ${outcomes})
-add_cuda_program(calling programs/calling.cu DEPENDS ${outcomes})
-add_cuda_program(calling-unoptimized programs/calling.cu FLAGS -O0 -w DEPENDS ${outcomes})
+set(recursive -Xcuda-ptxas --suppress-stack-size-warning)
+add_cuda_program(calling programs/calling.cu FLAGS ${recursive} DEPENDS ${outcomes})
+add_cuda_program(calling-unoptimized programs/calling.cu FLAGS -O0 -w ${recursive}
+                 DEPENDS ${outcomes})
 add_cuda_program(photo-unoptimized ${example}/photo.cu FLAGS -O0 -g0 -w)
 add_cuda_program(photo ${example}/photo.cu DEPENDS ${example}/photo_support.cuh)
 add_cuda_program(photo_fixed ${example}/photo_fixed.cu DEPENDS ${example}/photo_support.cuh)

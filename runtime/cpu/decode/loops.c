@@ -62,10 +62,16 @@ static bool is_entered_only_from(const struct node *node, const struct node *hea
 static void gather_side_exits(const struct graph *graph, uint32_t first) {
   struct node *header = graph->nodes.items[first];
   const struct node *meeting = main_exit(graph, first);
-  for (uint32_t i = first + 1; i < graph->nodes.count; i++) {
+  // Nodes are in falling order of `left`, and none past the furthest successor can be entered.
+  uint32_t furthest = header->left;
+  for (uint32_t i = first; i < graph->nodes.count && graph->nodes.items[i]->left >= furthest; i++) {
     struct node *node = graph->nodes.items[i];
-    if (!node->loop && node != meeting && is_entered_only_from(node, header))
+    if (node != header && !node->loop && node != meeting && is_entered_only_from(node, header))
       node->loop = node->outermost = header;
+    const struct node *successors[] = {node->taken, node->next};
+    for (int n = 0; n < 2 && outermost(node) == header; n++)
+      if (successors[n] && successors[n]->left < furthest)
+        furthest = successors[n]->left;
   }
 }
 

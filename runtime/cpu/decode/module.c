@@ -23,6 +23,7 @@ static void add_symbols(struct module *module, struct unit *unit) {
       continue;
     struct symbol *symbol = POOL_NEW(pool, struct symbol, 1);
     *symbol = (struct symbol){.item = item, .unit = unit};
+    *PUSH(pool, module->symbols) = symbol;
     names_put(pool, &unit->symbols, item->name, symbol);
     const struct symbol *rival = names_get(&module->by_name, item->name);
     if (is_definition(item) && (!rival || rank_of(item) > rank_of(rival->item)))
@@ -45,16 +46,15 @@ static void link_symbols(struct module *module, struct unit *unit) {
     if (own && chosen && item->linkage != LINKAGE_INTERNAL &&
         chosen->item->linkage != LINKAGE_INTERNAL) {
       names_put(&module->pool, &unit->symbols, item->name, chosen);
-      own = chosen;
+      own->is_overridden |= own != chosen;
     }
-    if (own && own->item == item)
-      *PUSH(&module->pool, module->symbols) = own;
   }
 }
 
 static void allocate_variable(struct module *module, struct symbol *symbol) {
   const struct ptx_variable *variable = symbol->item->variable;
-  if (!variable || variable->space == SPACE_SHARED || !is_definition(symbol->item))
+  if (!variable || variable->space == SPACE_SHARED || !is_definition(symbol->item) ||
+      symbol->is_overridden)
     return;
   bool is_constant = variable->space == SPACE_CONST;
   uint64_t slack = variable->alignment > ALLOCATION_ALIGNMENT ? variable->alignment : 0;

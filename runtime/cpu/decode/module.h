@@ -17,6 +17,7 @@ struct symbol {
   const struct unit *unit;
   uint64_t address;    // Of a global or constant variable that is defined.
   uint64_t allocation; // That holds it.
+  bool is_overridden;  // By another unit's definition.
   bool is_address_taken;
   struct program *program; // Of a kernel, once it has been decoded.
 };

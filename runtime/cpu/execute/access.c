@@ -182,9 +182,16 @@ VECTORIZED bool locate(struct warp *warp, const struct op *op, struct access acc
 
   uint64_t shift = (uint64_t)access.offset - extent.begin;
   uint64_t last = extent.bytes - access.bytes;
+  if (!(lanes & (lanes - 1)) && first + shift <= last &&
+      !((first + shift + extent.begin) & (access.bytes - 1U))) {
+    pointers[first_lane(lanes)] =
+        extent.memory + (first + shift) + first_lane(lanes) * extent.lane_stride;
+    return true;
+  }
   uint64_t outside = 0; // In its top bit.
   uint64_t low_bits = 0;
   uint64_t *restrict found = (uint64_t *)pointers;
+#pragma GCC ivdep
   for (uint32_t i = 0; i < LANES; i++) {
     uint64_t offset = choose_64(lanes, i, addresses[i], first) + shift;
     outside |= offset | (last - offset);

@@ -57,7 +57,7 @@ static bool start_warp(struct block *block, struct warp *warp) {
   warp->fuel = TURN;
   warp->barrier = NO_BARRIER;
   warp->frame = NULL;
-  memset(warp->watches, 0, sizeof warp->watches);
+  warp->next_watch = warp->waiting_turns = 0;
   warp->frame = frame_open(warp, kernel, NULL, warp->active);
   if (!warp->frame)
     return false;
@@ -172,8 +172,12 @@ enum block_state block_run(struct block *block) {
     }
     if (states & 1U << WARP_TIRED)
       return BLOCK_BUSY;
-    if (states & 1U << WARP_SPINNING)
+    if (states & 1U << WARP_SPINNING) {
+      // Or a long wait would now and then pass for a turn of real work.
+      EACH_LANE(index, block->live_warps)
+      block->warps[index].fuel = TURN;
       return BLOCK_SPINNING;
+    }
   }
   if (!block->live_warps)
     return BLOCK_DONE;

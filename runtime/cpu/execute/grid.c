@@ -10,7 +10,7 @@
 // A launch that is over sooner than this is not worth starting threads for.
 #define HELPERS_AFTER_NS 100000U
 #define PROGRESS_NS 100000000U
-// There are no more threads than can have a block each in this much memory.
+// For the registers and the shared and local memory of all blocks that are held at once.
 enum { STATE_BUDGET = 48 << 20 };
 
 uint64_t clock_ns(void) {
@@ -27,13 +27,16 @@ static void *help(void *argument) {
   return NULL;
 }
 
-static uint32_t count_helpers(const struct grid *grid) {
+static uint64_t block_bytes(const struct grid *grid) {
   uint64_t warp_bytes = sizeof(struct warp);
   EACH(function, grid->program->functions)
     warp_bytes += (*function)->register_bytes + (uint64_t)LANES * (*function)->local_bytes;
+  return grid->warps * warp_bytes + grid->shared_end;
+}
+
+static uint32_t count_helpers(const struct grid *grid) {
   uint64_t started = grid->blocks_started;
-  uint64_t limits[] = {STATE_BUDGET / (grid->warps * warp_bytes + grid->shared_end),
-                       started < grid->blocks ? grid->blocks - started : 0,
+  uint64_t limits[] = {grid->blocks_in_budget, started < grid->blocks ? grid->blocks - started : 0,
                        grid->request->threads - 1};
   uint64_t count = UINT32_MAX;
   for (size_t i = 0; i < sizeof limits / sizeof *limits; i++)
@@ -136,7 +139,9 @@ static struct grid *new_grid(const struct grid_request *request) {
     grid->thread_index[1][i] = i / request->block.x % request->block.y;
     grid->thread_index[2][i] = i / request->block.x / request->block.y;
   }
-  grid->is_crowded = request->workspace;
+  grid->blocks_in_budget = STATE_BUDGET / block_bytes(grid);
+  // The blocks of a cooperative launch are sure to wait for one another.
+  grid->longest_wait = request->workspace ? UINT64_MAX : 0;
   pthread_mutex_init(&grid->lock, NULL);
   return grid;
 }

@@ -63,7 +63,8 @@ struct grid {
   const struct grid_request *request;
   const struct program *program;
   uint64_t blocks;
-  uint32_t threads; // In a block.
+  uint64_t blocks_in_budget; // As many as may be held at once for the sake of speed.
+  uint32_t threads;          // In a block.
   uint32_t warps;
   uint32_t shared_begin;
   uint32_t shared_end;
@@ -73,7 +74,7 @@ struct grid {
   alignas(CACHE_LINE_BYTES) _Atomic uint64_t blocks_started;
   _Atomic uint64_t blocks_done;
   alignas(CACHE_LINE_BYTES) _Atomic bool has_failed;
-  _Atomic bool is_crowded; // Its blocks are known to wait for blocks that have yet to start.
+  _Atomic uint64_t longest_wait; // That led to more blocks; later ones need not be sat out.
   _Atomic uint32_t busy_workers;
   _Atomic uint64_t idle_since; // When the last of those began to spin.
 

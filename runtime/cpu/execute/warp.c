@@ -112,5 +112,9 @@ void warp_run(struct warp *warp) {
   if (warp->state == WARP_TIRED) {
     warp->fuel = TURN;
     wake_yielded(warp);
+    if (warp->waiting_turns) {
+      warp->waiting_turns--;
+      warp->state = WARP_SPINNING;
+    }
   }
 }

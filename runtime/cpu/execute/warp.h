@@ -87,6 +87,8 @@ struct warp {
   uint32_t threads_for;
   uint32_t threads_against;
 
+  uint32_t
+      waiting_turns; // Its next turns that count as spinning, since a wait may pause between polls.
   uint32_t polls;
   uint32_t next_watch;
   struct watch watches[WATCHES];

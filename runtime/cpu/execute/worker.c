@@ -8,8 +8,10 @@
 #include <sched.h>
 #include <stdlib.h>
 
-// How long all must have spun before more blocks are started, and before the owner is told.
+// How long all must have spun before more blocks are started, before more are started than fit the
+// budget, and before the owner is told. A loop that only looks like a wait is mostly over by then.
 #define CROWDING_NS 20000000U
+#define OVERCROWDING_NS 3000000000U
 #define STALL_NS 50000000U
 
 static void set_stalled(struct grid *grid, bool is_stalled) {
@@ -51,23 +53,29 @@ static bool start_block(struct worker *worker) {
   return true;
 }
 
-static bool has_room(const struct grid *grid) {
+// Whether a wait this long earns another block.
+static bool may_add_block(struct grid *grid, uint64_t waited) {
   uint64_t done = grid->blocks_done;
   uint64_t started = grid->blocks_started;
-  return started < grid->blocks && started - done < grid->request->resident_blocks;
+  uint64_t held = started - done;
+  if (started >= grid->blocks || held >= grid->request->resident_blocks)
+    return false;
+  uint64_t patience = held < grid->blocks_in_budget ? CROWDING_NS : OVERCROWDING_NS;
+  if (waited > patience && waited > grid->longest_wait)
+    grid->longest_wait = waited;
+  return grid->longest_wait > patience;
 }
 
 static void wait_for_others(struct worker *worker, uint32_t held) {
   struct grid *grid = worker->grid;
   uint64_t since = grid->idle_since;
-  uint64_t waited = grid->busy_workers ? 0 : clock_ns() - since;
-  if (has_room(grid) && waited > (grid->is_crowded ? 0 : CROWDING_NS)) {
-    grid->is_crowded = true;
-    for (uint32_t added = 0; added < held && has_room(grid) && start_block(worker); added++)
-      grid->idle_since = clock_ns();
-    return;
-  }
-  if (waited > STALL_NS)
+  uint64_t waited = clock_ns() - since;
+  uint32_t added = 0;
+  while (!grid->busy_workers && added < held && may_add_block(grid, waited) && start_block(worker))
+    added++;
+  if (added)
+    grid->idle_since = clock_ns();
+  else if (!grid->busy_workers && waited > STALL_NS)
     set_stalled(grid, true);
   sched_yield();
 }

@@ -54,7 +54,8 @@ static HANDLER(run_trap) {
 }
 
 HANDLER(run_unsupported) {
-  return fault(warp, op, first_lane(lanes), INCIDENT_UNSUPPORTED, "%s", op->text);
+  return fault(warp, op, first_lane(lanes), INCIDENT_UNSUPPORTED,
+               "%s is not supported on the CPU executor; run this program on a GPU", op->text);
 }
 
 // clang-format off

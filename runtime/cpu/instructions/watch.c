@@ -10,6 +10,7 @@
 enum {
   WARP_PATIENCE = 16,
   LANE_PATIENCE = 4096,
+  LONGEST_PAUSE = 64, // Between two polls of a wait, in turns.
   // For a loop that polls many addresses in turn, and so never repeats itself.
   MOST_POLLS = 1 << 18,
 };
@@ -17,9 +18,9 @@ enum {
 enum { IS_LOCK = 1, IS_WIDE = 2 };
 
 static struct watch *watch_for(struct warp *warp, const struct op *op) {
-  for (struct watch *known = warp->watches; known < warp->watches + WATCHES; known++)
-    if (known->op == op)
-      return known;
+  for (u32 i = 0; i < WATCHES && i < warp->next_watch; i++)
+    if (warp->watches[i].op == op)
+      return &warp->watches[i];
   struct watch *watch = &warp->watches[warp->next_watch++ % WATCHES];
   *watch = (struct watch){.op = op};
   return watch;
@@ -34,6 +35,8 @@ static VECTORIZED HANDLER(run_watch) {
   for (u32 i = 0; i < LANES && op->mode & IS_WIDE; i++)
     digest += choose_64(lanes, i, A(u64), 0);
   struct watch *watch = watch_for(warp, op);
+  if (watch->repeats >= WARP_PATIENCE)
+    warp->waiting_turns = watch->digest == digest ? LONGEST_PAUSE : 0;
   watch->repeats = watch->digest == digest ? watch->repeats + 1 : 0;
   watch->digest = digest;
   warp->polls++;

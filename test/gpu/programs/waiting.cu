@@ -1,0 +1,155 @@
+// Threads that wait for one another: through locks, flags, barriers and masks.
+#include "outcomes.cuh"
+
+// Cell 0 is the total and cell 1 the lock.
+__global__ void spin_lock(int *cells) {
+  while (atomicCAS(&cells[1], 0, 1)) {
+  }
+  __threadfence();
+  *static_cast<volatile int *>(cells) += 1;
+  __threadfence();
+  atomicExch(&cells[1], 0);
+}
+
+__device__ __noinline__ int peek(const volatile int *cell) {
+  return *cell;
+}
+
+// The lanes take their turns from the last to the first, so each waits for one that runs after it.
+__global__ void backwards(int *cells) {
+  __shared__ volatile int turn;
+  if (!threadIdx.x)
+    turn = blockDim.x - 1;
+  __syncthreads();
+  while (peek(&turn) != threadIdx.x) {
+  }
+  cells[threadIdx.x] = atomicAdd(&cells[blockDim.x], 1);
+  __threadfence_block();
+  turn = threadIdx.x - 1;
+}
+
+// Every block waits for the next one, so all must be there at once.
+__global__ void chain(int *cells) {
+  volatile int *sums = cells;
+  if (threadIdx.x)
+    return;
+  int after = 0;
+  while (blockIdx.x + 1 < gridDim.x && !(after = sums[blockIdx.x + 1]))
+    __nanosleep(20);
+  sums[blockIdx.x] = after + 1;
+}
+
+// The same, with a long pause of plain work between polls.
+__global__ void patient_chain(int *cells) {
+  volatile int *sums = cells;
+  int after = 0;
+  while (blockIdx.x + 1 < gridDim.x && !(after = sums[blockIdx.x + 1])) {
+    for (long long start = clock64(); clock64() - start < 1000000;) {
+    }
+  }
+  sums[blockIdx.x] = after + 1;
+}
+
+// One thread polls, and the whole block loops around a barrier meanwhile.
+__global__ void roll_call(int *cells) {
+  int *present = cells + gridDim.x;
+  if (!threadIdx.x)
+    atomicAdd(present, 1);
+  while (!__syncthreads_or(!threadIdx.x && atomicOr(present, 0) == gridDim.x)) {
+  }
+  cells[blockIdx.x] = 1;
+}
+
+// Lane 0 polls its neighbours' flags in turn, so no poll repeats the one before.
+__global__ void round_robin(int *cells) {
+  volatile int *flags = cells + 32;
+  if (threadIdx.x) {
+    while (!flags[0]) {
+    }
+    flags[threadIdx.x] = 1;
+  } else {
+    flags[0] = 1;
+    for (int next = 1, seen = 0; seen < 31; next = next % 31 + 1)
+      seen = flags[next] ? seen + 1 : 0;
+  }
+  cells[threadIdx.x] = 1;
+}
+
+__device__ __noinline__ int swap_with_neighbour(int value) {
+  return __shfl_xor_sync(~0U, value, 1);
+}
+
+// The two sides of a branch meet at shuffles and votes that lie at different places.
+__global__ void meet_apart(int *cells) {
+  int lane = static_cast<int>(threadIdx.x);
+  int got = 0;
+  if (lane % 2) {
+    got = swap_with_neighbour(lane * 10);
+    __syncwarp();
+    got += __popc(__ballot_sync(~0U, lane < 8)) * 1000;
+  } else {
+    asm volatile("shfl.sync.bfly.b32 %0, %1, 1, 31, -1;" : "=r"(got) : "r"(lane * 10));
+    asm volatile("bar.warp.sync -1;");
+    got += __popc(__ballot_sync(~0U, lane < 8 && got >= 0)) * 1000;
+  }
+  cells[lane] = got;
+}
+
+// Lanes that have exited are not waited for, and each half has a mask of its own.
+__global__ void halves(int *cells) {
+  unsigned lane = threadIdx.x;
+  if (lane % 4 == 3)
+    return;
+  cells[lane] = __reduce_add_sync(lane < 16 ? 0x7777U : 0x77770000U, lane);
+  __syncthreads();
+}
+
+// One warp hands values to the other through two named barriers.
+__global__ void hand_over(int *cells) {
+  __shared__ int box[32];
+  unsigned lane = threadIdx.x % 32;
+  int sum = 0;
+  for (int round = 1; round <= 10; round++) {
+    if (threadIdx.x >= 32) {
+      box[lane] = round * static_cast<int>(lane);
+      asm volatile("bar.arrive 1, 64; bar.sync 2, 64;" ::: "memory");
+    } else {
+      asm volatile("bar.sync 1, 64;" ::: "memory");
+      sum += box[lane];
+      asm volatile("bar.arrive 2, 64;" ::: "memory");
+    }
+  }
+  if (threadIdx.x < 32)
+    cells[lane] = sum;
+}
+
+__global__ void count_at_barrier(int *cells) {
+  if (threadIdx.x < 70)
+    cells[threadIdx.x] = __syncthreads_count(threadIdx.x % 7 == 0);
+}
+
+// Blocks on different threads of the CPU lose no update.
+__global__ void contend(int *cells) {
+  for (int i = 0; i < 50; i++) {
+    atomicAdd(&cells[0], 1);
+    for (int seen = cells[1], expected = seen - 1; seen != expected;) {
+      expected = seen;
+      seen = atomicCAS(&cells[1], expected, expected + 1);
+    }
+  }
+}
+
+int main() {
+  TRY(spin_lock, 6, 96, 2, i ? 0 : 6 * 96);
+  TRY(backwards, 1, 64, 64, 63 - i);
+  TRY(chain, 100, 32, 100, 100 - i);
+  TRY(patient_chain, 6, 1, 6, 6 - i);
+  TRY(roll_call, 100, 64, 100, 1);
+  TRY(round_robin, 1, 32, 32, 1);
+  TRY(meet_apart, 1, 32, 32, (i ^ 1) * 10 + 8000);
+  TRY(halves, 1, 32, 32, (i % 4 != 3) * (i < 16 ? 84 : 276));
+  TRY(hand_over, 1, 64, 32, 55 * i);
+  TRY(count_at_barrier, 1, 128, 70, 10);
+  TRY(contend, 400, 2, 2, 400 * 2 * 50);
+  OK(cudaFree(zeroed_cells()));
+}
