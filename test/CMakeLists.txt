@@ -4,6 +4,7 @@ find_program(WT_LIT lit HINTS ${LLVM_TOOLS_BINARY_DIR})
 require(WT_LIT "lit and FileCheck (llvm-22-tools)")
 
 add_subdirectory(unit)
+add_subdirectory(fuzz)
 add_subdirectory(gpu)
 add_subdirectory(generated)
 
