@@ -15,10 +15,12 @@ struct list {
 };
 
 // The list must not change meanwhile, and holds no nulls.
+// NOLINTBEGIN(bugprone-macro-parentheses): a type can have none.
 #define EACH(type, item, list)                                                                     \
   for (type * item, **item##_at = (type **)(list).items;                                           \
        (list).count && item##_at < (type **)(list).items + (list).count && (item = *item##_at);    \
        item##_at++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 void list_add(struct list *list, void *item);
 bool list_has(const struct list *list, const void *item);

@@ -10,7 +10,7 @@ enum { KERNEL_NAME_BYTES = 160 };
 // Gives a symbol as the user wrote it, without its parameters.
 void name_kernel(char name[KERNEL_NAME_BYTES], const char *symbol);
 
-void incidents_listen(const struct simulator_listener *listener);
+void incidents_listen(const struct simulator_listener *given);
 // Not under the device's lock.
 void incident_report(const struct incident *incident);
 // What a GPU's launch fails with.

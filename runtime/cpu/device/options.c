@@ -2,7 +2,6 @@
 
 #include "session/guest.h"
 #include "support/switch.h"
-#include <ctype.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,31 +13,29 @@ enum { MAX_THREADS = 1024 };
 
 struct options options;
 
-static bool is_one_of(const char *value, const char *first, const char *second) {
-  return !strcasecmp(value, first) || !strcasecmp(value, second);
-}
-
 static void warn(const char *name, const char *remedy) {
   guest_say("warning: %s is '%s', which is ignored; set it to %s", name, getenv(name), remedy);
 }
 
 static bool read_choice(const char *name, const char *usual, const char *other, const char *both) {
   const char *value = getenv(name);
-  if (value && *value && !is_one_of(value, usual, other))
+  if (value && *value && strcasecmp(value, usual) != 0 && strcasecmp(value, other) != 0)
     warn(name, both);
   return value && !strcasecmp(value, other);
 }
 
 // Zero unless it is a whole number, which may have a unit if `is_size`.
 static uint64_t parse_number(const char *value, bool is_size) {
-  static const char units[] = "kmgt";
+  static const char *const units[] = {"k", "kb", "kib", "m", "mb", "mib",
+                                      "g", "gb", "gib", "t", "tb", "tib"};
   char *end = NULL;
   uint64_t number = strtoull(value, &end, 10);
-  const char *unit = is_size && *end ? strchr(units, tolower((unsigned char)*end)) : NULL;
-  unsigned shift = unit ? 10 * (unsigned)(unit - units + 1) : 0;
-  bool is_whole = unit ? !end[1] || is_one_of(end + 1, "b", "ib") : !*end;
-  return isdigit((unsigned char)*value) && is_whole && !(number >> (48 - shift)) ? number << shift
-                                                                                 : 0;
+  size_t shift = 0;
+  for (size_t i = 0; is_size && i < sizeof units / sizeof *units; i++)
+    if (!strcasecmp(end, units[i]))
+      shift = 10 * (i / 3 + 1);
+  bool is_valid = *value >= '0' && *value <= '9' && (shift || !*end) && !(number >> (48 - shift));
+  return is_valid ? number << shift : 0;
 }
 
 static uint64_t read_number(const char *name, bool is_size, uint64_t usual, const char *remedy) {

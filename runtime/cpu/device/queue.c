@@ -274,12 +274,17 @@ void queue_submit(struct work *work) {
   work_release(goal);
 }
 
-void queue_await(struct work *work) {
-  struct work *goal = NULL;
-  work_hold(&goal, work);
+// Takes over a reference.
+static void await_held(struct work *goal) {
   while (!work_is_done(goal) && !advance(goal))
     device_wait(&changed, 0);
   work_release(goal);
+}
+
+void queue_await(struct work *work) {
+  struct work *goal = NULL;
+  work_hold(&goal, work);
+  await_held(goal);
 }
 
 bool queue_poll(struct work *work, bool *was_polled) {
@@ -302,8 +307,7 @@ void queue_await_all(void) {
   struct work *end = work_add(NULL, &all);
   list_clear(&all);
   want_all();
-  queue_await(end);
-  work_release(end);
+  await_held(end);
 }
 
 void queue_run_all(void) {
