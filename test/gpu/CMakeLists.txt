@@ -19,7 +19,7 @@ set(recursive -Xcuda-ptxas --suppress-stack-size-warning)
 add_cuda_program(calling programs/calling.cu FLAGS ${recursive} DEPENDS ${outcomes})
 add_cuda_program(calling-unoptimized programs/calling.cu FLAGS -O0 -w ${recursive}
                  DEPENDS ${outcomes})
-add_cuda_program(photo-unoptimized ${example}/photo.cu FLAGS -O0 -g0 -w)
+add_cuda_program(photo-unoptimized ${example}/photo.cu FLAGS -O0 -g0 -w -DFRAMES=2)
 add_cuda_program(photo ${example}/photo.cu DEPENDS ${example}/photo_support.cuh)
 add_cuda_program(photo_fixed ${example}/photo_fixed.cu DEPENDS ${example}/photo_support.cuh)
 

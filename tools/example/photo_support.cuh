@@ -6,9 +6,13 @@
 #include <cstdlib>
 #include <vector>
 
+#ifndef FRAMES
+#define FRAMES 20
+#endif
+
 constexpr int side = 2048;
 constexpr int pixels = side * side;
-constexpr int frames = 20;
+constexpr int frames = FRAMES;
 constexpr float gain = 2;
 
 #define CHECK(call) check_status(call, __FILE__, __LINE__)
