@@ -26,12 +26,14 @@ set(executor_sources
   instructions/compare.c
   instructions/control.c
   instructions/convert.c
+  instructions/copy.c
   instructions/float.c
   instructions/formats.c
   instructions/half.c
   instructions/integer.c
   instructions/memory.c
   instructions/move.c
+  instructions/phases.c
   instructions/printf.c
   instructions/special.c
   instructions/table.c
@@ -51,7 +53,4 @@ target_include_directories(wt_cpu_executor PUBLIC ${PROJECT_SOURCE_DIR}/runtime)
 # It is optimised in every kind of build, or the handlers' loops would not become vector code.
 target_compile_options(wt_cpu_executor PRIVATE
   -O3 -fno-strict-aliasing -ffp-contract=off -fno-math-errno -fno-trapping-math)
-# Or a copy of a register would go in halves of vectors, which the next op is slow to read back.
-target_compile_options(wt_cpu_executor PRIVATE
-  $<$<C_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns>)
 target_link_libraries(wt_cpu_executor PUBLIC wt_cpu_memory m pthread)

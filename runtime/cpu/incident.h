@@ -29,8 +29,8 @@ struct incident {
   uint32_t line;
   bool is_approximate; // The instruction came from another file, and this is a line close to it.
   uint64_t lanes;      // For a stray read: how many threads' reads strayed, in this launch.
-  // What happened first, without the place: "read of 4 bytes, 8 bytes past the end of an allocation
-  // of 400 bytes".
+  // What happened first, without the place: "read of 4 bytes at offset 408 of an allocation of
+  // 400 bytes".
   char what[INCIDENT_TEXT_BYTES];
   // Who did it: "thread (5,0,0) of block (1,0,0)". May be empty.
   char who[96];

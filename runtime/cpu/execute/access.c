@@ -81,14 +81,10 @@ static const char *region_name(enum region_kind kind) {
   return kind == REGION_PINNED || kind == REGION_REGISTERED ? "a host buffer" : "an allocation";
 }
 
-static int describe_distance(char *text, size_t room, uint64_t address, uint64_t begin,
-                             uint64_t bytes, const char *name) {
-  int64_t offset = (int64_t)(address - begin);
-  if (offset < 0)
-    return snprintf(text, room, ", %" PRIu64 " bytes before %s of %" PRIu64 " bytes",
-                    begin - address, name, bytes);
-  return snprintf(text, room, " at offset %" PRId64 " of %s of %" PRIu64 " bytes", offset, name,
-                  bytes);
+static void describe_offset(char *text, size_t room, uint64_t address, uint64_t begin,
+                            uint64_t bytes, const char *name) {
+  snprintf(text, room, " at offset %" PRId64 " of %s of %" PRIu64 " bytes",
+           (int64_t)(address - begin), name, bytes);
 }
 
 // As "read of 4 bytes at offset 400 of an allocation of 400 bytes".
@@ -108,12 +104,12 @@ static void describe_stray(char text[INCIDENT_TEXT_BYTES], struct warp *warp, st
   struct region region;
   if (space >= SPACE_SHARED) {
     struct extent extent = extent_for(warp, NULL, access.space, address);
-    describe_distance(text, room, address, extent.begin, extent.bytes, spaces[space]);
+    describe_offset(text, room, address, extent.begin, extent.bytes, spaces[space]);
   } else if (memory_find(address, &region) && region.is_freed) {
-    describe_distance(text, room, address, region.address, region.size, "a freed allocation");
+    describe_offset(text, room, address, region.address, region.size, "a freed allocation");
   } else if (memory_nearest(address, &region) &&
              address - (region.address - near) < region.size + 2 * near) {
-    describe_distance(text, room, address, region.address, region.size, region_name(region.kind));
+    describe_offset(text, room, address, region.address, region.size, region_name(region.kind));
   } else {
     snprintf(text, room, " at 0x%" PRIx64 ", which is %s", address,
              address < near ? "a null pointer or close to one"

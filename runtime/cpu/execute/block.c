@@ -57,7 +57,7 @@ static bool start_warp(struct block *block, struct warp *warp) {
   warp->fuel = TURN;
   warp->barrier = NO_BARRIER;
   warp->frame = NULL;
-  warp->next_watch = warp->waiting_turns = 0;
+  warp->next_watch = warp->waiting_turns = warp->fruitless_tests = 0;
   warp->frame = frame_open(warp, kernel, NULL, warp->active);
   if (!warp->frame)
     return false;
@@ -68,7 +68,7 @@ static bool start_warp(struct block *block, struct warp *warp) {
 
 static void pass_barrier(struct block *block, struct warp *warp) {
   EACH_PATH(path, warp)
-  *path = (struct path){path->op + 1, path->frame, path->lanes, PATH_READY};
+    *path = (struct path){path->op + 1, path->frame, path->lanes, PATH_READY};
   warp->barrier = NO_BARRIER;
   warp->barrier_votes = 0;
   block->ready_warps |= 1U << warp->index;
@@ -89,8 +89,8 @@ static void open_if_complete(struct block *block, struct barrier *barrier) {
 // A warp comes to a barrier once all of its lanes have.
 static void arrive(struct block *block, struct warp *warp) {
   EACH_PATH(path, warp)
-  if (path->state != PATH_AT_BARRIER || warp->barrier == MIXED_BARRIERS)
-    return;
+    if (path->state != PATH_AT_BARRIER || warp->barrier == MIXED_BARRIERS)
+      return;
   struct barrier *barrier = &block->barriers[warp->barrier];
   uint32_t expected = (uint32_t)(align_up(warp->barrier_threads, LANES) / LANES);
   barrier->expected = expected == warp->worker->grid->warps ? 0 : expected;
@@ -175,7 +175,7 @@ enum block_state block_run(struct block *block) {
     if (states & 1U << WARP_SPINNING) {
       // Or a long wait would now and then pass for a turn of real work.
       EACH_LANE(index, block->live_warps)
-      block->warps[index].fuel = TURN;
+        block->warps[index].fuel = TURN;
       return BLOCK_SPINNING;
     }
   }
@@ -189,7 +189,7 @@ void block_retire(struct worker *worker, struct block *block) {
   EACH_LANE(index, block->live_warps & block->started_warps) {
     struct warp *warp = &block->warps[index];
     EACH_PATH(path, warp)
-    exit_lanes(warp, path->frame, path->lanes);
+      exit_lanes(warp, path->frame, path->lanes);
     if (warp->live) // The path that failed.
       exit_lanes(warp, warp->frame, warp->live);
   }

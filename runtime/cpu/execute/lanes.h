@@ -40,12 +40,12 @@ ALWAYS_INLINE void write_lanes(void *restrict to, const void *restrict from, siz
                                uint32_t lanes) {
   uint32_t *words = to;
   uint64_t *doubles = to;
-  if (lanes == ALL_LANES && size == 4)
-    for (uint32_t i = 0; i < LANES; i++)
-      words[i] = ((const uint32_t *)from)[i];
-  else if (lanes == ALL_LANES)
-    for (uint32_t i = 0; i < LANES; i++)
-      doubles[i] = ((const uint64_t *)from)[i];
+  // Not memcpy, which would go in halves of vectors, and those the next op is slow to read back.
+  typedef uint32_t vector __attribute__((vector_size(32), aligned(4)));
+  if (lanes == ALL_LANES)
+#pragma GCC unroll 8
+    for (size_t i = 0; i < LANES * size / sizeof(vector); i++)
+      ((vector *)to)[i] = ((const vector *)from)[i];
   else if (size == 4)
     for (uint32_t i = 0; i < LANES; i++)
       words[i] = choose_32(lanes, i, ((const uint32_t *)from)[i], words[i]);
@@ -66,6 +66,9 @@ ALWAYS_INLINE void write_predicate(uint32_t *to, uint32_t bits, uint32_t lanes) 
 // In the expression of the next two, lane i's value of an input.
 #define IN(type, index) (OPERAND(const type, index)[i])
 
+// Ends a macro that defines a function, so that it is followed by a semicolon like any declaration.
+#define END_DEFINITION _Static_assert(true, "")
+
 // Each defines a handler by what one lane computes.
 #define LANEWISE(name, type, ...)                                                                  \
   VECTORIZED HANDLER(name) {                                                                       \
@@ -74,7 +77,8 @@ ALWAYS_INLINE void write_predicate(uint32_t *to, uint32_t bits, uint32_t lanes) 
       results[i] = (type)(__VA_ARGS__);                                                            \
     WRITE(0, results);                                                                             \
     return op + 1;                                                                                 \
-  }
+  }                                                                                                \
+  END_DEFINITION
 
 #define LANEWISE_TEST(name, ...)                                                                   \
   VECTORIZED HANDLER(name) {                                                                       \
@@ -83,15 +87,17 @@ ALWAYS_INLINE void write_predicate(uint32_t *to, uint32_t bits, uint32_t lanes) 
       bits |= bit_if(__VA_ARGS__, i);                                                              \
     write_predicate(&PREDICATE(0), bits, lanes);                                                   \
     return op + 1;                                                                                 \
-  }
+  }                                                                                                \
+  END_DEFINITION
 
 // The same for what is too slow to compute for lanes that are switched off.
 #define LANE_BY_LANE(name, type, ...)                                                              \
   HANDLER(name) {                                                                                  \
     EACH_LANE(i, lanes)                                                                            \
-    OPERAND(type, 0)[i] = (type)(__VA_ARGS__);                                                     \
+      OPERAND(type, 0)[i] = (type)(__VA_ARGS__);                                                   \
     return op + 1;                                                                                 \
-  }
+  }                                                                                                \
+  END_DEFINITION
 
 // Short names, so that a handler's expression reads like the manual's.
 typedef uint32_t u32;

@@ -15,8 +15,8 @@ static bool goes_before(const struct path *path, const struct path *other) {
 static const struct op *choose_path(struct warp *warp, uintptr_t *limit) {
   const struct path *first = NULL;
   EACH_PATH(path, warp)
-  if (path->state == PATH_READY && (!first || goes_before(path, first)))
-    first = path;
+    if (path->state == PATH_READY && (!first || goes_before(path, first)))
+      first = path;
   if (!first)
     return NULL;
   const struct op *op = first->op;
@@ -65,13 +65,13 @@ static bool wake_yielded(struct warp *warp) {
 static uint32_t complete_lanes(struct warp *warp, handler *kind) {
   uint32_t complete = 0;
   EACH_PATH(path, warp)
-  if (path->state == PATH_MEETING && path->op->run == kind)
-    complete |= path->lanes;
+    if (path->state == PATH_MEETING && path->op->run == kind)
+      complete |= path->lanes;
   for (uint32_t before = 0; complete != before;) {
     before = complete;
     EACH_LANE(lane, before)
-    if (warp->meeting.members[lane] & warp->live & ~before)
-      complete &= ~(1U << lane);
+      if (warp->meeting.members[lane] & warp->live & ~before)
+        complete &= ~(1U << lane);
   }
   return complete;
 }
@@ -111,6 +111,7 @@ void warp_run(struct warp *warp) {
   }
   if (warp->state == WARP_TIRED) {
     warp->fuel = TURN;
+    warp->fruitless_tests = 0;
     wake_yielded(warp);
     if (warp->waiting_turns) {
       warp->waiting_turns--;

@@ -89,6 +89,7 @@ struct warp {
 
   uint32_t
       waiting_turns; // Its next turns that count as spinning, since a wait may pause between polls.
+  uint32_t fruitless_tests; // Of a barrier in memory, since it last saw or did anything else.
   uint32_t polls;
   uint32_t next_watch;
   struct watch watches[WATCHES];

@@ -138,7 +138,7 @@ static void decode_atomic(struct decoder *decoder) {
   ignore_cache_hints(decoder);
   struct access access;
   operand_t address = take_access(decoder, first, take_space(decoder), type_bytes(type), &access);
-  operand_t olds[8];
+  operand_t olds[8] = {0};
   for (u32 n = 0; n < count; n++) {
     operand_t value = read_operand(decoder, item_at(decoder, values, n), type);
     olds[n] = COMPUTE(decoder, handlers[type_bytes(type)], type, address, value,
@@ -169,7 +169,8 @@ static void emit_pause(struct decoder *decoder) {
 }
 
 static void decode_fence(struct decoder *decoder) {
-  ignore(decoder, SCOPES "gl sc acq_rel acquire release proxy alias async global shared::cta");
+  ignore(decoder,
+         SCOPES "gl sc acq_rel acquire release proxy alias async global shared::cta mbarrier_init");
   EMIT_EFFECT(decoder, run_fence, NO_OPERAND);
   emit_pause(decoder);
 }

@@ -89,66 +89,66 @@ static u32 permute(u64 bytes, u32 selector, u32 mode) {
   return word;
 }
 
-// clang-format off
-static LANEWISE(and_32, u32, A(u32) & B(u32))
-static LANEWISE(and_64, u64, A(u64) & B(u64))
-static LANEWISE(or_32, u32, A(u32) | B(u32))
-static LANEWISE(or_64, u64, A(u64) | B(u64))
-static LANEWISE(xor_32, u32, A(u32) ^ B(u32))
-static LANEWISE(xor_64, u64, A(u64) ^ B(u64))
-static LANEWISE(is_zero_32, u32, !A(u32))
-static LANEWISE(is_zero_64, u64, !A(u64))
-static LANEWISE_TEST(is_nonzero, A(u32))
-static LANEWISE(run_lop3, u32, look_up(A(u32), B(u32), C(u32), D(u32)))
+static LANEWISE(and_32, u32, A(u32) & B(u32));
+static LANEWISE(and_64, u64, A(u64) & B(u64));
+static LANEWISE(or_32, u32, A(u32) | B(u32));
+static LANEWISE(or_64, u64, A(u64) | B(u64));
+static LANEWISE(xor_32, u32, A(u32) ^ B(u32));
+static LANEWISE(xor_64, u64, A(u64) ^ B(u64));
+static LANEWISE(is_zero_32, u32, !A(u32));
+static LANEWISE(is_zero_64, u64, !A(u64));
+static LANEWISE_TEST(is_nonzero, A(u32));
+static LANEWISE(run_lop3, u32, look_up(A(u32), B(u32), C(u32), D(u32)));
 // Shifts by a constant that is less than the width have it as their mode.
-static LANEWISE(shift_left_32, u32, A(u32) << (B(u32) & 31) & -(u32)(B(u32) < 32))
-static LANEWISE(shift_left_64, u64, A(u64) << (B(u32) & 63) & -(u64)(B(u32) < 64))
-LANEWISE(shift_right_32, u32, A(u32) >> (B(u32) & 31) & -(u32)(B(u32) < 32))
-static LANEWISE(shift_right_64, u64, A(u64) >> (B(u32) & 63) & -(u64)(B(u32) < 64))
-static LANEWISE(shift_right_s32, s32, A(s32) >> at_most(B(u32), 31))
-static LANEWISE(shift_right_s64, s64, A(s64) >> at_most(B(u32), 63))
-static LANEWISE(shift_left_32_by, u32, A(u32) << op->mode)
-static LANEWISE(shift_left_64_by, u64, A(u64) << op->mode)
-static LANEWISE(shift_right_32_by, u32, A(u32) >> op->mode)
-static LANEWISE(shift_right_64_by, u64, A(u64) >> op->mode)
-static LANEWISE(shift_right_s32_by, s32, A(s32) >> op->mode)
-static LANEWISE(shift_right_s64_by, s64, A(s64) >> op->mode)
-static LANEWISE(funnel_left, u32, joined(A(u32), B(u32)) << amount_of(C(u32), op->mode) >> 32)
-static LANEWISE(funnel_right, u32, joined(A(u32), B(u32)) >> amount_of(C(u32), op->mode))
-static LANEWISE(count_ones_32, u32, __builtin_popcount(A(u32)))
-static LANEWISE(count_ones_64, u32, __builtin_popcountll(A(u64)))
-static LANE_BY_LANE(count_zeros_32, u32, leading_zeros(A(u32), 32))
-static LANE_BY_LANE(count_zeros_64, u32, leading_zeros(A(u64), 64))
-static LANE_BY_LANE(reverse_32, u32, reversed(A(u32)) >> 32)
-static LANE_BY_LANE(reverse_64, u64, reversed(A(u64)))
+static LANEWISE(shift_left_32, u32, A(u32) << (B(u32) & 31) & -(u32)(B(u32) < 32));
+static LANEWISE(shift_left_64, u64, A(u64) << (B(u32) & 63) & -(u64)(B(u32) < 64));
+LANEWISE(shift_right_32, u32, A(u32) >> (B(u32) & 31) & -(u32)(B(u32) < 32));
+static LANEWISE(shift_right_64, u64, A(u64) >> (B(u32) & 63) & -(u64)(B(u32) < 64));
+static LANEWISE(shift_right_s32, s32, A(s32) >> at_most(B(u32), 31));
+static LANEWISE(shift_right_s64, s64, A(s64) >> at_most(B(u32), 63));
+static LANEWISE(shift_left_32_by, u32, A(u32) << op->mode);
+static LANEWISE(shift_left_64_by, u64, A(u64) << op->mode);
+static LANEWISE(shift_right_32_by, u32, A(u32) >> op->mode);
+static LANEWISE(shift_right_64_by, u64, A(u64) >> op->mode);
+static LANEWISE(shift_right_s32_by, s32, A(s32) >> op->mode);
+static LANEWISE(shift_right_s64_by, s64, A(s64) >> op->mode);
+static LANEWISE(funnel_left, u32, joined(A(u32), B(u32)) << amount_of(C(u32), op->mode) >> 32);
+static LANEWISE(funnel_right, u32, joined(A(u32), B(u32)) >> amount_of(C(u32), op->mode));
+static LANEWISE(count_ones_32, u32, __builtin_popcount(A(u32)));
+static LANEWISE(count_ones_64, u32, __builtin_popcountll(A(u64)));
+static LANE_BY_LANE(count_zeros_32, u32, leading_zeros(A(u32), 32));
+static LANE_BY_LANE(count_zeros_64, u32, leading_zeros(A(u64), 64));
+static LANE_BY_LANE(reverse_32, u32, reversed(A(u32)) >> 32);
+static LANE_BY_LANE(reverse_64, u64, reversed(A(u64)));
 static LANE_BY_LANE(find_32, u32,
-                    highest_significant(op->mode & IS_SIGNED ? (u64)A(s32) : A(u32), 32, op->mode))
-static LANE_BY_LANE(find_64, u32, highest_significant(A(u64), 64, op->mode))
+                    highest_significant(op->mode &IS_SIGNED ? (u64)A(s32) : A(u32), 32, op->mode));
+static LANE_BY_LANE(find_64, u32, highest_significant(A(u64), 64, op->mode));
 // Whatever the manual says, only the 32-bit forms take just a byte of the position and the length.
-static LANE_BY_LANE(extract_32, u32, extract_field(A(u32), B(u32) & 0xff, C(u32) & 0xff, 32, op->mode))
-static LANE_BY_LANE(extract_64, u64, extract_field(A(u64), B(u32), C(u32), 64, op->mode))
-static LANE_BY_LANE(insert_32, u32, insert_field(A(u32), B(u32), C(u32) & 0xff, D(u32) & 0xff))
-static LANE_BY_LANE(insert_64, u64, insert_field(A(u64), B(u64), C(u32), D(u32)))
-static LANE_BY_LANE(run_fns, u32, nth_set_bit(A(u32), B(u32), C(s32)))
-static LANE_BY_LANE(run_szext, u32, extract_field(A(u32), 0, amount_of(B(u32), op->mode), 32, op->mode))
-static LANE_BY_LANE(run_bmsk, u32, low_ones(amount_of(B(u32), op->mode)) << amount_of(A(u32), op->mode))
-static LANE_BY_LANE(run_prmt, u32, permute(joined(A(u32), B(u32)), C(u32), op->mode))
-// clang-format on
+static LANE_BY_LANE(extract_32, u32,
+                    extract_field(A(u32), B(u32) & 0xff, C(u32) & 0xff, 32, op->mode));
+static LANE_BY_LANE(extract_64, u64, extract_field(A(u64), B(u32), C(u32), 64, op->mode));
+static LANE_BY_LANE(insert_32, u32, insert_field(A(u32), B(u32), C(u32) & 0xff, D(u32) & 0xff));
+static LANE_BY_LANE(insert_64, u64, insert_field(A(u64), B(u64), C(u32), D(u32)));
+static LANE_BY_LANE(run_fns, u32, nth_set_bit(A(u32), B(u32), C(s32)));
+static LANE_BY_LANE(run_szext, u32,
+                    extract_field(A(u32), 0, amount_of(B(u32), op->mode), 32, op->mode));
+static LANE_BY_LANE(run_bmsk, u32,
+                    low_ones(amount_of(B(u32), op->mode)) << amount_of(A(u32), op->mode));
+static LANE_BY_LANE(run_prmt, u32, permute(joined(A(u32), B(u32)), C(u32), op->mode));
 
 #define PREDICATE_OP(name, bits)                                                                   \
   HANDLER(name) {                                                                                  \
     write_predicate(&PREDICATE(0), bits, lanes);                                                   \
     return op + 1;                                                                                 \
-  }
+  }                                                                                                \
+  END_DEFINITION
 
-    // clang-format off
-static PREDICATE_OP(and_predicates, PREDICATE(1) & PREDICATE(2))
-static PREDICATE_OP(or_predicates, PREDICATE(1) | PREDICATE(2))
-static PREDICATE_OP(xor_predicates, PREDICATE(1) ^ PREDICATE(2))
-PREDICATE_OP(not_predicate, ~PREDICATE(1))
-    // clang-format on
+static PREDICATE_OP(and_predicates, PREDICATE(1) & PREDICATE(2));
+static PREDICATE_OP(or_predicates, PREDICATE(1) | PREDICATE(2));
+static PREDICATE_OP(xor_predicates, PREDICATE(1) ^ PREDICATE(2));
+PREDICATE_OP(not_predicate, ~PREDICATE(1));
 
-    handler *logic_handler(enum logic operation, enum type type) {
+handler *logic_handler(enum logic operation, enum type type) {
   static handler *const handlers[][WIDTHS] = {{and_predicates, and_32, and_64},
                                               {or_predicates, or_32, or_64},
                                               {xor_predicates, xor_32, xor_64}};

@@ -3,14 +3,12 @@
 #include "cpu/execute/lanes.h"
 #include "cpu/instructions/instructions.h"
 
-// clang-format off
-LANEWISE(read_frame_address, u64, warp->frame->local_begin + op->mode)
-static LANEWISE(read_stack_end, u64, warp->frame->local_end)
-    // clang-format on
+LANEWISE(read_frame_address, u64, warp->frame->local_begin + op->mode);
+static LANEWISE(read_stack_end, u64, warp->frame->local_end);
 
-    static void copy_parameters(const struct warp *warp, u32 lanes, u32 count,
-                                const struct frame *to, const struct parameter *targets,
-                                const struct frame *from, const struct parameter *sources) {
+static void copy_parameters(const struct warp *warp, u32 lanes, u32 count, const struct frame *to,
+                            const struct parameter *targets, const struct frame *from,
+                            const struct parameter *sources) {
   EACH_LANE(lane, lanes) {
     char *local = local_memory(warp, lane);
     for (u32 n = 0; n < count; n++)
@@ -64,7 +62,7 @@ static HANDLER(run_indirect_call) {
                            : "a null pointer");
     u32 alike = 0;
     EACH_LANE(i, lanes)
-    alike |= bit_if(IN(u64, 0) == address, i);
+      alike |= bit_if(IN(u64, 0) == address, i);
     if (!enter(op, warp, alike, callee))
       break;
     lanes &= ~alike;
@@ -134,13 +132,13 @@ static void decode_call(struct decoder *decoder) {
 static HANDLER(run_alloca) {
   u64 most = 0;
   EACH_LANE(i, lanes)
-  most = A(u64) > most ? A(u64) : most;
+    most = A(u64) > most ? A(u64) : most;
   u64 address = align_up(warp->frame->local_end, op->mode);
   if (!reserve_local(warp, op, most > UINT32_MAX ? most : address + most))
     return RESCHEDULE;
   warp->frame->local_end = (u32)(address + most);
   EACH_LANE(i, lanes)
-  OPERAND(u64, 0)[i] = address;
+    OPERAND(u64, 0)[i] = address;
   return op + 1;
 }
 
@@ -149,7 +147,7 @@ static HANDLER(restore_stack) {
   struct frame *frame = warp->frame;
   u64 end = frame->local_begin + frame->function->local_bytes;
   EACH_LANE(i, lanes)
-  end = IN(u64, 0) > end ? IN(u64, 0) : end;
+    end = IN(u64, 0) > end ? IN(u64, 0) : end;
   if (lanes == frame->lanes && end < frame->local_end)
     frame->local_end = (u32)end;
   return op + 1;

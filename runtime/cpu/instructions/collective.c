@@ -80,7 +80,7 @@ ALWAYS_INLINE const struct op *shuffle(const struct op *op, struct warp *warp, u
       values[i] = offered[sources[i]];
   } else {
     EACH_LANE(i, lanes)
-    values[i] = offered[sources[i]];
+      values[i] = offered[sources[i]];
   }
   if (op->operands[1])
     write_predicate(&PREDICATE(1), in_range, lanes);
@@ -129,7 +129,7 @@ ALWAYS_INLINE const struct op *match(const struct op *op, struct warp *warp, u32
       equal |=
           bit_if(width == WIDTH_32 ? words[i] == words[leader] : doubles[i] == doubles[leader], i);
     EACH_LANE(i, equal)
-    peers[i] = equal & party.lanes & IN(u32, MEMBERS);
+      peers[i] = equal & party.lanes & IN(u32, MEMBERS);
     left &= ~equal;
   }
   u32 unanimous = 0;
@@ -152,8 +152,8 @@ ALWAYS_INLINE u32 reduce(const u32 values[LANES], u32 members, enum reduction ki
   } else if (kind <= XOR) {
     total = kind == AND ? UINT32_MAX : 0;
     EACH_LANE(i, members)
-    total = (const u32[]){
-        [AND] = total & values[i], [OR] = total | values[i], [XOR] = total ^ values[i]}[kind];
+      total = (const u32[]){
+          [AND] = total & values[i], [OR] = total | values[i], [XOR] = total ^ values[i]}[kind];
   } else {
     // Flipping bits turns each of the four into the unsigned maximum.
     u32 flip = (const u32[]){UINT32_MAX, 0, INT32_MAX, 1U << 31}[kind - MIN];
@@ -201,25 +201,24 @@ static HANDLER(synchronize_warp) {
 #define SPECIALIZED(name, general, kind)                                                           \
   static VECTORIZED HANDLER(name) {                                                                \
     return general(op, warp, lanes, kind);                                                         \
-  }
-// clang-format off
-SPECIALIZED(shuffle_up, shuffle, UP)
-SPECIALIZED(shuffle_down, shuffle, DOWN)
-SPECIALIZED(shuffle_butterfly, shuffle, BUTTERFLY)
-SPECIALIZED(shuffle_indexed, shuffle, INDEXED)
-SPECIALIZED(vote_all, vote, ALL)
-SPECIALIZED(vote_any, vote, ANY)
-SPECIALIZED(vote_uniform, vote, UNIFORM)
-SPECIALIZED(vote_ballot, vote, BALLOT)
-SPECIALIZED(match_32, match, WIDTH_32)
-SPECIALIZED(match_64, match, WIDTH_64)
-static LANEWISE(read_active_lanes, u32, lanes)
-    // clang-format on
+  }                                                                                                \
+  END_DEFINITION
+SPECIALIZED(shuffle_up, shuffle, UP);
+SPECIALIZED(shuffle_down, shuffle, DOWN);
+SPECIALIZED(shuffle_butterfly, shuffle, BUTTERFLY);
+SPECIALIZED(shuffle_indexed, shuffle, INDEXED);
+SPECIALIZED(vote_all, vote, ALL);
+SPECIALIZED(vote_any, vote, ANY);
+SPECIALIZED(vote_uniform, vote, UNIFORM);
+SPECIALIZED(vote_ballot, vote, BALLOT);
+SPECIALIZED(match_32, match, WIDTH_32);
+SPECIALIZED(match_64, match, WIDTH_64);
+static LANEWISE(read_active_lanes, u32, lanes);
 
-    // The value, and the predicate if there is one, go to the first operand; the members are the
-    // last.
-    static struct op *emit_collective(struct decoder *decoder, handler *run, enum type type,
-                                      operand_t source, operand_t fourth, operand_t fifth) {
+// The value, and the predicate if there is one, go to the first operand; the members are the
+// last.
+static struct op *emit_collective(struct decoder *decoder, handler *run, enum type type,
+                                  operand_t source, operand_t fourth, operand_t fifth) {
   const struct ptx_operand *outputs = operand_at(decoder, 0);
   operand_t operands[MOST_OPERANDS] = {[SOURCE] = source,
                                        [MEMBERS] = input(decoder, operand_count(decoder) - 1, B32),

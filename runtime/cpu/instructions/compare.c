@@ -11,38 +11,32 @@
       bits |= bit_if(__VA_ARGS__, i);                                                              \
     write_predicate(&PREDICATE(0), bits ^ op->mode, lanes);                                        \
     return op + 1;                                                                                 \
-  }
+  }                                                                                                \
+  END_DEFINITION
 
 #define FLOAT_COMPARISONS(suffix, type)                                                            \
-  COMPARISON(equal_##suffix, A(type) == B(type))                                                   \
-  COMPARISON(less_##suffix, A(type) < B(type))                                                     \
-  COMPARISON(at_most_##suffix, A(type) <= B(type))                                                 \
-  COMPARISON(differ_##suffix, (A(type) < B(type)) | (A(type) > B(type)))                           \
+  COMPARISON(equal_##suffix, A(type) == B(type));                                                  \
+  COMPARISON(less_##suffix, A(type) < B(type));                                                    \
+  COMPARISON(at_most_##suffix, A(type) <= B(type));                                                \
+  COMPARISON(differ_##suffix, (A(type) < B(type)) | (A(type) > B(type)));                          \
   COMPARISON(ordered_##suffix, (A(type) <= B(type)) | (A(type) > B(type)))
 
-// clang-format off
-COMPARISON(equal_32, A(u32) == B(u32))
-COMPARISON(equal_64, A(u64) == B(u64))
-COMPARISON(less_u32, A(u32) < B(u32))
-COMPARISON(less_u64, A(u64) < B(u64))
-COMPARISON(less_s32, A(s32) < B(s32))
-COMPARISON(less_s64, A(s64) < B(s64))
-FLOAT_COMPARISONS(f32, float)
-FLOAT_COMPARISONS(f64, double)
+COMPARISON(equal_32, A(u32) == B(u32));
+COMPARISON(equal_64, A(u64) == B(u64));
+COMPARISON(less_u32, A(u32) < B(u32));
+COMPARISON(less_u64, A(u64) < B(u64));
+COMPARISON(less_s32, A(s32) < B(s32));
+COMPARISON(less_s64, A(s64) < B(s64));
+FLOAT_COMPARISONS(f32, float);
+FLOAT_COMPARISONS(f64, double);
 // The mode is the type, plus this if subnormal numbers are flushed.
 enum { FLUSHES = 1 << 8 };
 static LANE_BY_LANE(half_to_float, float,
-                    value_of(op->mode & FLUSHES ? flushed(A(u32), format_of(op->mode % FLUSHES)) : A(u32),
-                             format_of(op->mode % FLUSHES)))
-    // clang-format on
+                    value_of(op->mode &FLUSHES ? flushed(A(u32), format_of(op->mode % FLUSHES))
+                                               : A(u32),
+                             format_of(op->mode % FLUSHES)));
 
-    enum test {
-      EQUAL,
-      LESS,
-      AT_MOST,
-      DIFFER,
-      ORDERED
-    };
+enum test { EQUAL, LESS, AT_MOST, DIFFER, ORDERED };
 
 struct relation {
   enum test test;

@@ -58,12 +58,10 @@ HANDLER(run_unsupported) {
                "%s is not supported on the CPU executor; run this program on a GPU", op->text);
 }
 
-// clang-format off
-static LANEWISE_TEST(has_index, A(u32) == op->mode)
-    // clang-format on
+static LANEWISE_TEST(has_index, A(u32) == op->mode);
 
-    // A chain of tests, which reconverges as a table would.
-    static void decode_indexed_branch(struct decoder *decoder) {
+// A chain of tests, which reconverges as a table would.
+static void decode_indexed_branch(struct decoder *decoder) {
   take(decoder, "uni");
   const struct ptx_local *list = local_named(decoder, operand_at(decoder, 1)->name);
   if (!take(decoder, "idx") || decoder->guard || !list || list->kind != LOCAL_TARGETS) {
@@ -116,12 +114,11 @@ static HANDLER(run_barrier) {
   return stop_at(warp, op, lanes, PATH_AT_BARRIER);
 }
 
-// clang-format off
-static LANEWISE(read_barrier_count, u32, warp->threads_for)
-static LANEWISE_TEST(read_barrier_vote, op->mode == ALL ? !warp->threads_against : warp->threads_for)
-    // clang-format on
+static LANEWISE(read_barrier_count, u32, warp->threads_for);
+static LANEWISE_TEST(read_barrier_vote,
+                     op->mode == ALL ? !warp->threads_against : warp->threads_for);
 
-    static void decode_barrier(struct decoder *decoder) {
+static void decode_barrier(struct decoder *decoder) {
   if (take(decoder, "warp") && take(decoder, "sync")) {
     emit_warp_barrier(decoder);
     return;

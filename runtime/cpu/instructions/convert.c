@@ -103,19 +103,17 @@ ALWAYS_INLINE u32 whole(float value) {
   return isnan(value) ? NAN_32 : bits;
 }
 
-// clang-format off
-static LANEWISE(f32_from_s32, float, A(s32))
-static LANEWISE(f32_from_u32, float, A(u32))
-static LANEWISE(f32_from_f64, float, A(double))
-static LANEWISE(f32_from_bf16, u32, A(u32) << 16)
-static LANEWISE(f64_from_s32, double, A(s32))
-static LANEWISE(f64_from_u32, double, A(u32))
-static LANEWISE(f64_from_f32, double, A(float))
-static LANEWISE(s32_from_f32, s32, truncated(A(float)))
-static LANEWISE(nearest_f32, u32, whole(nearbyintf(A(float))))
-    // clang-format on
+static LANEWISE(f32_from_s32, float, A(s32));
+static LANEWISE(f32_from_u32, float, A(u32));
+static LANEWISE(f32_from_f64, float, A(double));
+static LANEWISE(f32_from_bf16, u32, A(u32) << 16);
+static LANEWISE(f64_from_s32, double, A(s32));
+static LANEWISE(f64_from_u32, double, A(u32));
+static LANEWISE(f64_from_f32, double, A(float));
+static LANEWISE(s32_from_f32, s32, truncated(A(float)));
+static LANEWISE(nearest_f32, u32, whole(nearbyintf(A(float))));
 
-    static handler *quick_handler(union conversion how) {
+static handler *quick_handler(union conversion how) {
   static const struct {
     handler *run;
     union conversion how;
@@ -189,13 +187,12 @@ static u32 saturated_field(s32 value, u32 mode) {
   return (u32)(value > most ? most : value) & ((1U << bits) - 1);
 }
 
-// clang-format off
-static LANE_BY_LANE(run_pack, u32, saturated_field(B(s32), op->mode) |
-                                       saturated_field(A(s32), op->mode) << op->mode / 2 |
-                                       (u64)C(u32) << op->mode / 2 * 2)
-    // clang-format on
+static LANE_BY_LANE(run_pack, u32,
+                    saturated_field(B(s32), op->mode) |
+                        saturated_field(A(s32), op->mode) << op->mode / 2 |
+                        (u64)C(u32) << op->mode / 2 * 2);
 
-    static void decode_pack(struct decoder *decoder) {
+static void decode_pack(struct decoder *decoder) {
   int which = take_any(decoder, "u2 s2 u4 s4 u8 s8 u16 s16");
   if (which < 0 || !take(decoder, "sat")) {
     refuse(decoder);

@@ -82,55 +82,54 @@ static bool is_of_class(double value, double least_normal, u32 mode) {
   return answers[mode];
 }
 
-// clang-format off
-static LANEWISE(add_f32, u32, bits_32(A(float) + B(float)))
-static LANEWISE(subtract_f32, u32, bits_32(A(float) - B(float)))
-static LANEWISE(multiply_f32, u32, bits_32(A(float) * B(float)))
-static LANEWISE(divide_f32, u32, bits_32(A(float) / B(float)))
-static LANEWISE(fma_f32, u32, bits_32(fmaf(A(float), B(float), C(float))))
-static LANEWISE(sqrt_f32, u32, bits_32(sqrtf(A(float))))
-static LANEWISE(reciprocal_f32, u32, bits_32(1 / A(float)))
-static LANEWISE(multiply_flushed, u32, unless_tiny(A(float) * B(float), 2 * A(float) * B(float)))
-static LANEWISE(divide_flushed, u32, unless_tiny(A(float) / B(float), 2 * A(float) / B(float)))
-static LANEWISE(reciprocal_flushed, u32, unless_tiny(1 / A(float), 2 / A(float)))
-static LANEWISE(fma_flushed, u32, unless_tiny(fmaf(A(float), B(float), C(float)),
-                                              fmaf(2 * A(float), B(float), 2 * C(float))))
-static LANEWISE(add_f64, double, nan_or(B(double), A(double) + B(double)))
-static LANEWISE(subtract_f64, double, nan_or(B(double), A(double) - B(double)))
-static LANEWISE(multiply_f64, double, nan_or(B(double), A(double) * B(double)))
-static LANEWISE(divide_f64, double, A(double) / B(double))
+static LANEWISE(add_f32, u32, bits_32(A(float) + B(float)));
+static LANEWISE(subtract_f32, u32, bits_32(A(float) - B(float)));
+static LANEWISE(multiply_f32, u32, bits_32(A(float) * B(float)));
+static LANEWISE(divide_f32, u32, bits_32(A(float) / B(float)));
+static LANEWISE(fma_f32, u32, bits_32(fmaf(A(float), B(float), C(float))));
+static LANEWISE(sqrt_f32, u32, bits_32(sqrtf(A(float))));
+static LANEWISE(reciprocal_f32, u32, bits_32(1 / A(float)));
+static LANEWISE(multiply_flushed, u32, unless_tiny(A(float) * B(float), 2 * A(float) * B(float)));
+static LANEWISE(divide_flushed, u32, unless_tiny(A(float) / B(float), 2 * A(float) / B(float)));
+static LANEWISE(reciprocal_flushed, u32, unless_tiny(1 / A(float), 2 / A(float)));
+static LANEWISE(fma_flushed, u32,
+                unless_tiny(fmaf(A(float), B(float), C(float)),
+                            fmaf(2 * A(float), B(float), 2 * C(float))));
+static LANEWISE(add_f64, double, nan_or(B(double), A(double) + B(double)));
+static LANEWISE(subtract_f64, double, nan_or(B(double), A(double) - B(double)));
+static LANEWISE(multiply_f64, double, nan_or(B(double), A(double) * B(double)));
+static LANEWISE(divide_f64, double, A(double) / B(double));
 static LANEWISE(fma_f64, double,
-                nan_or(B(double), nan_or(C(double), fma(A(double), B(double), C(double)))))
-static LANEWISE(sqrt_f64, double, sqrt(A(double)))
-static LANEWISE(reciprocal_f64, double, 1 / A(double))
-static LANEWISE(rsqrt_f32, u32, bits_32((float)(1 / sqrt((double)A(float)))))
-static LANEWISE(rsqrt_f64, double, 1 / sqrt(A(double)))
-static LANE_BY_LANE(rough_divide_f32, u32, bits_32(rough_quotient(A(float), B(float))))
-static LANE_BY_LANE(rough_reciprocal_f64, u64, rough_root(A(u64), false))
-static LANE_BY_LANE(rough_rsqrt_f64, u64, rough_root(A(u64), true))
-static LANE_BY_LANE(sin_f32, u32, bits_32(sinf(A(float))))
-static LANE_BY_LANE(cos_f32, u32, bits_32(cosf(A(float))))
-static LANE_BY_LANE(log2_f32, u32, bits_32(log2f(A(float))))
-static LANE_BY_LANE(exp2_f32, u32, bits_32(exp2f(A(float))))
-static LANE_BY_LANE(tanh_f32, u32, bits_32(tanhf(A(float))))
-static LANEWISE(min_f32, u32, picked(A(float), B(float), B(float) < A(float), A(u32) | B(u32)))
-static LANEWISE(max_f32, u32, picked(A(float), B(float), B(float) > A(float), A(u32) & B(u32)))
-static LANE_BY_LANE(extreme_f32, u32, bits_32((float)chosen_extreme(A(float), B(float), op->mode)))
-static LANE_BY_LANE(extreme_f64, double, chosen_extreme(A(double), B(double), op->mode))
-static LANEWISE(absolute_f32, u32, bits_32(fabsf(A(float))))
-static LANEWISE(negative_f32, u32, bits_32(-A(float)))
-static LANEWISE(absolute_f64, double, nan_or(A(double), fabs(A(double))))
-static LANEWISE(negative_f64, double, nan_or(A(double), -A(double)))
-static LANEWISE(copy_sign_f32, u32, (A(u32) & SIGN_32) | (B(u32) & ~SIGN_32))
-static LANEWISE(copy_sign_f64, u64, (A(u64) & SIGN_64) | (B(u64) & ~SIGN_64))
-static LANEWISE(saturate_f32, float, clamped(A(float)))
-LANEWISE(flush_f32, u32, A(u32) & (A(u32) & 0x7f800000U ? UINT32_MAX : SIGN_32))
-static LANEWISE_TEST(test_f32, is_of_class(A(float), 0x1p-126, op->mode))
-static LANEWISE_TEST(test_f64, is_of_class(A(double), 0x1p-1022, op->mode))
-    // clang-format on
+                nan_or(B(double), nan_or(C(double), fma(A(double), B(double), C(double)))));
+static LANEWISE(sqrt_f64, double, sqrt(A(double)));
+static LANEWISE(reciprocal_f64, double, 1 / A(double));
+static LANEWISE(rsqrt_f32, u32, bits_32((float)(1 / sqrt((double)A(float)))));
+static LANEWISE(rsqrt_f64, double, 1 / sqrt(A(double)));
+static LANE_BY_LANE(rough_divide_f32, u32, bits_32(rough_quotient(A(float), B(float))));
+static LANE_BY_LANE(rough_reciprocal_f64, u64, rough_root(A(u64), false));
+static LANE_BY_LANE(rough_rsqrt_f64, u64, rough_root(A(u64), true));
+static LANE_BY_LANE(sin_f32, u32, bits_32(sinf(A(float))));
+static LANE_BY_LANE(cos_f32, u32, bits_32(cosf(A(float))));
+static LANE_BY_LANE(log2_f32, u32, bits_32(log2f(A(float))));
+static LANE_BY_LANE(exp2_f32, u32, bits_32(exp2f(A(float))));
+static LANE_BY_LANE(tanh_f32, u32, bits_32(tanhf(A(float))));
+static LANEWISE(min_f32, u32, picked(A(float), B(float), B(float) < A(float), A(u32) | B(u32)));
+static LANEWISE(max_f32, u32, picked(A(float), B(float), B(float) > A(float), A(u32) & B(u32)));
+static LANE_BY_LANE(extreme_f32, u32, bits_32((float)chosen_extreme(A(float), B(float), op->mode)));
+static LANE_BY_LANE(extreme_f64, double, chosen_extreme(A(double), B(double), op->mode));
+static LANEWISE(absolute_f32, u32, bits_32(fabsf(A(float))));
+static LANEWISE(negative_f32, u32, bits_32(-A(float)));
+static LANEWISE(absolute_f64, double, nan_or(A(double), fabs(A(double))));
+static LANEWISE(negative_f64, double, nan_or(A(double), -A(double)));
+static LANEWISE(copy_sign_f32, u32, (A(u32) & SIGN_32) | (B(u32) & ~SIGN_32));
+static LANEWISE(copy_sign_f64, u64, (A(u64) & SIGN_64) | (B(u64) & ~SIGN_64));
+static LANEWISE(saturate_f32, float, clamped(A(float)));
+LANEWISE(flush_f32, u32, A(u32) & (A(u32) & 0x7f800000U ? UINT32_MAX : SIGN_32));
+static LANEWISE_TEST(test_f32, is_of_class(A(float), 0x1p-126, op->mode));
+static LANEWISE_TEST(test_f64, is_of_class(A(double), 0x1p-1022, op->mode));
 
-    // Runs the op's inner handler in the rounding of its mode.
-    static HANDLER(run_rounded) {
+// Runs the op's inner handler in the rounding of its mode.
+static HANDLER(run_rounded) {
   static const int modes[] = {FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
   fesetround(modes[op->mode]);
   const struct op *next = op->inner(op, warp, lanes);

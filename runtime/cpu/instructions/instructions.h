@@ -17,7 +17,8 @@ extern const struct instruction integer_instructions[], float_instructions[], ha
 extern const struct instruction wide_instructions[]; // Those whose type is b128.
 extern const struct instruction atomic_instructions[], bit_instructions[],
     collective_instructions[], compare_instructions[], control_instructions[],
-    convert_instructions[], memory_instructions[], move_instructions[], call_instructions[];
+    convert_instructions[], memory_instructions[], move_instructions[], call_instructions[],
+    copy_instructions[], phase_instructions[];
 
 // Null for an opcode that is not supported.
 instruction_decoder *decoder_for(const struct decoder *decoder);
@@ -65,6 +66,9 @@ operand_t take_access(struct decoder *decoder, uint32_t index, enum space space,
 void ignore_cache_hints(struct decoder *decoder);
 
 void emit_warp_barrier(struct decoder *decoder);
+// Tell the barrier in shared memory that an operand names of copies that have landed.
+void emit_copy_arrival(struct decoder *decoder);
+void emit_copy_completion(struct decoder *decoder, uint32_t index, operand_t bytes);
 handler run_jump, run_branch, run_repeat, run_return, run_unsupported;
 void emit_return(struct decoder *decoder);
 

@@ -31,45 +31,44 @@ ALWAYS_INLINE s64 low_24_bits(u32 value, bool is_signed) {
   return is_signed ? (s32)(value << 8) >> 8 : (s32)(value & 0xffffff);
 }
 
-// clang-format off
-static LANEWISE(add_32, u32, A(u32) + B(u32))
-static LANEWISE(add_64, u64, A(u64) + B(u64))
-static LANEWISE(subtract_32, u32, A(u32) - B(u32))
-static LANEWISE(subtract_64, u64, A(u64) - B(u64))
-static LANEWISE(add_saturated, s32, saturated((s64)A(s32) + B(s32)))
-static LANEWISE(subtract_saturated, s32, saturated((s64)A(s32) - B(s32)))
-static LANEWISE(multiply_32, u32, A(u32) * B(u32))
-static LANEWISE(multiply_64, u64, A(u64) * B(u64))
-static LANEWISE(multiply_add_32, u32, A(u32) * B(u32) + C(u32))
-static LANEWISE(multiply_wide_u32, u64, (u64)A(u32) * B(u32))
-static LANEWISE(multiply_wide_s32, s64, (s64)A(s32) * B(s32))
-static LANEWISE(multiply_high_u32, u32, (u64)A(u32) * B(u32) >> 32)
-static LANEWISE(multiply_high_s32, s32, (s64)A(s32) * B(s32) >> 32)
-static LANE_BY_LANE(multiply_high_u64, u64, (u128)A(u64) * B(u64) >> 64)
-static LANE_BY_LANE(multiply_high_s64, s64, (s128)A(s64) * B(s64) >> 64)
+static LANEWISE(add_32, u32, A(u32) + B(u32));
+static LANEWISE(add_64, u64, A(u64) + B(u64));
+static LANEWISE(subtract_32, u32, A(u32) - B(u32));
+static LANEWISE(subtract_64, u64, A(u64) - B(u64));
+static LANEWISE(add_saturated, s32, saturated((s64)A(s32) + B(s32)));
+static LANEWISE(subtract_saturated, s32, saturated((s64)A(s32) - B(s32)));
+static LANEWISE(multiply_32, u32, A(u32) * B(u32));
+static LANEWISE(multiply_64, u64, A(u64) * B(u64));
+static LANEWISE(multiply_add_32, u32, A(u32) * B(u32) + C(u32));
+static LANEWISE(multiply_wide_u32, u64, (u64)A(u32) * B(u32));
+static LANEWISE(multiply_wide_s32, s64, (s64)A(s32) * B(s32));
+static LANEWISE(multiply_high_u32, u32, (u64)A(u32) * B(u32) >> 32);
+static LANEWISE(multiply_high_s32, s32, (s64)A(s32) * B(s32) >> 32);
+static LANE_BY_LANE(multiply_high_u64, u64, (u128)A(u64) * B(u64) >> 64);
+static LANE_BY_LANE(multiply_high_s64, s64, (s128)A(s64) * B(s64) >> 64);
 // The mode is twice the shift, plus one if the inputs are signed.
 static LANE_BY_LANE(multiply_24, u32,
-                    low_24_bits(A(u32), op->mode & 1) * low_24_bits(B(u32), op->mode & 1) >> op->mode / 2)
-static LANE_BY_LANE(divide_u32, u32, B(u32) ? A(u32) / B(u32) : UINT32_MAX)
-static LANE_BY_LANE(divide_u64, u64, B(u64) ? A(u64) / B(u64) : UINT64_MAX)
-static LANE_BY_LANE(divide_s32, u32, signed_quotient(A(s32), B(s32)))
-static LANE_BY_LANE(divide_s64, u64, signed_quotient(A(s64), B(s64)))
-static LANE_BY_LANE(remainder_u32, u32, B(u32) ? A(u32) % B(u32) : UINT32_MAX)
-static LANE_BY_LANE(remainder_u64, u64, B(u64) ? A(u64) % B(u64) : UINT64_MAX)
-static LANE_BY_LANE(remainder_s32, u32, signed_remainder(A(s32), B(s32)))
-static LANE_BY_LANE(remainder_s64, u64, signed_remainder(A(s64), B(s64)))
-static LANEWISE(min_u32, u32, LESSER(A(u32), B(u32)))
-static LANEWISE(min_u64, u64, LESSER(A(u64), B(u64)))
-static LANEWISE(min_s32, s32, LESSER(A(s32), B(s32)))
-static LANEWISE(min_s64, s64, LESSER(A(s64), B(s64)))
-static LANEWISE(max_u32, u32, GREATER(A(u32), B(u32)))
-static LANEWISE(max_u64, u64, GREATER(A(u64), B(u64)))
-static LANEWISE(max_s32, s32, GREATER(A(s32), B(s32)))
-static LANEWISE(max_s64, s64, GREATER(A(s64), B(s64)))
-    // clang-format on
+                    low_24_bits(A(u32), op->mode & 1) * low_24_bits(B(u32), op->mode & 1) >>
+                        op->mode / 2);
+static LANE_BY_LANE(divide_u32, u32, B(u32) ? A(u32) / B(u32) : UINT32_MAX);
+static LANE_BY_LANE(divide_u64, u64, B(u64) ? A(u64) / B(u64) : UINT64_MAX);
+static LANE_BY_LANE(divide_s32, u32, signed_quotient(A(s32), B(s32)));
+static LANE_BY_LANE(divide_s64, u64, signed_quotient(A(s64), B(s64)));
+static LANE_BY_LANE(remainder_u32, u32, B(u32) ? A(u32) % B(u32) : UINT32_MAX);
+static LANE_BY_LANE(remainder_u64, u64, B(u64) ? A(u64) % B(u64) : UINT64_MAX);
+static LANE_BY_LANE(remainder_s32, u32, signed_remainder(A(s32), B(s32)));
+static LANE_BY_LANE(remainder_s64, u64, signed_remainder(A(s64), B(s64)));
+static LANEWISE(min_u32, u32, LESSER(A(u32), B(u32)));
+static LANEWISE(min_u64, u64, LESSER(A(u64), B(u64)));
+static LANEWISE(min_s32, s32, LESSER(A(s32), B(s32)));
+static LANEWISE(min_s64, s64, LESSER(A(s64), B(s64)));
+static LANEWISE(max_u32, u32, GREATER(A(u32), B(u32)));
+static LANEWISE(max_u64, u64, GREATER(A(u64), B(u64)));
+static LANEWISE(max_s32, s32, GREATER(A(s32), B(s32)));
+static LANEWISE(max_s64, s64, GREATER(A(s64), B(s64)));
 
-    // Of one operation: for u32, u64, s32 and s64.
-    typedef handler *const variants[4];
+// Of one operation: for u32, u64, s32 and s64.
+typedef handler *const variants[4];
 static variants high_products = {multiply_high_u32, multiply_high_u64, multiply_high_s32,
                                  multiply_high_s64};
 static variants quotients = {divide_u32, divide_u64, divide_s32, divide_s64};
@@ -260,11 +259,9 @@ static u32 dot_product(u32 a, u32 b, u32 mode) {
   return sum;
 }
 
-// clang-format off
-static LANE_BY_LANE(run_dot_product, u32, dot_product(A(u32), B(u32), op->mode) + C(u32))
-    // clang-format on
+static LANE_BY_LANE(run_dot_product, u32, dot_product(A(u32), B(u32), op->mode) + C(u32));
 
-    static void decode_dot_product(struct decoder *decoder) {
+static void decode_dot_product(struct decoder *decoder) {
   u32 mode = take_type(decoder, "u32 s32") == S32 ? DOT_A_SIGNED : 0;
   mode |= take_type(decoder, "u32 s32") == S32 ? DOT_B_SIGNED : 0;
   if (opcode_in(decoder, "dp2a") == 0)

@@ -1,4 +1,4 @@
-// Loads, stores and asynchronous copies.
+// Loads and stores.
 #include "cpu/execute/access.h"
 #include "cpu/execute/lanes.h"
 #include "cpu/instructions/instructions.h"
@@ -186,65 +186,6 @@ static void decode_store(struct decoder *decoder) {
   op->mode = transfer.count;
 }
 
-// Its operands are the two addresses and how many bytes each lane reads; the rest are zeros. The
-// access is the source's, and the mode is the destination's offset.
-static HANDLER(copy_to_shared) {
-  struct access to = {(s32)op->mode, SPACE_SHARED, op->access.bytes, op->access.bytes};
-  char *targets[LANES];
-  if (!locate(warp, op, to, FOR_WRITING, OPERAND(u64, 0), lanes, targets))
-    return RESCHEDULE;
-  while (lanes) {
-    u32 size = OPERAND(u32, 2)[first_lane(lanes)];
-    u32 alike = 0;
-    EACH_LANE(i, lanes)
-    alike |= bit_if(B(u32) == size, i);
-    lanes &= ~alike;
-    struct access from = op->access;
-    from.used_bytes = (uint8_t)(size < from.bytes ? size : from.bytes);
-    char *sources[LANES];
-    if (size && !locate(warp, op, from, FOR_READING, OPERAND(u64, 1), alike, sources))
-      return RESCHEDULE;
-    EACH_LANE(i, alike) {
-      memset(targets[i], 0, from.bytes);
-      if (size)
-        memcpy(targets[i], sources[i], from.used_bytes);
-    }
-  }
-  return op + 1;
-}
-
-// A copy is done at once, so there is never anything to wait for.
-static void decode_async_copy(struct decoder *decoder) {
-  if (!take(decoder, "async"))
-    refuse(decoder);
-  int wait = take_any(decoder, "commit_group wait_all wait_group");
-  if (wait >= 0) {
-    if (wait == 2)
-      operand_at(decoder, 0);
-    return;
-  }
-  u64 bytes = operand_at(decoder, 2)->literal.bits;
-  if (take_any(decoder, "ca cg") < 0 || take_space(decoder) != SPACE_SHARED ||
-      take_space(decoder) != SPACE_GLOBAL || (bytes != 4 && bytes != 8 && bytes != 16))
-    refuse(decoder);
-  ignore_cache_hints(decoder);
-  operand_t size = constant(decoder, U32, bytes);
-  if (operand_count(decoder) > 3 && !(decoder->taken_operands & 1U << 3))
-    size = width_named(decoder, operand_at(decoder, 3), U32) == WIDTH_PREDICATE
-               ? COMPUTE(decoder, select_handler(U32), U32, constant(decoder, U32, 0), size,
-                         input(decoder, 3, PRED))
-               : input(decoder, 3, U32);
-  struct access to;
-  struct access from;
-  struct op *op =
-      EMIT_EFFECT(decoder, copy_to_shared, take_access(decoder, 0, SPACE_SHARED, (u32)bytes, &to),
-                  take_access(decoder, 1, SPACE_GLOBAL, (u32)bytes, &from), size);
-  if (to.space != SPACE_SHARED)
-    refuse(decoder);
-  op->access = from;
-  op->mode = (u32)to.offset;
-}
-
 // These only advise a GPU's caches. A policy is a value that nothing reads.
 static void decode_advice(struct decoder *decoder) {
   decoder->taken_modifiers = (1ULL << decoder->instruction->modifiers.count % 64) - 1;
@@ -255,7 +196,6 @@ static void decode_advice(struct decoder *decoder) {
 const struct instruction memory_instructions[] = {
     {"ld ldu", decode_load},
     {"st", decode_store},
-    {"cp", decode_async_copy},
     {"prefetch prefetchu createpolicy applypriority discard", decode_advice},
     {0},
 };

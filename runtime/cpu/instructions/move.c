@@ -9,24 +9,22 @@ static HANDLER(copy_predicate) {
   return op + 1;
 }
 
-// clang-format off
-static LANEWISE(copy_32, u32, A(u32))
-static LANEWISE(copy_64, u64, A(u64))
-static LANEWISE(select_32, u32, choose_32(PREDICATE(3), i, A(u32), B(u32)))
-static LANEWISE(select_64, u64, choose_64(PREDICATE(3), i, A(u64), B(u64)))
-LANEWISE(narrow, u32, A(u64))
-LANEWISE(widen_signed, s64, A(s32))
-LANEWISE(widen_unsigned, u64, A(u32))
-LANEWISE(extend_signed, s32, (s32)(A(u32) << op->mode) >> op->mode)
-LANEWISE(extend_unsigned, u32, A(u32) << op->mode >> op->mode)
-LANEWISE(pack_halves, u32, (A(u32) & 0xffff) | B(u32) << 16)
-LANEWISE(pack_bytes, u32, (A(u32) & 0xff) | (B(u32) & 0xff) << 8)
-static LANEWISE(pack_words, u64, A(u32) | (u64)B(u32) << 32)
-static LANEWISE(part_of_32, u32, A(u32) >> op->mode)
-static LANEWISE(part_of_64, u32, A(u64) >> op->mode)
-    // clang-format on
+static LANEWISE(copy_32, u32, A(u32));
+static LANEWISE(copy_64, u64, A(u64));
+static LANEWISE(select_32, u32, choose_32(PREDICATE(3), i, A(u32), B(u32)));
+static LANEWISE(select_64, u64, choose_64(PREDICATE(3), i, A(u64), B(u64)));
+LANEWISE(narrow, u32, A(u64));
+LANEWISE(widen_signed, s64, A(s32));
+LANEWISE(widen_unsigned, u64, A(u32));
+LANEWISE(extend_signed, s32, (s32)(A(u32) << op->mode) >> op->mode);
+LANEWISE(extend_unsigned, u32, A(u32) << op->mode >> op->mode);
+LANEWISE(pack_halves, u32, (A(u32) & 0xffff) | B(u32) << 16);
+LANEWISE(pack_bytes, u32, (A(u32) & 0xff) | (B(u32) & 0xff) << 8);
+static LANEWISE(pack_words, u64, A(u32) | (u64)B(u32) << 32);
+static LANEWISE(part_of_32, u32, A(u32) >> op->mode);
+static LANEWISE(part_of_64, u32, A(u64) >> op->mode);
 
-    handler *copy_handler(enum type type) {
+handler *copy_handler(enum type type) {
   return type == PRED ? copy_predicate : by_width(type, copy_32, copy_64);
 }
 
@@ -111,7 +109,7 @@ static bool is_in_space(struct worker *worker, uint64_t address, enum space spac
 static HANDLER(test_space) {
   uint32_t bits = 0;
   EACH_LANE(i, lanes)
-  bits |= bit_if(is_in_space(warp->worker, A(u64), op->mode), i);
+    bits |= bit_if(is_in_space(warp->worker, A(u64), op->mode), i);
   write_predicate(&PREDICATE(0), bits, lanes);
   return op + 1;
 }

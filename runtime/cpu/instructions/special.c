@@ -61,20 +61,18 @@ static VECTORIZED HANDLER(read_thread_index) {
 static HANDLER(read_clock) {
   u64 now = clock_ns() >> op->mode;
   EACH_LANE(i, lanes)
-  OPERAND(u64, 0)[i] = now;
+    OPERAND(u64, 0)[i] = now;
   return op + 1;
 }
 
-// clang-format off
-LANEWISE(read_dynamic_shared_address, u64, warp->worker->grid->program->dynamic_shared_address)
-static LANEWISE(read_lane, u32, i)
-static LANEWISE(read_own_lane, u32, lane_bit[i])
+LANEWISE(read_dynamic_shared_address, u64, warp->worker->grid->program->dynamic_shared_address);
+static LANEWISE(read_lane, u32, i);
+static LANEWISE(read_own_lane, u32, lane_bit[i]);
 // The mode is all ones for the opposite.
-static LANEWISE(read_lanes_below, u32, (lane_bit[i] - 1) ^ op->mode)
-static LANEWISE(read_lanes_above, u32, -(lane_bit[i] << 1) ^ op->mode)
-    // clang-format on
+static LANEWISE(read_lanes_below, u32, (lane_bit[i] - 1) ^ op->mode);
+static LANEWISE(read_lanes_above, u32, -(lane_bit[i] << 1) ^ op->mode);
 
-    static operand_t emit_read(struct decoder *decoder, handler *run, enum type type, u32 mode) {
+static operand_t emit_read(struct decoder *decoder, handler *run, enum type type, u32 mode) {
   operand_t value = COMPUTE(decoder, run, type, NO_OPERAND);
   last_op(decoder)->mode = mode;
   return value;

@@ -18,6 +18,8 @@ instruction_decoder *decoder_for(const struct decoder *decoder) {
                                        bit_instructions,
                                        collective_instructions,
                                        atomic_instructions,
+                                       copy_instructions,
+                                       phase_instructions,
                                        call_instructions};
   for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
     for (const struct instruction *each = lists[i]; each->opcodes; each++)

@@ -47,12 +47,10 @@ static HANDLER(run_access) {
   return op + 1;
 }
 
-// clang-format off
-static LANE_BY_LANE(fetch_old_high, u64, old_high[i])
-    // clang-format on
+static LANE_BY_LANE(fetch_old_high, u64, old_high[i]);
 
-    // The operand is a wide register, a list of two narrower ones, or the sink.
-    static struct halves halves_of(struct decoder *decoder, u32 index, bool is_written) {
+// The operand is a wide register, a list of two narrower ones, or the sink.
+static struct halves halves_of(struct decoder *decoder, u32 index, bool is_written) {
   const struct ptx_operand *operand = operand_at(decoder, index);
   struct ptx_local *local = local_named(decoder, operand->name);
   if (operand->form == FORM_NAME && local && local->kind == LOCAL_VARIABLE &&

@@ -1,10 +1,11 @@
 // Accesses are checked to the byte, in every space.
 // RUN: rm -rf %t && mkdir %t && cd %t && cp %s bounds.cu && %cpu_cc bounds.cu -o bounds
 // RUN: for what in edges shared local null; do %cpu -o profile ./bounds $what 2>&1 \
-// RUN:   | FileCheck %s --check-prefixes=READ,$what || exit 1; done
-// RUN: for what in write shared_write freed heap misaligned constant; do %cpu -o profile ./bounds $what 2>&1 \
-// RUN:   | FileCheck %s --check-prefix=$what || exit 1; done
-// RUN: %cpu -o profile ./bounds exact 2>&1 | FileCheck %s --check-prefix=READ --implicit-check-not='out of bounds'
+// RUN:   | FileCheck %s --check-prefixes=READ,${what^^} || exit 1; done
+// RUN: for what in write spill freed heap misaligned constant; do %cpu -o profile ./bounds $what 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=${what^^} || exit 1; done
+// RUN: %cpu -o profile ./bounds exact 2>&1 | FileCheck %s --check-prefix=READ \
+// RUN:   --implicit-check-not='out of bounds'
 
 #include <cstdio>
 #include <string>
@@ -13,42 +14,42 @@
 // READ: sum 32 cudaSuccess
 
 __global__ void read_at(int *sum, const char *bytes, int offset) {
-  // edges: bounds.cu:[[#@LINE+2]]: out of bounds: 2 reads
-  // edges: read of 1 byte, 1 bytes before an allocation of 32 bytes, by thread (0,0,0)
+  // EDGES: bounds.cu:[[#@LINE+2]]: out of bounds: 2 reads
+  // EDGES: read of 1 byte at offset -1 of an allocation of 32 bytes, by thread (0,0,0)
   atomicAdd(sum, bytes[static_cast<int>(threadIdx.x) + offset]);
 }
 
 __global__ void read_pointer(int *sum, const int *pointer) {
-  // null: bounds.cu:[[#@LINE+2]]: out of bounds: 32 reads
-  // null: at 0x0, which is a null pointer
+  // NULL: bounds.cu:[[#@LINE+2]]: out of bounds: 32 reads
+  // NULL: at 0x0, which is a null pointer
   atomicAdd(sum, pointer[threadIdx.x] + 1);
 }
 
 __global__ void use_shared(int *sum, int written) {
   extern __shared__ int tile[];
-  // shared_write: bounds.cu:[[#@LINE+3]]: use_shared: write of 4 bytes at offset 128 of the block's
-  // shared memory of 128 bytes (thread (32,0,0) shared_write: cudaErrorIllegalAddress
+  // SPILL: bounds.cu:[[#@LINE+3]]: use_shared: write of 4 bytes at offset 128 of the block's shared memory of 128 bytes (thread (32,0,0)
+  // SPILL: cudaErrorIllegalAddress
   if (threadIdx.x < written)
     tile[threadIdx.x] = 1;
   __syncthreads();
-  // shared: bounds.cu:[[#@LINE+1]]: out of bounds: 8 reads
+  // SHARED: bounds.cu:[[#@LINE+1]]: out of bounds: 8 reads
   atomicAdd(sum, tile[threadIdx.x]);
 }
 
 __global__ void use_local(int *sum, int index) {
   volatile int ones[4] = {1, 1, 1, 1};
-  // local: bounds.cu:[[#@LINE+2]]: out of bounds: 32 reads
-  // local: of the thread's stack
+  // LOCAL: bounds.cu:[[#@LINE+2]]: out of bounds: 32 reads
+  // LOCAL: of the thread's stack
   atomicAdd(sum, ones[index] + ones[index % 4]);
 }
 
 __global__ void write_word(char *bytes, int offset) {
-  // write: bounds.cu:[[#@LINE+6]]: write_word: write of 4 bytes at offset 32 of an allocation of 32
-  // bytes write: cudaErrorIllegalAddress misaligned: bounds.cu:[[#@LINE+4]]: write_word: misaligned
-  // write of 4 bytes at offset 2 of misaligned: cudaErrorMisalignedAddress constant:
-  // bounds.cu:[[#@LINE+2]]: write_word: write of 4 bytes at offset 0 of a variable of 4 bytes,
-  // which is read-only freed: bounds.cu:[[#@LINE+1]]: write_word: write of 4 bytes at offset 8 of a
-  // freed allocation of 32 bytes
+  // WRITE: bounds.cu:[[#@LINE+6]]: write_word: write of 4 bytes at offset 32 of an allocation of 32 bytes
+  // WRITE: cudaErrorIllegalAddress
+  // MISALIGNED: bounds.cu:[[#@LINE+4]]: write_word: misaligned write of 4 bytes at offset 2 of
+  // MISALIGNED: cudaErrorMisalignedAddress
+  // CONSTANT: bounds.cu:[[#@LINE+2]]: write_word: write of 4 bytes at offset 0 of a variable of 4 bytes, which is read-only
+  // FREED: bounds.cu:[[#@LINE+1]]: write_word: write of 4 bytes at offset 8 of a freed allocation of 32 bytes
   *reinterpret_cast<int *>(bytes + offset) = 0;
 }
 
@@ -56,8 +57,8 @@ __global__ void use_heap(int *sum) {
   auto *word = static_cast<volatile int *>(malloc(sizeof(int)));
   *word = 1;
   free(const_cast<int *>(word));
-  // heap: bounds.cu:[[#@LINE+2]]: use_heap: read of 4 bytes at offset 0 of a freed allocation
-  // heap: cudaErrorIllegalAddress
+  // HEAP: bounds.cu:[[#@LINE+2]]: use_heap: read of 4 bytes at offset 0 of a freed allocation
+  // HEAP: cudaErrorIllegalAddress
   *sum = *word; // NOLINT(clang-analyzer-unix.Malloc)
 }
 
@@ -72,7 +73,7 @@ static void launch(const std::string &what, int *sum, char *bytes) {
     read_at<<<1, 34>>>(sum, bytes, -1);
   if (what == "null")
     read_pointer<<<1, 32>>>(sum, nullptr);
-  if (what == "shared" || what == "shared_write")
+  if (what == "shared" || what == "spill")
     use_shared<<<1, 40, 32 * sizeof(int)>>>(sum, what == "shared" ? 32 : 33);
   if (what == "local")
     use_local<<<1, 32>>>(sum, 1000);

@@ -123,6 +123,66 @@ __global__ void hand_over(int *cells) {
     cells[lane] = sum;
 }
 
+__device__ void await_parity(unsigned barrier, unsigned parity) {
+  asm volatile(
+      "{ .reg .pred p; again: mbarrier.try_wait.parity.shared.b64 p, [%0], %1; @!p bra again; }"
+      :
+      : "r"(barrier), "r"(parity)
+      : "memory");
+}
+
+// Each round, every thread copies one cell into shared memory, and reads its neighbour's once the
+// barrier says that all copies have landed.
+__global__ void phases(int *cells) {
+  __shared__ long barrier;
+  __shared__ int tiles[2][64];
+  unsigned t = threadIdx.x;
+  auto at = static_cast<unsigned>(__cvta_generic_to_shared(&barrier));
+  if (!t)
+    __nvvm_mbarrier_init(&barrier, 64);
+  for (unsigned i = t; i < 4 * 64; i += 64)
+    cells[64 + i] = static_cast<int>(i);
+  __syncthreads();
+  for (unsigned round = 0; round < 4; round++) {
+    auto to = static_cast<unsigned>(__cvta_generic_to_shared(&tiles[round % 2][t]));
+    asm volatile(
+        "cp.async.ca.shared.global [%0], [%1], 4; cp.async.mbarrier.arrive.shared.b64 [%2];"
+        :
+        : "r"(to), "l"(&cells[64 * (round + 1) + t]), "r"(at)
+        : "memory");
+    long token = __nvvm_mbarrier_arrive(&barrier);
+    if (round % 2)
+      await_parity(at, 1);
+    else
+      while (!__nvvm_mbarrier_test_wait(&barrier, token)) {
+      }
+    cells[t] += tiles[round % 2][63 - t];
+  }
+}
+
+// The barrier's phase ends only with the bytes that its one arrival announced.
+__global__ void bulk(int *cells) {
+  __shared__ long barrier;
+  __shared__ int4 tile[16];
+  auto at = static_cast<unsigned>(__cvta_generic_to_shared(&barrier));
+  auto to = static_cast<unsigned>(__cvta_generic_to_shared(tile));
+  if (!threadIdx.x)
+    __nvvm_mbarrier_init(&barrier, 1);
+  cells[64 + threadIdx.x] = static_cast<int>(threadIdx.x);
+  asm volatile("fence.proxy.async;" ::: "memory");
+  __syncthreads();
+  if (!threadIdx.x)
+    asm volatile("mbarrier.arrive.expect_tx.shared.b64 _, [%0], 256;" ::"r"(at) : "memory");
+  if (threadIdx.x == 63)
+    asm volatile(
+        "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], 256, [%2];"
+        :
+        : "r"(to), "l"(cells + 64), "r"(at)
+        : "memory");
+  await_parity(at, 0);
+  cells[threadIdx.x] = reinterpret_cast<int *>(tile)[63 - threadIdx.x];
+}
+
 __global__ void count_at_barrier(int *cells) {
   if (threadIdx.x < 70)
     cells[threadIdx.x] = __syncthreads_count(threadIdx.x % 7 == 0);
@@ -149,6 +209,8 @@ int main() {
   TRY(meet_apart, 1, 32, 32, (i ^ 1) * 10 + 8000);
   TRY(halves, 1, 32, 32, (i % 4 != 3) * (i < 16 ? 84 : 276));
   TRY(hand_over, 1, 64, 32, 55 * i);
+  TRY(phases, 1, 64, 64, 4 * (63 - i) + 6 * 64);
+  TRY(bulk, 1, 64, 64, 63 - i);
   TRY(count_at_barrier, 1, 128, 70, 10);
   TRY(contend, 400, 2, 2, 400 * 2 * 50);
   OK(cudaFree(zeroed_cells()));
