@@ -18,7 +18,7 @@ struct search {
 static bool is_library_source(const char *file) {
   static const char *const marks[] = {
       "/usr/include/", "/include/c++/",    "/include/cccl/", "/include/crt/", "/include/cuda",
-      "/include/cub/", "/include/thrust/", "/lib/clang/",    "/sysdeps/",     "csu/libc"};
+      "/include/cub/", "/include/thrust/", "/lib/clang/",    "/sysdeps/",     "/libsanitizer/"};
   for (size_t i = 0; i < sizeof marks / sizeof *marks; i++)
     if (strstr(file, marks[i]))
       return true;
@@ -29,12 +29,23 @@ static void ignore_error(void *context, const char *message, int error) {
   (void)context, (void)message, (void)error;
 }
 
+// A launch goes through a stub, which has the line of the kernel's definition.
+static bool is_stub(const char *function) {
+  return function && strstr(function, "__device_stub_");
+}
+
+static void note_stub(void *context, uintptr_t address, const char *symbol, uintptr_t start,
+                      uintptr_t size) {
+  (void)address, (void)start, (void)size;
+  *(bool *)context = is_stub(symbol);
+}
+
 // Both visitors end the search by returning true.
 static int visit_line(void *context, uintptr_t address, const char *file, int line,
                       const char *function) {
-  (void)address, (void)function;
+  (void)address;
   struct caller *caller = context;
-  if (!file || line <= 0 || is_library_source(file))
+  if (!file || line <= 0 || is_stub(function) || is_library_source(file))
     return false;
   snprintf(caller->place, sizeof caller->place, "%s", file);
   caller->line = (uint32_t)line;
@@ -46,6 +57,10 @@ static int visit_frame(void *context, uintptr_t address) {
   Dl_info binary;
   if (!dladdr(memory_pointer(address), &binary) ||
       !strncmp(basename(binary.dli_fname), "libwarptally", strlen("libwarptally")))
+    return false;
+  bool is_in_stub = false;
+  backtrace_syminfo(search->state, address, note_stub, ignore_error, &is_in_stub);
+  if (is_in_stub)
     return false;
   if (!search->address) {
     search->address = address;

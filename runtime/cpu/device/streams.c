@@ -33,14 +33,31 @@ void stream_destroy(struct stream *stream) {
   free(stream);
 }
 
+static void end_per_thread(void *stream) {
+  if (device.is_forked)
+    return;
+  device_lock();
+  stream_destroy(stream);
+  per_thread = NULL;
+  device_unlock();
+}
+
+static struct stream *begin_per_thread(void) {
+  static pthread_key_t key;
+  static bool has_key;
+  has_key = has_key || !pthread_key_create(&key, end_per_thread);
+  per_thread = new_stream(cudaStreamDefault, 0);
+  if (has_key)
+    pthread_setspecific(key, per_thread);
+  return per_thread;
+}
+
 struct stream *stream_find(cudaStream_t handle) {
   if (!handle || handle == cudaStreamLegacy)
     return &legacy;
   if (handle != cudaStreamPerThread)
     return map_get(&streams, handle);
-  if (!per_thread)
-    per_thread = new_stream(cudaStreamDefault, 0);
-  return per_thread;
+  return per_thread ? per_thread : begin_per_thread();
 }
 
 bool stream_is_legacy(const struct stream *stream) {

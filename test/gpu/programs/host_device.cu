@@ -23,6 +23,7 @@ static int attribute(cudaDeviceAttr which) {
   return value;
 }
 
+// NOLINTBEGIN(clang-analyzer-optin.core.EnumCastOutOfRange): bad values are the point.
 static void device() {
   cudaDeviceProp properties;
   int number = 0;
@@ -62,6 +63,7 @@ static void device() {
   puts(cudaGetErrorString(cudaErrorMemoryAllocation));
   puts(cudaGetErrorName(static_cast<cudaError_t>(12345)));
 }
+// NOLINTEND(clang-analyzer-optin.core.EnumCastOutOfRange)
 
 static void functions(int *value) {
   cudaFuncAttributes is;

@@ -154,6 +154,7 @@ void copies() {
   TRY(cudaMemcpy(nullptr, nullptr, 0, to_host));
   TRY(cudaMemcpy(nullptr, a, 4, to_host));
   TRY(cudaMemcpy(a, nullptr, 4, to_device));
+  // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange)
   TRY(cudaMemcpy(a, host.data(), 4, static_cast<cudaMemcpyKind>(9)));
   TRY(cudaMemcpy(a, host.data(), 4, to_host));
   TRY(cudaMemcpy(host.data(), a, 4, to_device));
