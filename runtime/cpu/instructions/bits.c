@@ -10,6 +10,23 @@ ALWAYS_INLINE u64 low_ones(u32 count) {
   return count >= 64 ? UINT64_MAX : (1ULL << count) - 1;
 }
 
+// The CPU has no vector instructions for these two.
+ALWAYS_INLINE u32 ones_in(u32 value) {
+  value = (value & 0x55555555U) + (value >> 1 & 0x55555555U);
+  value = (value & 0x33333333U) + (value >> 2 & 0x33333333U);
+  value = (value + (value >> 4)) & 0x0f0f0f0fU;
+  value += value >> 8;
+  return (value + (value >> 16)) & 0x3f;
+}
+
+// All ones if there is none.
+ALWAYS_INLINE u32 highest_one(u32 value) {
+#pragma GCC unroll 5
+  for (u32 shift = 1; shift < 32; shift *= 2)
+    value |= value >> shift;
+  return ones_in(value) - 1;
+}
+
 static u32 leading_zeros(u64 value, u32 bits) {
   return value ? (u32)__builtin_clzll(value) - (64 - bits) : bits;
 }
@@ -114,9 +131,10 @@ static LANEWISE(shift_right_s32_by, s32, A(s32) >> op->mode);
 static LANEWISE(shift_right_s64_by, s64, A(s64) >> op->mode);
 static LANEWISE(funnel_left, u32, joined(A(u32), B(u32)) << amount_of(C(u32), op->mode) >> 32);
 static LANEWISE(funnel_right, u32, joined(A(u32), B(u32)) >> amount_of(C(u32), op->mode));
-static LANEWISE(count_ones_32, u32, __builtin_popcount(A(u32)));
+static LANEWISE(count_ones_32, u32, ones_in(A(u32)));
 static LANEWISE(count_ones_64, u32, __builtin_popcountll(A(u64)));
-static LANE_BY_LANE(count_zeros_32, u32, leading_zeros(A(u32), 32));
+static LANEWISE(count_zeros_32, u32, 31 - highest_one(A(u32)));
+static LANEWISE(find_u32, u32, highest_one(A(u32)));
 static LANE_BY_LANE(count_zeros_64, u32, leading_zeros(A(u64), 64));
 static LANE_BY_LANE(reverse_32, u32, reversed(A(u32)) >> 32);
 static LANE_BY_LANE(reverse_64, u64, reversed(A(u64)));
@@ -214,7 +232,8 @@ static void decode_count(struct decoder *decoder) {
 static void decode_find(struct decoder *decoder) {
   enum type type = take_type(decoder, "u32 u64 s32 s64");
   u32 mode = is_signed(type) | (take(decoder, "shiftamt") ? GIVES_SHIFT : 0);
-  EMIT(decoder, by_width(type, find_32, find_64), output(decoder, 0, U32), input(decoder, 1, type))
+  EMIT(decoder, by_width(type, mode ? find_32 : find_u32, find_64), output(decoder, 0, U32),
+       input(decoder, 1, type))
       ->mode = mode;
 }
 
