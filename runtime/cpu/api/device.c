@@ -4,7 +4,6 @@
 #include "cpu/device/h100.h"
 #include "cpu/device/memory.h"
 #include "cpu/device/options.h"
-#include <cuda_profiler_api.h>
 #include <stdio.h>
 #include <strings.h>
 

@@ -10,6 +10,18 @@ function(list_functions variable library pattern)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${library})
 endfunction()
 
+# From the header, since not every toolkit has a stub of the driver's library. Its macros give a
+# function a version, and a suffix where each thread has its own default stream.
+function(list_driver_functions variable)
+  file(STRINGS ${WARPTALLY_CUDA_ROOT}/include/cuda.h lines REGEX "CUDAAPI cu[A-Z]|#define cu[A-Z]")
+  string(REGEX REPLACE "PTSZ\\(([A-Za-z0-9_]+)" " \\1 \\1_ptsz" lines "${lines}")
+  string(REGEX REPLACE "PTDS\\(([A-Za-z0-9_]+)" " \\1 \\1_ptds" lines "${lines}")
+  string(REGEX MATCHALL " cu[A-Z][A-Za-z0-9_]*" names "${lines}")
+  list(TRANSFORM names STRIP)
+  list(REMOVE_DUPLICATES names)
+  set(${variable} ${names} PARENT_SCOPE)
+endfunction()
+
 macro(add_stubs owner)
   foreach(name ${ARGN})
     string(APPEND stubs "UNSUPPORTED(${name}, \"${name}${owner}\")\n")
@@ -21,12 +33,7 @@ function(write_unsupported source version_script)
   list_functions(cudart ${WT_CUDART} "_*cuda")
   add_stubs("" ${cudart})
 
-  find_library(WT_DRIVER_STUB cuda PATHS ${WARPTALLY_CUDA_ROOT} PATH_SUFFIXES lib64/stubs lib/stubs
-               NO_DEFAULT_PATH)
-  set(driver cuInit cuGetProcAddress cuGetProcAddress_v2 cuCtxGetCurrent)
-  if(WT_DRIVER_STUB)
-    list_functions(driver ${WT_DRIVER_STUB} "cu[A-Z]")
-  endif()
+  list_driver_functions(driver)
   add_stubs(" (the driver API)" ${driver})
 
   add_stubs(" (cuBLAS)" cublasCreate_v2 cublasInit cublasXtCreate)

@@ -1,9 +1,12 @@
 // Ordinary and mistaken calls of CUDA's runtime. The argument picks a part.
 #include "host.cuh"
 
-#include <cuda_profiler_api.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+// Not every toolkit has their header.
+extern "C" cudaError_t cudaProfilerStart();
+extern "C" cudaError_t cudaProfilerStop();
 
 __global__ void idle() {}
 
