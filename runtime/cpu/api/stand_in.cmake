@@ -63,6 +63,7 @@ add_library(wt_cpu_stand_in SHARED
   device/transfer.c
   device/workers.c
   ../session/guest.c
+  ../support/cpu_settings.c
   ${generated}/errors.c
   ${generated}/unsupported.c)
 target_include_directories(wt_cpu_stand_in SYSTEM PRIVATE ${WT_CUDA_INCLUDES} ${generated})
