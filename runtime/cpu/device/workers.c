@@ -32,18 +32,21 @@ static void *serve(void *argument) {
 }
 
 // Signals that are meant for the program go to its own threads.
-static void start(struct worker *worker) {
+static bool shun_signals(pthread_attr_t *attributes) {
   sigset_t blocked;
-  sigset_t before;
-  sigfillset(&blocked);
-  sigdelset(&blocked, SIGSEGV);
-  sigdelset(&blocked, SIGBUS);
-  pthread_sigmask(SIG_BLOCK, &blocked, &before);
+  return !sigfillset(&blocked) && !sigdelset(&blocked, SIGSEGV) && !sigdelset(&blocked, SIGBUS) &&
+         !pthread_attr_setsigmask_np(attributes, &blocked);
+}
+
+static void start(struct worker *worker) {
+  pthread_attr_t attributes;
   pthread_t thread;
-  if (pthread_cond_init(&worker->has_job, NULL) || pthread_create(&thread, NULL, serve, worker))
+  if (pthread_attr_init(&attributes) || !shun_signals(&attributes) ||
+      pthread_cond_init(&worker->has_job, NULL) ||
+      pthread_create(&thread, &attributes, serve, worker))
     stop_for_memory();
   pthread_detach(thread);
-  pthread_sigmask(SIG_SETMASK, &before, NULL);
+  pthread_attr_destroy(&attributes);
 }
 
 void workers_run(void (*job)(void *context), void *context) {
