@@ -93,14 +93,20 @@ struct node *node_find(cudaGraphNode_t handle) {
   return map_get(&nodes, handle);
 }
 
+// A clone has its nodes in the order of their originals' ids, and then those that were added later.
+static int compare_original(const void *wanted, const void *item) {
+  uint64_t id = ((const struct node *)wanted)->id;
+  uint64_t other = (*(struct node *const *)item)->original_id;
+  return other ? (id > other) - (id < other) : -1;
+}
+
 struct node *node_find_clone(const struct graph *clone, cudaGraphNode_t original) {
   const struct node *wanted = node_find(original);
-  if (!clone || !wanted)
+  if (!clone || !clone->nodes.count || !wanted)
     return NULL;
-  EACH(struct node, node, clone->nodes)
-    if (node->original_id == wanted->id)
-      return node;
-  return NULL;
+  struct node **found = (struct node **)bsearch(
+      wanted, (void *)clone->nodes.items, clone->nodes.count, sizeof(void *), compare_original);
+  return found ? *found : NULL;
 }
 
 // Lists the ends and all that they need, each after its own needs. False if there is a cycle. A
