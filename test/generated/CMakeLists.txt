@@ -1,17 +1,20 @@
-# Random kernels for test/gpu/generated.test, in two programs so that they compile side by side.
+# Random kernels for test/gpu/generated.test, in several programs so that they compile side by side.
 add_executable(generate generate.c invent_accesses.c invent_expressions.c invent_kernel.c model.c
                printer.c request.c tree.c)
 target_link_libraries(generate PRIVATE m)
 set_target_properties(generate PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
-set(WARPTALLY_GENERATED_SEEDS 1 2 CACHE STRING "Each gives a program of 100 random kernels")
+set(WARPTALLY_GENERATED nested-1 nested-2 unstructured-3
+    CACHE STRING "Programs of 100 random kernels, each as KIND-SEED")
 set(programs ${PROJECT_BINARY_DIR}/programs)
 set(flags -I${CMAKE_CURRENT_SOURCE_DIR} -fno-strict-aliasing)
-foreach(seed ${WARPTALLY_GENERATED_SEEDS})
-  set(name generated-${seed})
+foreach(choice ${WARPTALLY_GENERATED})
+  set(name generated-${choice})
+  string(REPLACE "-" ";" kind_and_seed ${choice})
   set(source ${programs}/${name}.cu)
   add_custom_command(OUTPUT ${source} ${programs}/${name}.counts
-                     COMMAND generate ${seed} 100 ${programs}/${name} DEPENDS generate VERBATIM)
+                     COMMAND generate ${kind_and_seed} 100 ${programs}/${name}
+                     DEPENDS generate VERBATIM)
 
   add_executable(${name}-host ${source})
   set_source_files_properties(${source} PROPERTIES LANGUAGE CXX)

@@ -3,6 +3,7 @@
 #include "model.h"
 #include "printer.h"
 #include <stdlib.h>
+#include <string.h>
 
 // The optimiser can remove a branch only if it always goes one way. Such a branch therefore gets
 // its bound as an argument, and so do some of the others.
@@ -32,12 +33,13 @@ static void write_counts(FILE *out, const struct kernel *kernel) {
   }
 }
 
-static bool generate(uint32_t seed, unsigned count, FILE *source, FILE *counts) {
+static bool generate(bool is_unstructured, uint32_t seed, unsigned count, FILE *source,
+                     FILE *counts) {
   static struct kernel kernel;
   struct printer printer = {.out = source};
   print_opening(&printer, seed);
   for (unsigned number = 0; number < count; number++) {
-    invent_kernel(&kernel, seed, number);
+    invent_kernel(&kernel, is_unstructured, seed, number);
     if (!run_model(&kernel))
       return false;
     hide_bounds(&kernel);
@@ -71,16 +73,18 @@ static bool finish(FILE *file) {
 int main(int argc, char **argv) {
   uint32_t seed = 0;
   uint32_t count = 0;
-  if (argc != 4 || !read_number(argv[1], &seed) || !read_number(argv[2], &count)) {
-    fputs("usage: generate SEED COUNT NAME\n", stderr);
+  if (argc != 5 || !read_number(argv[2], &seed) || !read_number(argv[3], &count) ||
+      (strcmp(argv[1], "nested") != 0 && strcmp(argv[1], "unstructured") != 0)) {
+    fputs("usage: generate nested|unstructured SEED COUNT NAME\n", stderr);
     return 2;
   }
-  FILE *source = create(argv[3], "cu");
-  FILE *counts = create(argv[3], "counts");
-  bool succeeded = source && counts && generate(seed, count, source, counts);
+  FILE *source = create(argv[4], "cu");
+  FILE *counts = create(argv[4], "counts");
+  bool succeeded =
+      source && counts && generate(strcmp(argv[1], "nested") != 0, seed, count, source, counts);
   succeeded &= finish(source);
   succeeded &= finish(counts);
   if (!succeeded)
-    perror(argv[3]);
+    perror(argv[4]);
   return !succeeded;
 }

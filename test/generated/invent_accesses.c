@@ -119,8 +119,6 @@ static void invent_write(struct inventor *inventor, struct access *access, bool 
 
 struct statement *invent_access(struct inventor *inventor) {
   enum statement_kind kind = ONE_OF(inventor, LOAD, LOAD, LOAD, STORE, STORE, ATOMIC);
-  if (kind == ATOMIC && inventor->scope.loops && !inventor->has_atomics_in_loops)
-    kind = STORE;
   struct statement *statement = new_statement(inventor->kernel, kind);
   struct access *access = &statement->access;
   statement->target = ONE_OF(inventor, DATA_A, DATA_B);

@@ -3,10 +3,6 @@
 
 #include <string.h>
 
-// One kernel in so many may use break, continue, return, && and ||, fall-through and calls. As many
-// may have atomics in their loops. Both are where a GPU may fail to reconverge.
-enum { RARITY = 3 };
-
 static struct statement *invent_list(struct inventor *inventor, unsigned length);
 
 static struct statement **end_of(struct statement **list) {
@@ -233,13 +229,13 @@ static void invent_shapes(struct inventor *inventor) {
   kernel->grid = grids[up_to(inventor, LENGTH(grids) - 1)];
 }
 
-void invent_kernel(struct kernel *kernel, uint32_t seed, unsigned number) {
+void invent_kernel(struct kernel *kernel, bool is_unstructured, uint32_t seed, unsigned number) {
   memset(kernel, 0, sizeof *kernel);
   kernel->number = number;
-  struct inventor inventor = {.kernel = kernel, .random = (uint64_t)seed << 32 | number};
+  struct inventor inventor = {.kernel = kernel,
+                              .random = (uint64_t)seed << 32 | number,
+                              .is_unstructured = is_unstructured};
   invent_shapes(&inventor);
-  inventor.is_unstructured = one_in(&inventor, RARITY);
-  inventor.has_atomics_in_loops = one_in(&inventor, RARITY);
 
   // With a tile, the first phase fills it and the last begins by reading all of it.
   kernel->phase_count = ONE_OF(&inventor, 1, 1, 3, 3, MAX_PHASES);

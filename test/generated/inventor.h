@@ -17,7 +17,7 @@ struct inventor {
   uint64_t random;
   struct scope scope;
   int statements_left;
-  bool is_unstructured, has_atomics_in_loops, is_last_phase;
+  bool is_unstructured, is_last_phase;
   unsigned first_callee;  // of this phase
   uint32_t settled_bytes; // of the tile: those that nothing writes in this phase
 };
@@ -58,6 +58,8 @@ struct statement *invent_access(struct inventor *inventor);
 uint32_t reserve(struct kernel *kernel, enum buffer buffer, unsigned width, uint32_t elements);
 
 // invent_kernel.c. The kernel depends on nothing but the seed and its number.
-void invent_kernel(struct kernel *kernel, uint32_t seed, unsigned number);
+// Every kernel has nested branches, switches and loops. An unstructured one also has break,
+// continue, return, && and ||, fall-through and calls.
+void invent_kernel(struct kernel *kernel, bool is_unstructured, uint32_t seed, unsigned number);
 
 #endif
