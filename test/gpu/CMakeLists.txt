@@ -50,5 +50,6 @@ add_custom_target(gpu-pack
   COMMAND ${copy} ${WT_CUPTI} ${pack}/lib/libcupti.so.13
   COMMAND ${copy} ${PROJECT_SOURCE_DIR}/benchmarks/run ${pack}/benchmarks/run
   COMMAND ${copy} ${PROJECT_SOURCE_DIR}/benchmarks/against-ncu ${pack}/benchmarks/against-ncu
+  COMMAND ${copy} ${PROJECT_SOURCE_DIR}/benchmarks/on-cpu ${pack}/benchmarks/on-cpu
   VERBATIM)
 add_dependencies(gpu-pack cuda-programs)

@@ -55,6 +55,7 @@ __global__ void roll_call(int *cells) {
   int *present = cells + gridDim.x;
   if (!threadIdx.x)
     atomicAdd(present, 1);
+  __syncthreads();
   while (!__syncthreads_or(!threadIdx.x && atomicOr(present, 0) == gridDim.x)) {
   }
   cells[blockIdx.x] = 1;
