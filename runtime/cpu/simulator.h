@@ -29,6 +29,7 @@ struct simulator {
   void (*run_queued)(void);
   // Stops the run unless `function`, which is one of cudart's, is the stand-in's.
   void (*require_own_cudart)(const void *function);
+  // The listener must last as long as the process.
   void (*listen)(const struct simulator_listener *listener);
 };
 

@@ -15,6 +15,11 @@
 // RUN: for queue in eager deferred; do ulimit -c 0; %status 134 %cpu --cpu-queue $queue -o profile ./whole write \
 // RUN:   | FileCheck %s --check-prefix=WRITE || exit 1; done
 
+// The executor's own messages name a file briefly, if it is under the working directory.
+// RUN: %status 134 %cpu --quiet -o profile ./whole write | grep '^warptally: faults.cu:[0-9]*: scatter'
+// RUN: mkdir fau && (cd fau && %status 134 %cpu --quiet -o profile ../whole write) \
+// RUN:   | grep '^warptally: /.*/faults.cu:[0-9]*: scatter'
+
 // A stopped run keeps its counts, and has no leaks.
 // RUN: for queue in eager deferred; do %status 2 %cpu --cpu-queue $queue -o profile ./whole stop \
 // RUN:   && %report profile | FileCheck %s --check-prefix=STOP --implicit-check-not=leak: --implicit-check-not='cut short' \

@@ -34,7 +34,8 @@
 // A static cudart is refused before main: by `run` if it sees the file, and else by the runtime.
 // RUN: %cpu_cc --cudart=static code.o -o static
 // RUN: %status 2 %cpu ./static | FileCheck %s --check-prefix=STATIC --implicit-check-not='main of'
-// RUN: %status 2 %cpu -o profile env ./static | FileCheck %s --check-prefix=STATIC --implicit-check-not='main of'
+// RUN: %status 2 %cpu -o profile env ./static | FileCheck %s --check-prefix=STATIC --implicit-check-not='main of' \
+// RUN:   --implicit-check-not=+0x
 // RUN: %clang %s -L$CUDA_HOME/lib64 -L$CUDA_HOME/lib -lcudart_static -ldl -lrt -o plain
 // RUN: %status 2 env PATH=%t:$PATH %cpu plain | FileCheck %s --check-prefix=STATIC --implicit-check-not='main of'
 // STATIC: static{{.*}}--cudart=shared

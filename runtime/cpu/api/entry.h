@@ -7,7 +7,7 @@
 #define WARPTALLY_CPU_API_ENTRY_H
 
 #include "cpu/device/device.h"
-#include "cpu/device/incidents.h"
+#include "cpu/device/stopping.h"
 #include <cuda_runtime_api.h>
 
 #define EXPORTED __attribute__((visibility("default")))

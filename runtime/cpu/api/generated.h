@@ -2,7 +2,7 @@
 #ifndef WARPTALLY_CPU_API_GENERATED_H
 #define WARPTALLY_CPU_API_GENERATED_H
 
-#include "cpu/device/incidents.h"
+#include "cpu/device/stopping.h"
 
 enum { UNKNOWN_ERROR_CODE = -1 };
 

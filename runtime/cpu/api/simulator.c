@@ -2,6 +2,7 @@
 
 #include "cpu/api/driver.h"
 #include "cpu/api/entry.h"
+#include "cpu/device/incidents.h"
 #include "cpu/device/queue.h"
 #include <dlfcn.h>
 #include <link.h>
@@ -27,7 +28,7 @@ static bool is_ours_or_imported(const void *function) {
 
 static void require_own_cudart(const void *function) {
   if (!is_ours_or_imported(function))
-    stop_at_call("this program has a static cudart, which the CPU executor can't stand in for; "
+    stop_because("this program has a static cudart, which the CPU executor can't stand in for; "
                  "link it again with `warptally cc --cudart=shared`");
 }
 

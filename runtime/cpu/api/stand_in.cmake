@@ -53,12 +53,14 @@ add_library(wt_cpu_stand_in SHARED
   device/graph.c
   device/h100.c
   device/incidents.c
+  device/kernel_names.c
   device/launch.c
   device/operation.c
   device/options.c
   device/output.c
   device/progress.c
   device/queue.c
+  device/stopping.c
   device/streams.c
   device/transfer.c
   device/workers.c

@@ -2,9 +2,10 @@
 
 #include "cpu/device/device.h"
 #include "cpu/device/h100.h"
-#include "cpu/device/incidents.h"
+#include "cpu/device/kernel_names.h"
 #include "cpu/device/memory.h"
 #include "cpu/device/queue.h"
+#include "cpu/device/stopping.h"
 #include "cpu/image/image.h"
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "cpu/device/caller.h"
 
-#include "cpu/device/incidents.h"
+#include "cpu/device/kernel_names.h"
 #include "cpu/device/memory.h"
 #include <backtrace.h>
 #include <dlfcn.h>

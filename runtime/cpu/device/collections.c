@@ -1,7 +1,8 @@
 #include "cpu/device/collections.h"
 
-#include "cpu/device/incidents.h"
+#include "cpu/device/stopping.h"
 #include <search.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 

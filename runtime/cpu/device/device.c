@@ -3,9 +3,9 @@
 #include "cpu/device/allocations.h"
 #include "cpu/device/binaries.h"
 #include "cpu/device/capture.h"
-#include "cpu/device/incidents.h"
 #include "cpu/device/options.h"
 #include "cpu/device/output.h"
+#include "cpu/device/stopping.h"
 #include <stdlib.h>
 #include <time.h>
 

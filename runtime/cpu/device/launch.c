@@ -9,6 +9,7 @@
 #include "cpu/device/options.h"
 #include "cpu/device/output.h"
 #include "cpu/device/progress.h"
+#include "cpu/device/stopping.h"
 #include <string.h>
 
 struct run {

@@ -1,7 +1,7 @@
 #include "cpu/device/progress.h"
 
 #include "cpu/device/device.h"
-#include "cpu/device/incidents.h"
+#include "cpu/device/kernel_names.h"
 #include "cpu/device/options.h"
 #include "session/guest.h"
 #include <inttypes.h>

@@ -5,6 +5,7 @@
 #include "cpu/device/incidents.h"
 #include "cpu/device/launch.h"
 #include "cpu/device/options.h"
+#include "cpu/device/stopping.h"
 #include "cpu/device/transfer.h"
 #include "cpu/device/workers.h"
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 
 #include "cpu/device/collections.h"
 #include "cpu/device/device.h"
-#include "cpu/device/incidents.h"
+#include "cpu/device/stopping.h"
 #include <fenv.h>
 #include <signal.h>
 
