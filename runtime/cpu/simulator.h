@@ -15,6 +15,8 @@ struct simulator_listener {
   // The stand-in has told the user of every kind but stray reads. Any thread may call this, even
   // while another is inside a driver function or a launch.
   void (*incident)(const struct incident *incident);
+  // A launch is taking so long that the user may give up on it. Called as `incident` is.
+  void (*long_launch)(void);
   // The last call before the stand-in ends the process, after the incident that is the reason. The
   // thread that makes it holds none of the stand-in's locks.
   void (*stopping)(void);

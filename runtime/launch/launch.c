@@ -59,6 +59,8 @@ static void enrol(struct launch *launch) {
   if (launch->group) {
     launch->group->launches++;
     launch->group->warps += warps_of(launch->grid, launch->block);
+    // On the CPU the call lasts as long as the kernel, and the program may end meanwhile.
+    launch->group->has_changed |= simulator != NULL;
   }
 }
 

@@ -176,12 +176,16 @@ static void end_profile(bool is_stopped) {
     guest_say("see the results with: warptally report %s", profile_path());
 }
 
+static void write_soon(void) {
+  is_write_wanted = true;
+  write_if_wanted();
+}
+
 static void hear_incident(const struct incident *incident) {
   int program_errno = errno;
   if (stage != STAGE_OFF && incidents_add(incident)) {
     next_flush_ns = 0; // The launch itself may be recorded only once this has returned.
-    is_write_wanted = true;
-    write_if_wanted();
+    write_soon();
   }
   errno = program_errno;
 }
@@ -221,7 +225,7 @@ __attribute__((constructor)) static void load(int argc, char **argv) {
     loading_process = getpid();
     pthread_atfork(NULL, NULL, enter_child);
     stage = STAGE_WAITING;
-    static const struct simulator_listener listener = {hear_incident, hear_stop};
+    static const struct simulator_listener listener = {hear_incident, write_soon, hear_stop};
     if (simulator)
       simulator->listen(&listener);
   }

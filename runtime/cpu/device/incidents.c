@@ -72,6 +72,12 @@ void incident_report(const struct incident *incident) {
     runtime->incident(&recorded);
 }
 
+void incidents_tell_of_long_launch(void) {
+  const struct simulator_listener *runtime = listener;
+  if (runtime)
+    runtime->long_launch();
+}
+
 void incidents_tell_of_stop(void) {
   const struct simulator_listener *runtime = listener;
   if (runtime)

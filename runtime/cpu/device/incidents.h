@@ -8,6 +8,7 @@
 void incidents_listen(const struct simulator_listener *given);
 // Not under the device's lock.
 void incident_report(const struct incident *incident);
+void incidents_tell_of_long_launch(void);
 void incidents_tell_of_stop(void);
 // What a GPU's launch fails with.
 cudaError_t incident_error(enum incident_kind kind);

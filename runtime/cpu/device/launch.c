@@ -12,9 +12,13 @@
 #include "cpu/device/stopping.h"
 #include <string.h>
 
+#define LONG_LAUNCH_NS 500000000ULL
+
 struct run {
   const char *kernel;
   uint64_t number;
+  uint64_t start_ns;
+  bool is_long;
   bool is_stalled;
   void (*stall)(void *context, bool is_stalled);
   void *context;
@@ -103,7 +107,11 @@ static void on_incident(void *context, const struct incident *incident) {
 }
 
 static void on_progress(void *context, uint64_t blocks_done, uint64_t blocks) {
-  const struct run *run = context;
+  struct run *run = context;
+  if (!run->is_long && device_time_ns() - run->start_ns >= LONG_LAUNCH_NS) {
+    run->is_long = true;
+    incidents_tell_of_long_launch();
+  }
   if (!run->is_stalled)
     progress_show(run->kernel, run->number, blocks_done, blocks);
 }
@@ -118,7 +126,11 @@ static void on_stall(void *context, bool is_stalled) {
 enum incident_kind launch_run(const struct launch *launch,
                               void (*stall)(void *context, bool is_stalled), void *context) {
   static _Atomic uint64_t launches;
-  struct run run = {launch->kernel->name, ++launches, false, stall, context};
+  struct run run = {.kernel = launch->kernel->name,
+                    .number = ++launches,
+                    .start_ns = device_time_ns(),
+                    .stall = stall,
+                    .context = context};
   const struct grid_request request = {
       .program = launch->kernel->program,
       .grid = launch->grid,
@@ -133,10 +145,9 @@ enum incident_kind launch_run(const struct launch *launch,
       .listener = {&run, on_print, on_incident, on_progress, on_stall}};
   if (launch->is_cooperative && !request.workspace)
     stop_for_memory();
-  uint64_t start_ns = device_time_ns();
-  on_progress(&run, 0, 1);
+  progress_begin(run.kernel, run.number);
   enum incident_kind ending = grid_run(&request);
-  progress_pause(start_ns);
+  progress_end(run.number, device_time_ns() - run.start_ns);
   if (request.workspace)
     memory_free(request.workspace);
   return ending;

@@ -11,8 +11,7 @@
 #include <unistd.h>
 
 #define PATIENCE_NS 2000000000ULL
-#define UPDATE_NS 100000000ULL
-#define BLINK_NS 5000000ULL
+#define BLINK_NS 5000000ULL // A line that stays for less is never seen.
 
 // The line is drawn after the cursor, which stays where the program left it, and never wraps.
 #define BEGIN_LINE "\0337\033[?7l"
@@ -21,12 +20,14 @@
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static uint64_t first_launch_ns;
-static uint64_t last_try_ns;
 static bool is_shown;
+static bool was_last_launch_brief;
+static uint64_t brief_ns; // Of all brief launches together.
+static uint64_t next_note_ns = PATIENCE_NS;
 
 static bool is_watched(void) {
   const char *terminal = getenv("TERM");
-  if (!isatty(STDERR_FILENO) || (terminal && !strcmp(terminal, "dumb")))
+  if (options.is_quiet || !isatty(STDERR_FILENO) || (terminal && !strcmp(terminal, "dumb")))
     return false;
   pid_t foreground = tcgetpgrp(STDERR_FILENO);
   return foreground <= 0 || foreground == getpgrp();
@@ -42,19 +43,23 @@ static void draw(const char *kernel, uint64_t launch, double share) {
   is_shown = guest_write(STDERR_FILENO, line, strlen(line));
 }
 
-void progress_show(const char *kernel, uint64_t launch, uint64_t blocks_done, uint64_t blocks) {
-  if (options.is_quiet)
-    return;
+static void show(const char *kernel, uint64_t launch, double share) {
+  if (device_time_ns() - first_launch_ns >= PATIENCE_NS && is_watched())
+    draw(kernel, launch, share);
+}
+
+void progress_begin(const char *kernel, uint64_t launch) {
   pthread_mutex_lock(&lock);
-  uint64_t now = device_time_ns();
   if (!first_launch_ns)
-    first_launch_ns = now;
-  if (now - first_launch_ns >= PATIENCE_NS &&
-      now - last_try_ns >= (is_shown ? UPDATE_NS : BLINK_NS)) {
-    last_try_ns = now;
-    if (is_watched())
-      draw(kernel, launch, (double)blocks_done / (double)blocks);
-  }
+    first_launch_ns = device_time_ns();
+  if (!was_last_launch_brief)
+    show(kernel, launch, 0);
+  pthread_mutex_unlock(&lock);
+}
+
+void progress_show(const char *kernel, uint64_t launch, uint64_t blocks_done, uint64_t blocks) {
+  pthread_mutex_lock(&lock);
+  show(kernel, launch, (double)blocks_done / (double)blocks);
   pthread_mutex_unlock(&lock);
 }
 
@@ -66,7 +71,16 @@ void progress_erase(void) {
   pthread_mutex_unlock(&lock);
 }
 
-void progress_pause(uint64_t start_ns) {
-  if (device_time_ns() - start_ns >= BLINK_NS)
-    progress_erase();
+void progress_end(uint64_t launch, uint64_t duration_ns) {
+  progress_erase();
+  pthread_mutex_lock(&lock);
+  was_last_launch_brief = duration_ns < BLINK_NS;
+  if (was_last_launch_brief)
+    brief_ns += duration_ns;
+  if (brief_ns >= next_note_ns) {
+    next_note_ns *= 2;
+    if (is_watched())
+      guest_say("simulating, %" PRIu64 " launches so far", launch);
+  }
+  pthread_mutex_unlock(&lock);
 }

@@ -41,3 +41,8 @@ enum device_choice prepare_device(struct arena *arena, enum device_choice choice
   setenv(DEVICE_VARIABLE, choice == DEVICE_CPU ? "cpu" : "gpu", 1);
   return choice;
 }
+
+void erase_progress(void) {
+  if (takes_escapes(stderr))
+    fputs("\033[K", stderr);
+}

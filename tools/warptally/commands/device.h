@@ -11,4 +11,7 @@
 enum device_choice prepare_device(struct arena *arena, enum device_choice choice,
                                   const char *program, bool is_quiet);
 
+// A program that ends in the middle of a launch leaves the CPU executor's progress on the terminal.
+void erase_progress(void);
+
 #endif

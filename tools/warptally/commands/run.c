@@ -96,14 +96,14 @@ static void export_settings(struct arena *arena, const struct arguments *argumen
   add_library_folder(find_library_folder(arena));
 }
 
-// False after saying why the program can't run where it is to.
-static bool export_device(struct arena *arena, const struct arguments *arguments) {
+// DEVICE_UNKNOWN after saying why the program can't run where it is to.
+static enum device_choice export_device(struct arena *arena, const struct arguments *arguments) {
   enum device_choice device = prepare_device(arena, chosen_device(arguments),
                                              arguments->operands.items[0], is_quiet(arguments));
   for (int option = OPTION_CPU; device == DEVICE_GPU && option < OPTIONS; option++)
     if (arguments->values[option])
       say("warning: %s has no effect on a GPU; add --device cpu", run_command.options[option].name);
-  return device != DEVICE_UNKNOWN;
+  return device;
 }
 
 static void explain_missing_profile(const struct arguments *arguments) {
@@ -126,7 +126,8 @@ static int run(struct arena *arena, const struct arguments *arguments) {
   if (!check_settings(arguments))
     return STATUS_BAD_INPUT;
   export_settings(arena, arguments);
-  if (!export_device(arena, arguments))
+  enum device_choice device = export_device(arena, arguments);
+  if (device == DEVICE_UNKNOWN)
     return STATUS_BAD_INPUT;
   const char *list = create_profile_list(arena);
   if (!list) {
@@ -141,6 +142,8 @@ static int run(struct arena *arena, const struct arguments *arguments) {
          arguments->operands.count * sizeof *words);
   int status = 0;
   int error = run_child(words, &status);
+  if (status && device == DEVICE_CPU && !is_quiet(arguments))
+    erase_progress();
   struct profiles profiles = {0};
   size_t listed = read_listed_profiles(arena, list, &profiles);
   unlink(list);

@@ -8,11 +8,14 @@
 
 enum { TAB_WIDTH = 4 };
 
+bool takes_escapes(FILE *out) {
+  const char *kind = getenv("TERM");
+  return isatty(fileno(out)) && !(kind && !strcmp(kind, "dumb"));
+}
+
 struct terminal terminal_for(FILE *out) {
   const char *refusal = getenv("NO_COLOR");
-  const char *kind = getenv("TERM");
-  return (struct terminal){out, isatty(fileno(out)) && !(refusal && *refusal) &&
-                                    !(kind && !strcmp(kind, "dumb"))};
+  return (struct terminal){out, takes_escapes(out) && !(refusal && *refusal)};
 }
 
 void set_style(const struct terminal *terminal, enum style style) {

@@ -16,6 +16,7 @@ struct terminal {
   bool has_colour;
 };
 
+bool takes_escapes(FILE *out);
 struct terminal terminal_for(FILE *out);
 void set_style(const struct terminal *terminal, enum style style);
 
