@@ -238,6 +238,15 @@ bool memory_find(uint64_t address, struct region *region) {
   return holds;
 }
 
+bool memory_owns(uint64_t address) {
+  pthread_mutex_lock(&lock);
+  size_t spans = spans_rank(address);
+  const struct span *span = spans ? spans_at(spans - 1) : NULL;
+  bool owns = span && span->is_ours && address - span->address < span->size;
+  pthread_mutex_unlock(&lock);
+  return owns;
+}
+
 bool memory_nearest(uint64_t address, struct region *region) {
   pthread_mutex_lock(&lock);
   const struct region *nearest = live_neighbour(address, false);

@@ -37,6 +37,8 @@ bool memory_free(uint64_t address);
 
 // Finds the region, live or freed, that holds the address.
 bool memory_find(uint64_t address, struct region *region);
+// Whether the address is the device's, though it may lie between regions.
+bool memory_owns(uint64_t address);
 // Finds the live region that is closest to the address, for a message.
 bool memory_nearest(uint64_t address, struct region *region);
 // Changes whenever a region stops being live, so that callers can keep what they have found.

@@ -37,13 +37,13 @@ static uint64_t reach_of(const struct side *side, struct cudaExtent extent) {
   return overflows ? UINT64_MAX : reach;
 }
 
-// Finds out where the side lies. False if it is null or freed, or runs out of its region.
+// Finds out where the side lies. False if it is null or freed, or is not all within its region.
 static bool locate(struct side *side, struct cudaExtent extent) {
   struct region region;
   uint64_t reach = reach_of(side, extent);
   side->place = SIDE_PAGEABLE;
   if (!memory_find(side->address, &region))
-    return side->address && reach <= INT64_MAX;
+    return side->address && reach <= INT64_MAX && !memory_owns(side->address);
   if (region.kind == REGION_PINNED || region.kind == REGION_REGISTERED)
     side->place = SIDE_PINNED;
   else

@@ -57,6 +57,12 @@ int main(int argc, char **) {
   first = touched(4);
   printf("far apart: %d\n", labs(touched(4) - first) > 32768);
 
+  // What lies beside an allocation is not taken for the host's memory.
+  // CHECK: past the end: cudaErrorInvalidValue
+  char byte = 0;
+  printf("past the end: %s\n",
+         cudaGetErrorName(cudaMemcpy(&byte, first + 4, 1, cudaMemcpyDefault)));
+
   // CHECK: frees give back: 1
   long before = peak_mebibytes();
   for (int i = 0; i < 100; i++)
