@@ -1,5 +1,5 @@
 # libFuzzer is clang's, whichever compiler builds the rest.
-set(flags --driver-mode=gcc -std=c11 -O1 -g -D_GNU_SOURCE -DPOOL_SEPARATE_BLOCKS
+set(flags --driver-mode=gcc -std=c11 -O1 -g -D_GNU_SOURCE -DSEPARATE_PIECES
           -I${PROJECT_SOURCE_DIR}/runtime -fno-strict-aliasing -fsanitize=fuzzer,address,undefined
           -fno-sanitize-recover=all -mcx16 -fno-vectorize -fno-unroll-loops)
 set(sources ${CMAKE_CURRENT_SOURCE_DIR}/ptx_fuzzer.c)

@@ -2,6 +2,7 @@
 #ifndef WARPTALLY_CPU_PTX_POOL_H
 #define WARPTALLY_CPU_PTX_POOL_H
 
+#include "support/chunks.h"
 #include <setjmp.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -17,9 +18,7 @@ __attribute__((format(printf, 2, 3))) _Noreturn void fail(struct failure *failur
 
 struct pool {
   struct failure *failure; // Taken when memory runs out.
-  struct pool_chunk *chunks;
-  char *next;
-  size_t room;
+  struct chunks chunks;
 };
 
 // Zeroed, and aligned for any type.

@@ -2,14 +2,13 @@
 #ifndef WARPTALLY_SUPPORT_ARENA_H
 #define WARPTALLY_SUPPORT_ARENA_H
 
+#include "support/chunks.h"
 #include <setjmp.h>
 #include <stddef.h>
 #include <stdlib.h>
 
 struct arena {
-  struct arena_chunk *chunks;
-  char *next;
-  size_t room;
+  struct chunks chunks;
   jmp_buf *out_of_memory; // Where to go when an allocation fails; none ever returns null.
 };
 
