@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-// What an H100 allows a thread, and more calls than fit into that.
+// What an H100 allows a thread, and a depth at which endless recursion has used little memory.
 enum { LARGEST_STACK = 512 << 10, DEEPEST_CALL = 2048 };
 
 bool reserve_local(struct warp *warp, const struct op *op, uint64_t bytes) {

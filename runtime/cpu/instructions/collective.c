@@ -5,6 +5,9 @@
 // Every op here has two outputs, which are a value and a predicate, and then these.
 enum { SOURCE = 2, MEMBERS = 3 };
 
+enum shuffle { UP, DOWN, BUTTERFLY, INDEXED };
+enum vote { ALL, ANY, UNIFORM, BALLOT };
+
 // The lanes that take part in an op, and their inputs.
 struct party {
   u32 lanes; // Zero if the op must wait for some.
@@ -42,17 +45,6 @@ ALWAYS_INLINE struct party gather(const struct op *op, struct warp *warp, u32 la
   return (struct party){0};
 }
 
-ALWAYS_INLINE const struct op *give(const struct op *op, struct warp *warp, u32 lanes,
-                                    const u32 values[LANES], u32 bits) {
-  if (op->operands[0])
-    WRITE(0, values);
-  if (op->operands[1])
-    write_predicate(&PREDICATE(1), bits, lanes);
-  return op + 1;
-}
-
-enum shuffle { UP, DOWN, BUTTERFLY, INDEXED };
-
 ALWAYS_INLINE const struct op *shuffle(const struct op *op, struct warp *warp, u32 lanes,
                                        enum shuffle kind) {
   struct party party = gather(op, warp, lanes, WIDTH_32);
@@ -87,8 +79,6 @@ ALWAYS_INLINE const struct op *shuffle(const struct op *op, struct warp *warp, u
   return op + 1;
 }
 
-enum vote { ALL, ANY, UNIFORM, BALLOT };
-
 ALWAYS_INLINE const struct op *vote(const struct op *op, struct warp *warp, u32 lanes,
                                     enum vote kind) {
   struct party party = gather(op, warp, lanes, WIDTH_PREDICATE);
@@ -107,6 +97,15 @@ ALWAYS_INLINE const struct op *vote(const struct op *op, struct warp *warp, u32 
   if (kind == BALLOT)
     WRITE(0, ballots);
   else
+    write_predicate(&PREDICATE(1), bits, lanes);
+  return op + 1;
+}
+
+ALWAYS_INLINE const struct op *give(const struct op *op, struct warp *warp, u32 lanes,
+                                    const u32 values[LANES], u32 bits) {
+  if (op->operands[0])
+    WRITE(0, values);
+  if (op->operands[1])
     write_predicate(&PREDICATE(1), bits, lanes);
   return op + 1;
 }

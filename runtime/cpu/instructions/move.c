@@ -33,8 +33,8 @@ handler *select_handler(enum type type) {
 }
 
 // Joins neighbours until one value is left.
-static void emit_pack(struct decoder *decoder, const struct ptx_operand *vector, enum type type) {
-  uint32_t count = item_count(vector);
+static void emit_pack(struct decoder *decoder, const struct ptx_operand *vector, uint32_t count,
+                      enum type type) {
   operand_t parts[4];
   for (uint32_t n = 0; n < count; n++)
     parts[n] = read_operand(decoder, item_at(decoder, vector, n), B32);
@@ -48,8 +48,8 @@ static void emit_pack(struct decoder *decoder, const struct ptx_operand *vector,
   result(decoder, type, parts[0]);
 }
 
-static void emit_unpack(struct decoder *decoder, const struct ptx_operand *vector, enum type type) {
-  uint32_t count = item_count(vector);
+static void emit_unpack(struct decoder *decoder, const struct ptx_operand *vector, uint32_t count,
+                        enum type type) {
   operand_t whole = input(decoder, 1, type);
   for (uint32_t n = 0; n < count; n++)
     EMIT(decoder, by_width(type, part_of_32, part_of_64),
@@ -68,9 +68,9 @@ static void decode_move(struct decoder *decoder) {
   else if ((count != 2 && count != 4) || count > type_bytes(type))
     refuse(decoder);
   else if (item_count(from) > 1)
-    emit_pack(decoder, from, type);
+    emit_pack(decoder, from, count, type);
   else
-    emit_unpack(decoder, to, type);
+    emit_unpack(decoder, to, count, type);
 }
 
 static void decode_select(struct decoder *decoder) {

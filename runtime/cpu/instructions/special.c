@@ -7,16 +7,16 @@
 #define VECTORS "%ctaid %ntid %nctaid %clusterid %nclusterid"
 #define SCALARS "%warpid %smid %nsmid %dynamic_smem_size %total_smem_size %envreg1 %envreg2"
 enum uniform {
-  BLOCK_INDEX,
+  BLOCK_INDEX = 0,
   BLOCK_SHAPE = 3,
   GRID_SHAPE = 6,
   WARP_INDEX = 9,
-  SM_INDEX,
-  SM_COUNT,
-  DYNAMIC_SHARED,
-  ALL_SHARED,
-  WORKSPACE_HIGH,
-  WORKSPACE_LOW
+  SM_INDEX = 10,
+  SM_COUNT = 11,
+  DYNAMIC_SHARED = 12,
+  ALL_SHARED = 13,
+  WORKSPACE_HIGH = 14,
+  WORKSPACE_LOW = 15
 };
 
 static u32 uniform_value(const struct warp *warp, enum uniform which) {
