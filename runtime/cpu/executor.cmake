@@ -37,6 +37,7 @@ set(executor_sources
   instructions/printf.c
   instructions/special.c
   instructions/table.c
+  instructions/video.c
   instructions/watch.c
   instructions/wide.c
   ptx/body.c

@@ -27,6 +27,7 @@ struct decoder {
   struct function *function;
   struct drafts drafts;
   operand_t carry;
+  struct names swapped; // The registers that hold the address of a compare-and-swap.
   // Of the current instruction.
   const struct ptx_instruction *instruction;
   struct location location;

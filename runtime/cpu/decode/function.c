@@ -91,6 +91,17 @@ static void decode_instruction(struct decoder *decoder) {
   }
 }
 
+static void find_swapped(struct decoder *decoder, const struct ptx_body *body) {
+  EACH(each, body->instructions) {
+    if (!span_is(each->opcode, "atom") || each->operands.count < 2)
+      continue;
+    EACH(modifier, each->modifiers)
+      if (span_is(*modifier, "cas") && each->operands.items[1].name.length)
+        names_put(&decoder->builder->scratch, &decoder->swapped, each->operands.items[1].name,
+                  each);
+  }
+}
+
 static void decode_body(struct decoder *decoder, const struct ptx_body *body) {
   struct drafts *drafts = &decoder->drafts;
   uint32_t *starts = POOL_NEW(&decoder->builder->scratch, uint32_t, body->instructions.count + 1);
@@ -116,6 +127,7 @@ void decode_function(struct builder *builder, struct function *function) {
   new_register(&decoder, WIDTH_PREDICATE); // Which would be NO_OPERAND.
   decoder.carry = new_register(&decoder, WIDTH_32);
   place_parameters(&decoder, &body);
+  find_swapped(&decoder, &body);
   decode_body(&decoder, &body);
   arrange_ops(&builder->scratch, &decoder.drafts);
   function->register_bytes = place_registers(&builder->scratch, &decoder.drafts);

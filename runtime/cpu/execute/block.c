@@ -57,7 +57,7 @@ static bool start_warp(struct block *block, struct warp *warp) {
   warp->fuel = TURN;
   warp->barrier = NO_BARRIER;
   warp->frame = NULL;
-  warp->next_watch = warp->waiting_turns = warp->fruitless_tests = 0;
+  warp->new_watches = warp->waiting_turns = warp->fruitless_tests = 0;
   warp->frame = frame_open(warp, kernel, NULL, warp->active);
   if (!warp->frame)
     return false;

@@ -42,6 +42,9 @@ struct worker {
   struct frame **spare_frames; // For each function.
   bool is_idle;                // It spins, or has finished.
   struct stray_reads *stray_reads;
+  // Since when it has seen no block end, and how many had by then.
+  uint64_t haul_since;
+  uint64_t done_before_haul;
 
   // Live regions that its accesses have found, and for each op a guess at which it wants.
   uint64_t generation;
@@ -50,6 +53,7 @@ struct worker {
   uint8_t hints[HINTS];
   // Ops, by the same hash, at which lanes have waited for others of their warp before.
   const struct op *impatient[HINTS];
+  alignas(WIDEST_ACCESS) char stray_values[LANES][WIDEST_ACCESS]; // Of the latest read.
 };
 
 struct stray_reads {
@@ -59,6 +63,7 @@ struct stray_reads {
   struct incident incident;
 };
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): threads write to lines of their own.
 struct grid {
   const struct grid_request *request;
   const struct program *program;

@@ -41,15 +41,21 @@ enum warp_state {
   WARP_FAILED,
 };
 
-// What an op that polls memory last saw.
+// What an op that polls memory has seen, as digests. A lap lasts from one poll until the same comes
+// again: at once if it polls one address, or after all the others that it polls in turn.
 struct watch {
   const struct op *op;
-  uint64_t digest;
-  uint32_t repeats;
+  uint64_t first; // The poll that begins a lap.
+  uint64_t latest;
+  uint64_t lap;
+  uint64_t last_lap;
+  uint32_t length;  // Of this lap so far, without its first poll.
+  uint32_t longest; // A lap that grows past this is given up.
+  uint32_t repeats; // Laps in a row that were alike.
 };
 
 enum { WATCHES = 8, TURN = 4096 };
-enum { BARRIERS = 16, NO_BARRIER = BARRIERS, MIXED_BARRIERS };
+enum { BARRIERS = 16, NO_BARRIER = BARRIERS, MIXED_BARRIERS = BARRIERS + 1 };
 
 // What lanes at different ops have brought to a meeting.
 struct meeting {
@@ -87,11 +93,11 @@ struct warp {
   uint32_t threads_for;
   uint32_t threads_against;
 
-  uint32_t
-      waiting_turns; // Its next turns that count as spinning, since a wait may pause between polls.
+  // Its next turns that count as spinning, since a wait may pause between polls.
+  uint32_t waiting_turns;
   uint32_t fruitless_tests; // Of a barrier in memory, since it last saw or did anything else.
   uint32_t polls;
-  uint32_t next_watch;
+  uint32_t new_watches;
   struct watch watches[WATCHES];
   struct meeting meeting;
 };

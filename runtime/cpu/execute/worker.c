@@ -2,7 +2,8 @@
 //
 // It runs one block at a time, which keeps memory small. But a GPU holds many at once, and a kernel
 // may count on that. So when every thread's blocks only poll, more are started, as many as the GPU
-// would hold.
+// would hold. A wait may also pass for work; so they are started too, if more slowly and only
+// within the budget, when no block has ended for long.
 #include "cpu/execute/access.h"
 
 #include <sched.h>
@@ -13,6 +14,7 @@
 #define CROWDING_NS 20000000U
 #define OVERCROWDING_NS 3000000000U
 #define STALL_NS 50000000U
+#define LONG_HAUL_NS 500000000U
 
 static void set_stalled(struct grid *grid, bool is_stalled) {
   const struct grid_listener *listener = &grid->request->listener;
@@ -53,14 +55,23 @@ static bool start_block(struct worker *worker) {
   return true;
 }
 
-// Whether a wait this long earns another block.
-static bool may_add_block(struct grid *grid, uint64_t waited) {
+enum room { NO_ROOM, ROOM_ON_A_GPU, ROOM_IN_BUDGET };
+
+static enum room room_for_block(const struct grid *grid) {
   uint64_t done = grid->blocks_done;
   uint64_t started = grid->blocks_started;
   uint64_t held = started - done;
   if (started >= grid->blocks || held >= grid->request->resident_blocks)
+    return NO_ROOM;
+  return held < grid->blocks_in_budget ? ROOM_IN_BUDGET : ROOM_ON_A_GPU;
+}
+
+// Whether a wait this long earns another block.
+static bool may_add_block(struct grid *grid, uint64_t waited) {
+  enum room room = room_for_block(grid);
+  if (room == NO_ROOM)
     return false;
-  uint64_t patience = held < grid->blocks_in_budget ? CROWDING_NS : OVERCROWDING_NS;
+  uint64_t patience = room == ROOM_IN_BUDGET ? CROWDING_NS : OVERCROWDING_NS;
   if (waited > patience && waited > grid->longest_wait)
     grid->longest_wait = waited;
   return grid->longest_wait > patience;
@@ -78,6 +89,26 @@ static void wait_for_others(struct worker *worker, uint32_t held) {
   else if (!grid->busy_workers && waited > STALL_NS)
     set_stalled(grid, true);
   sched_yield();
+}
+
+// Doubles its blocks, up to its share, whenever a long while has passed in which no block ended.
+static void widen_long_haul(struct worker *worker) {
+  struct grid *grid = worker->grid;
+  uint64_t now = clock_ns();
+  uint64_t done = grid->blocks_done;
+  if (worker->haul_since && done == worker->done_before_haul) {
+    if (now - worker->haul_since < LONG_HAUL_NS)
+      return;
+    uint64_t held = 0;
+    for (const struct block *block = worker->blocks; block; block = block->next)
+      held++;
+    uint64_t share = (grid->blocks - done - 1) / grid->request->threads + 1;
+    for (uint64_t count = held; count < 2 * held && count < share; count++)
+      if (room_for_block(grid) != ROOM_IN_BUDGET || !start_block(worker))
+        break;
+  }
+  worker->haul_since = now;
+  worker->done_before_haul = done;
 }
 
 // Gives each of its blocks a turn. Returns how many there are if they all spun, or else zero.
@@ -121,5 +152,7 @@ bool worker_step(struct worker *worker) {
   set_idle(worker, spinning);
   if (spinning)
     wait_for_others(worker, spinning);
+  if (worker->blocks)
+    widen_long_haul(worker);
   return true;
 }

@@ -151,7 +151,7 @@ static void decode_atomic(struct decoder *decoder) {
   if (!first)
     return;
   emit_watch(decoder, address, olds[0], type,
-             operation == EXCHANGE || operation == COMPARE_AND_SWAP);
+             operation == EXCHANGE || operation == COMPARE_AND_SWAP ? POLL_LOCK : POLL_READ);
   for (u32 n = 0; n < count; n++)
     assign(decoder, item_at(decoder, operand_at(decoder, 0), n), type, olds[n]);
 }
@@ -165,7 +165,7 @@ static HANDLER(run_fence) {
 
 // A loop around a fence or a sleep may be waiting with plain loads.
 static void emit_pause(struct decoder *decoder) {
-  emit_watch(decoder, constant(decoder, B64, 0), constant(decoder, B32, 0), B32, false);
+  emit_watch(decoder, constant(decoder, B64, 0), constant(decoder, B32, 0), B32, POLL_PAUSE);
 }
 
 static void decode_fence(struct decoder *decoder) {

@@ -18,7 +18,7 @@ extern const struct instruction wide_instructions[]; // Those whose type is b128
 extern const struct instruction atomic_instructions[], bit_instructions[],
     collective_instructions[], compare_instructions[], control_instructions[],
     convert_instructions[], memory_instructions[], move_instructions[], call_instructions[],
-    copy_instructions[], phase_instructions[];
+    copy_instructions[], phase_instructions[], video_instructions[];
 
 // Null for an opcode that is not supported.
 instruction_decoder *decoder_for(const struct decoder *decoder);
@@ -41,13 +41,19 @@ static inline handler *by_width(enum type type, handler *for_32, handler *for_64
 //===--- What more than one file needs ---===//
 
 handler *copy_handler(enum type type);
-handler *
-select_handler(enum type type); // The first input where the third is true, else the second.
+// The first input where the third is true, else the second.
+handler *select_handler(enum type type);
 handler narrow, widen_signed, widen_unsigned;
 handler extend_signed, extend_unsigned; // The mode is the number of bits to fill.
 handler pack_bytes, pack_halves;        // The first input becomes the low part.
 
 handler *add_handler(enum type type);
+
+// The byte or the half that starts at this bit.
+static inline int32_t part_of_word(uint32_t word, uint32_t shift, uint32_t bits, bool is_signed) {
+  uint32_t topmost = word >> shift << (32 - bits);
+  return is_signed ? (int32_t)topmost >> (32 - bits) : (int32_t)(topmost >> (32 - bits));
+}
 
 #define LOGIC_NAMES "and or xor"
 enum logic { LOGIC_AND, LOGIC_OR, LOGIC_XOR };
@@ -77,10 +83,11 @@ handler read_dynamic_shared_address;
 // NO_OPERAND if the name is not that of a special register.
 operand_t read_special_register(struct decoder *decoder, const struct ptx_operand *operand);
 
-// Follows an op that read memory for which another thread may be awaited. `is_lock` says that a
-// repeat is next to certain to be a wait.
+// When one of the last two repeats, it is next to certain to be a wait.
+enum poll { POLL_READ, POLL_PAUSE, POLL_LOCK, POLL_PHASE };
+// Follows an op with which a thread may be waiting for another.
 void emit_watch(struct decoder *decoder, operand_t address, operand_t value, enum type type,
-                bool is_lock);
+                enum poll poll);
 
 // Null unless the CUDA libraries give device code a function of that name and signature.
 handler *builtin_named(struct span name, const struct signature *signature);

@@ -245,17 +245,14 @@ static void decode_absolute_difference(struct decoder *decoder) {
 
 enum { DOT_A_SIGNED = 1, DOT_B_SIGNED = 2, DOT_OF_TWO = 4, DOT_HIGH = 8 };
 
-static u32 field_of(u32 value, u32 index, u32 bits, bool is_signed) {
-  u32 top = value << (32 - bits * (index + 1));
-  return is_signed ? (u32)((s32)top >> (32 - bits)) : top >> (32 - bits);
-}
-
 static u32 dot_product(u32 a, u32 b, u32 mode) {
-  u32 count = mode & DOT_OF_TWO ? 2 : 4;
+  u32 bits = mode & DOT_OF_TWO ? 16 : 8;
   u32 sum = 0;
-  for (u32 n = 0; n < count; n++)
-    sum += field_of(a, n, 32 / count, mode & DOT_A_SIGNED) *
-           field_of(b, mode & DOT_HIGH ? n + 2 : n, 8, mode & DOT_B_SIGNED);
+  if (mode & DOT_HIGH)
+    b >>= 16;
+  for (u32 shift = 0; shift < 32; shift += bits, b >>= 8)
+    sum += (u32)(part_of_word(a, shift, bits, mode & DOT_A_SIGNED) *
+                 part_of_word(b, 0, 8, mode & DOT_B_SIGNED));
   return sum;
 }
 

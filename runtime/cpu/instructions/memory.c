@@ -145,14 +145,23 @@ static struct transfer take_transfer(struct decoder *decoder, u32 address_index)
   return transfer;
 }
 
+// How many of a load's bytes the source asked for.
+static uint8_t bytes_meant(struct decoder *decoder, uint8_t bytes, bool is_atomic) {
+  // Compilers and libraries make atomics on bytes and halves out of loads and swaps of their words.
+  if (bytes <= 4 && (is_atomic || names_get(&decoder->swapped, operand_at(decoder, 1)->name)))
+    return 1;
+  u32 mask = decoder->instruction->used_bytes;
+  int used = mask ? 32 - __builtin_clz(mask) : bytes;
+  return used < bytes ? (uint8_t)used : bytes;
+}
+
 static void decode_load(struct decoder *decoder) {
   struct transfer transfer = take_transfer(decoder, 1);
   enum type type = transfer.type;
-  bool may_poll = take_any(decoder, "volatile relaxed acquire cv cg") >= 0;
+  bool is_atomic = take_any(decoder, "relaxed acquire") >= 0;
+  bool may_poll = is_atomic || take_any(decoder, "volatile cv cg") >= 0;
   ignore(decoder, "mmio nc ca cg cs lu");
-  u32 used = decoder->instruction->used_bytes;
-  if (used && 32U - (u32)__builtin_clz(used) < transfer.access.bytes)
-    transfer.access.used_bytes = (uint8_t)(32 - __builtin_clz(used));
+  transfer.access.used_bytes = bytes_meant(decoder, transfer.access.bytes, is_atomic);
 
   operand_t operands[MOST_OPERANDS] = {0};
   bool is_direct[MOST_ELEMENTS] = {0};
@@ -167,7 +176,7 @@ static void decode_load(struct decoder *decoder) {
   op->access = transfer.access;
   op->mode = transfer.count + (is_signed(type) ? EXTENDS_SIGN : 0);
   if (may_poll)
-    emit_watch(decoder, transfer.address, operands[0], type, false);
+    emit_watch(decoder, transfer.address, operands[0], type, POLL_READ);
   for (u32 n = 0; n < transfer.count; n++)
     if (!is_direct[n])
       assign(decoder, item_at(decoder, transfer.values, n), type, operands[n]);

@@ -130,7 +130,7 @@ static void decode_test(struct decoder *decoder) {
                        input(decoder, 2, test == BY_PARITY ? U32 : B64));
   op->mode = test;
   op->access = barrier.access;
-  emit_watch(decoder, barrier.address, constant(decoder, B32, 0), B32, true);
+  emit_watch(decoder, barrier.address, constant(decoder, B32, 0), B32, POLL_PHASE);
 }
 
 static LANEWISE(read_pending, u32, (union phased){A(u64)}.pending);

@@ -20,7 +20,8 @@ instruction_decoder *decoder_for(const struct decoder *decoder) {
                                        atomic_instructions,
                                        copy_instructions,
                                        phase_instructions,
-                                       call_instructions};
+                                       call_instructions,
+                                       video_instructions};
   for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
     for (const struct instruction *each = lists[i]; each->opcodes; each++)
       if (opcode_in(decoder, each->opcodes) >= 0)

@@ -103,7 +103,7 @@ static void decode_access(struct decoder *decoder) {
   struct halves old = halves_of(decoder, 0, true);
   EMIT(decoder, fetch_old_high, old.high);
   EMIT(decoder, copy_handler(B64), old.low, low);
-  emit_watch(decoder, address, low, B64, kind != LOAD);
+  emit_watch(decoder, address, low, B64, kind == LOAD ? POLL_READ : POLL_LOCK);
 }
 
 const struct instruction wide_instructions[] = {

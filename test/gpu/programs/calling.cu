@@ -141,6 +141,17 @@ __global__ void tangled(int *cells) {
   cells[threadIdx.x] = tangle(static_cast<int>(threadIdx.x));
 }
 
+// The SIMD video intrinsics, on parts that overflow in each direction.
+__global__ void word_parts(int *cells) {
+  unsigned a = 0x80ff7f01U + cells[64];
+  unsigned b = 0xff02017fU;
+  const unsigned words[] = {__vadd4(a, b),   __vaddus4(a, b),    __vaddss4(a, b), __vsubss2(a, b),
+                            __vsubus4(a, b), __vabsdiffu4(a, b), __vsadu4(a, b),  __vsads2(a, b),
+                            __vavgs4(a, b),  __vmaxs4(a, b),     __vminu2(a, b),  __vcmpltu4(a, b),
+                            __vsetges4(a, b)};
+  cells[threadIdx.x] = static_cast<int>(words[threadIdx.x]);
+}
+
 __global__ void speak(const char *text) {
   if (threadIdx.x != 33)
     return;
@@ -161,6 +172,10 @@ int main() {
   TRY(any_space, 1, 48, 48, by_space[i % 3]);
   TRY(growing_stack, 1, 48, 48, on_the_stack(i + 1));
   TRY(tangled, 1, 200, 200, tangle(i));
+  const unsigned words[] = {0x7f018080, 0xffff8080, 0x80017f7f, 0x81fd7d82, 0x00fd7e00,
+                            0x7ffd7e7e, 0x278,      0xfb85,     0xbf014040, 0xff027f7f,
+                            0x80ff017f, 0xff0000ff, 0x00000100};
+  TRY(word_parts, 1, 13, 13, static_cast<int>(words[i]));
   OK(cudaMemcpy(cells, "abcdef", sizeof "abcdef", cudaMemcpyHostToDevice));
   speak<<<1, 64>>>(reinterpret_cast<char *>(cells));
   OK(cudaDeviceSynchronize());

@@ -76,6 +76,26 @@ __global__ void round_robin(int *cells) {
   cells[threadIdx.x] = 1;
 }
 
+// Every block adds up all the blocks' flags, again and again.
+__global__ void head_count(int *cells) {
+  volatile int *flags = cells;
+  flags[blockIdx.x] = 1;
+  for (unsigned present = 0; present < gridDim.x;) {
+    present = 0;
+    for (unsigned block = 0; block < gridDim.x; block++)
+      present += flags[block];
+  }
+}
+
+// Nothing marks these loads as polls; only the barrier makes the compiler repeat them.
+__global__ void plain_wait(int *cells) {
+  if (blockIdx.x)
+    cells[1] = 1;
+  while (__syncthreads_and(!cells[1])) {
+  }
+  cells[0] = 1;
+}
+
 __device__ __noinline__ int swap_with_neighbour(int value) {
   return __shfl_xor_sync(~0U, value, 1);
 }
@@ -184,6 +204,25 @@ __global__ void bulk(int *cells) {
   cells[threadIdx.x] = reinterpret_cast<int *>(tile)[63 - threadIdx.x];
 }
 
+// The last arrival is late, since its lane first waits for the next block.
+__global__ void late_arrival(int *cells) {
+  __shared__ long barrier;
+  volatile int *flags = cells;
+  if (!threadIdx.x)
+    __nvvm_mbarrier_init(&barrier, 32);
+  __syncthreads();
+  if (!threadIdx.x && blockIdx.x + 1 < gridDim.x)
+    while (!flags[blockIdx.x + 1]) {
+    }
+  // Long enough for the block before this one to test its barrier very often.
+  for (long long start = clock64(); blockIdx.x == 1 && clock64() - start < 200000000;) {
+  }
+  long token = __nvvm_mbarrier_arrive(&barrier);
+  while (!__nvvm_mbarrier_test_wait(&barrier, token)) {
+  }
+  flags[blockIdx.x] = 1;
+}
+
 __global__ void count_at_barrier(int *cells) {
   if (threadIdx.x < 70)
     cells[threadIdx.x] = __syncthreads_count(threadIdx.x % 7 == 0);
@@ -207,11 +246,14 @@ int main() {
   TRY(patient_chain, 6, 1, 6, 6 - i);
   TRY(roll_call, 100, 64, 100, 1);
   TRY(round_robin, 1, 32, 32, 1);
+  TRY(head_count, 100, 1, 100, 1);
+  TRY(plain_wait, 2, 32, 2, 1);
   TRY(meet_apart, 1, 32, 32, (i ^ 1) * 10 + 8000);
   TRY(halves, 1, 32, 32, (i % 4 != 3) * (i < 16 ? 84 : 276));
   TRY(hand_over, 1, 64, 32, 55 * i);
   TRY(phases, 1, 64, 64, 4 * (63 - i) + 6 * 64);
   TRY(bulk, 1, 64, 64, 63 - i);
+  TRY(late_arrival, 2, 32, 2, 1);
   TRY(count_at_barrier, 1, 128, 70, 10);
   TRY(contend, 400, 2, 2, 400 * 2 * 50);
   OK(cudaFree(zeroed_cells()));
