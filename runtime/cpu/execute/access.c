@@ -102,7 +102,7 @@ static void describe_stray(char text[INCIDENT_TEXT_BYTES], struct warp *warp, st
   text += length;
   enum space space = access.space ? access.space : space_of(address);
   struct region region;
-  if (space >= SPACE_SHARED) {
+  if (space >= SPACE_SHARED && space <= SPACE_PARAM) {
     struct extent extent = extent_for(warp, NULL, access.space, address);
     describe_offset(text, room, address, extent.begin, extent.bytes, spaces[space]);
   } else if (memory_find(address, &region) && region.is_freed) {
@@ -135,11 +135,24 @@ static enum verdict judge(struct warp *warp, const struct op *op, struct access 
   return purpose != FOR_READING && extent.is_read_only ? READ_ONLY : ALLOWED;
 }
 
+// Zeros, after those of its bytes that are in bounds.
+static char *stray_value(struct warp *warp, const struct op *op, enum space space, uint64_t address,
+                         uint32_t lane) {
+  struct extent extent = extent_for(warp, op, space, address);
+  uint64_t offset = address - extent.begin;
+  char *value = memset(warp->worker->stray_values[lane], 0, WIDEST_ACCESS);
+  if (offset < extent.bytes)
+    memcpy(value, extent.memory + offset + lane * extent.lane_stride,
+           extent.bytes - offset < WIDEST_ACCESS ? extent.bytes - offset : WIDEST_ACCESS);
+  return value;
+}
+
 static bool locate_each(struct warp *warp, const struct op *op, struct access access,
                         enum purpose purpose, const uint64_t addresses[LANES], uint32_t lanes,
                         char *pointers[LANES]) {
-  static alignas(WIDEST_ACCESS) char zeros[WIDEST_ACCESS];
   uint32_t strays = 0;
+  // Another block may have freed a region that is known here, and got its address again for more.
+  forget_freed_regions(warp->worker);
   EACH_LANE(lane, lanes) {
     uint64_t address = addresses[lane] + (uint64_t)access.offset;
     enum verdict verdict = judge(warp, op, access, purpose, address, lane, &pointers[lane]);
@@ -147,7 +160,7 @@ static bool locate_each(struct warp *warp, const struct op *op, struct access ac
       continue;
     if (verdict == STRAY && purpose == FOR_READING) {
       strays |= 1U << lane;
-      pointers[lane] = zeros;
+      pointers[lane] = stray_value(warp, op, access.space, address, lane);
       continue;
     }
     static const enum incident_kind kinds[] = {[STRAY] = INCIDENT_STRAY_WRITE,
@@ -187,7 +200,9 @@ VECTORIZED bool locate(struct warp *warp, const struct op *op, struct access acc
   uint64_t outside = 0; // In its top bit.
   uint64_t low_bits = 0;
   uint64_t *restrict found = (uint64_t *)pointers;
+#ifndef __clang__
 #pragma GCC ivdep
+#endif
   for (uint32_t i = 0; i < LANES; i++) {
     uint64_t offset = choose_64(lanes, i, addresses[i], first) + shift;
     outside |= offset | (last - offset);

@@ -18,7 +18,7 @@ ALWAYS_INLINE enum space space_of(uint64_t address) {
 
 enum purpose { FOR_READING, FOR_WRITING, FOR_UPDATING };
 
-// Gives a pointer for each of the lanes; that of a stray read is to zeros. Returns false after it
+// Gives a pointer for each of the lanes; a read finds zeros where it strays. Returns false after it
 // has failed the launch.
 bool locate(struct warp *warp, const struct op *op, struct access access, enum purpose purpose,
             const uint64_t addresses[LANES], uint32_t lanes, char *pointers[LANES]);

@@ -11,8 +11,11 @@ struct span device_string(struct warp *warp, uint32_t lane, uint64_t address) {
   return text ? (struct span){text, strnlen(text, room < LONGEST ? room : LONGEST)} : span_of("");
 }
 
-static struct span checked_string(struct printing *printing, uint64_t address) {
+// It needs no terminator if it is cut at a precision, which is negative for none.
+static struct span checked_string(struct printing *printing, uint64_t address, int precision) {
   struct span string = device_string(printing->warp, printing->lane, address);
+  if (precision >= 0 && (size_t)precision <= string.length)
+    return (struct span){string.text, (size_t)precision};
   uint64_t room = 0;
   printing->has_strayed |=
       !readable(printing->warp, printing->lane, address + string.length, &room);
@@ -94,9 +97,8 @@ static void print_value(struct printing *printing, struct conversion conversion)
   int width = conversion.width;
   int precision = conversion.precision;
   if (conversion.kind == 's') {
-    struct span string = bits ? checked_string(printing, bits) : span_of("(null)");
-    bool is_cut = precision >= 0 && (size_t)precision < string.length;
-    fprintf(stream, format, width, is_cut ? precision : (int)string.length, string.text);
+    struct span string = bits ? checked_string(printing, bits, precision) : span_of("(null)");
+    fprintf(stream, format, width, (int)string.length, string.text);
   } else if (conversion.kind == 'p') {
     fprintf(stream, format, width, precision, (void *)host_pointer(bits));
   } else if (is_word) {
@@ -113,7 +115,7 @@ static void print_value(struct printing *printing, struct conversion conversion)
 int print_formatted(struct printing *printing, uint64_t format) {
   if (!format)
     return -1;
-  struct span text = checked_string(printing, format);
+  struct span text = checked_string(printing, format, -1);
   struct cursor cursor = {text.text, text.text + text.length};
   while (cursor.at < cursor.end) {
     const char *start = cursor.at++;

@@ -1,11 +1,11 @@
 // Accesses are checked to the byte, in every space.
 // RUN: rm -rf %t && mkdir %t && cd %t && cp %s bounds.cu && %cpu_cc bounds.cu -o bounds
-// RUN: for what in edges shared local null; do %cpu -o profile ./bounds $what 2>&1 \
+// RUN: for what in edges tail shared local null; do %cpu -o profile ./bounds $what 2>&1 \
 // RUN:   | FileCheck %s --check-prefixes=READ,${what^^} || exit 1; done
 // RUN: for what in write spill freed heap misaligned constant; do %cpu -o profile ./bounds $what 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=${what^^} || exit 1; done
-// RUN: %cpu -o profile ./bounds exact 2>&1 | FileCheck %s --check-prefix=READ \
-// RUN:   --implicit-check-not='out of bounds'
+// RUN: for what in exact parts text; do %cpu -o profile ./bounds $what 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=READ --implicit-check-not='out of bounds' || exit 1; done
 
 #include <cstdio>
 #include <string>
@@ -17,6 +17,22 @@ __global__ void read_at(int *sum, const char *bytes, int offset) {
   // EDGES: bounds.cu:[[#@LINE+2]]: out of bounds: 2 reads
   // EDGES: read of 1 byte at offset -1 of an allocation of 32 bytes, by thread (0,0,0)
   atomicAdd(sum, bytes[static_cast<int>(threadIdx.x) + offset]);
+}
+
+// The part of a vector that is in bounds keeps its value.
+__global__ void read_tail(int *sum) {
+  extern __shared__ int4 vectors[];
+  vectors[0].z = 32;
+  __syncthreads();
+  // TAIL: bounds.cu:[[#@LINE+1]]: out of bounds: 1 read
+  int4 tail = vectors[0];
+  *sum = tail.x + tail.y + tail.z + tail.w;
+}
+
+// A string that is cut at a precision needs no terminator.
+__global__ void print_all(int *sum, const char *bytes) {
+  printf("%.32s\n", bytes);
+  *sum = 32;
 }
 
 __global__ void read_pointer(int *sum, const int *pointer) {
@@ -62,6 +78,18 @@ __global__ void use_heap(int *sum) {
   *sum = *word; // NOLINT(clang-analyzer-unix.Malloc)
 }
 
+// An atomic on the last half of a buffer works on a word that reaches past its end.
+__global__ void use_parts(int *sum) {
+  extern __shared__ unsigned short halves[];
+  halves[2] = 0;
+  __syncthreads();
+  __atomic_fetch_add(&halves[2], 1, __ATOMIC_RELAXED);
+  __syncthreads();
+  int word = 0; // This is how libcu++ loads it.
+  asm volatile("ld.relaxed.cta.b32 %0, [%1];" : "=r"(word) : "l"(&halves[2]) : "memory");
+  *sum = word & 0xffff;
+}
+
 __constant__ int fixed; // NOLINT(bugprone-dynamic-static-initializers)
 
 static void launch(const std::string &what, int *sum, char *bytes) {
@@ -69,6 +97,12 @@ static void launch(const std::string &what, int *sum, char *bytes) {
   cudaGetSymbolAddress(&constant, fixed);
   if (what == "exact")
     read_at<<<1, 32>>>(sum, bytes, 0);
+  if (what == "parts")
+    use_parts<<<1, 32, 3 * sizeof(short)>>>(sum);
+  if (what == "text")
+    print_all<<<1, 1>>>(sum, bytes);
+  if (what == "tail")
+    read_tail<<<1, 1, 3 * sizeof(int)>>>(sum);
   if (what == "edges")
     read_at<<<1, 34>>>(sum, bytes, -1);
   if (what == "null")
