@@ -3,23 +3,21 @@
 #include "cpu/execute/lanes.h"
 #include "cpu/instructions/instructions.h"
 
-// Those that are the same in every lane. The first three have three components.
+// Those that are the same in every lane. A vector has a number for each component.
 #define VECTORS "%ctaid %ntid %nctaid %clusterid %nclusterid"
 #define SCALARS "%warpid %smid %nsmid %dynamic_smem_size %total_smem_size %envreg1 %envreg2"
-enum uniform {
-  BLOCK_INDEX = 0,
-  BLOCK_SHAPE = 3,
-  GRID_SHAPE = 6,
+enum { BLOCK_INDEX = 0, BLOCK_SHAPE = 3, GRID_SHAPE = 6 };
+enum {
   WARP_INDEX = 9,
-  SM_INDEX = 10,
-  SM_COUNT = 11,
-  DYNAMIC_SHARED = 12,
-  ALL_SHARED = 13,
-  WORKSPACE_HIGH = 14,
-  WORKSPACE_LOW = 15
+  SM_INDEX,
+  SM_COUNT,
+  DYNAMIC_SHARED,
+  ALL_SHARED,
+  WORKSPACE_HIGH,
+  WORKSPACE_LOW
 };
 
-static u32 uniform_value(const struct warp *warp, enum uniform which) {
+static u32 uniform_value(const struct warp *warp, u32 which) {
   const struct grid *grid = warp->worker->grid;
   const struct grid_request *request = grid->request;
   if (which < WARP_INDEX) {
@@ -117,8 +115,7 @@ operand_t read_special_register(struct decoder *decoder, const struct ptx_operan
   if (component >= 0 && span_is(name, "%tid"))
     return emit_read(decoder, read_thread_index, U32, (u32)component);
   if (component >= 0 && vector >= 0) {
-    static const enum uniform firsts[] = {BLOCK_INDEX, BLOCK_SHAPE, GRID_SHAPE, BLOCK_INDEX,
-                                          GRID_SHAPE};
+    static const u32 firsts[] = {BLOCK_INDEX, BLOCK_SHAPE, GRID_SHAPE, BLOCK_INDEX, GRID_SHAPE};
     return emit_read(decoder, read_uniform, U32, firsts[vector] + (u32)component);
   }
   if (span_index(name, SCALARS) >= 0)
