@@ -60,8 +60,11 @@ static struct op *add_jump(struct arrangement *arrangement, handler *run, uint32
 }
 
 static void add_node(struct arrangement *arrangement, const struct node *node) {
-  for (uint32_t i = node->begin; i < node->end; i++)
-    *PUSH(arrangement->scratch, arrangement->new.ops) = arrangement->old->ops.items[i];
+  for (uint32_t i = node->begin; i < node->end; i++) {
+    const struct draft *draft = &arrangement->old->ops.items[i];
+    *PUSH(arrangement->scratch, arrangement->new.ops) = *draft;
+    arrangement->new.polls_in_loop |= draft->may_poll && (node->loop || node->is_header);
+  }
   if (!node->next)
     return;
   uint32_t next = follow(arrangement, node, node->next);

@@ -76,6 +76,7 @@ struct function {
   uint32_t register_bytes;
   uint32_t local_bytes;
   uint32_t local_alignment;
+  bool polls_in_loop;
 };
 
 struct call {

@@ -11,6 +11,7 @@ struct draft {
   struct op op;
   struct location location;
   uint32_t outputs; // How many of the operands it writes.
+  bool may_poll;    // Memory that other blocks write.
   enum flow flow;
   uint32_t target; // Of a jump: the index of a draft.
 };
@@ -31,6 +32,7 @@ struct drafts {
   LIST(struct draft) ops;                  // The last one ends or jumps, with no guard.
   LIST(struct virtual_register) registers; // From 1.
   LIST(struct basic_block) blocks;         // In the order of their ops, once those are arranged.
+  bool polls_in_loop;                      // Likewise.
 };
 
 // Puts the ops in the order that the scheduler relies on (see execute/warp.c), drops those that

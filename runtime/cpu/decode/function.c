@@ -139,6 +139,7 @@ void decode_function(struct builder *builder, struct function *function) {
     ops[i] = decoder.drafts.ops.items[i].op;
     locations[i] = decoder.drafts.ops.items[i].location;
   }
+  function->polls_in_loop = decoder.drafts.polls_in_loop;
   function->ops = ops;
   function->locations = locations;
   pool_release(&builder->scratch);

@@ -79,6 +79,8 @@ struct grid {
   alignas(CACHE_LINE_BYTES) _Atomic uint64_t blocks_started;
   _Atomic uint64_t blocks_done;
   alignas(CACHE_LINE_BYTES) _Atomic bool has_failed;
+  _Atomic bool
+      is_unordered; // Its blocks may wait for later ones, so none holds back for earlier ones.
   _Atomic uint64_t longest_wait; // That led to more blocks; later ones need not be sat out.
   _Atomic uint32_t busy_workers;
   _Atomic uint64_t idle_since; // When the last of those began to spin.
@@ -104,6 +106,8 @@ void block_retire(struct worker *worker, struct block *block);
 // Gives its blocks a turn, and starts others as needed. False once it has nothing more to do.
 bool worker_step(struct worker *worker);
 void worker_release(struct worker *worker);
+// Holds the calling thread until the blocks before this one have ended, unless they seem not to.
+void await_earlier_blocks(struct grid *grid, uint64_t number);
 
 // Ends the launch, at an op of the running frame.
 __attribute__((format(printf, 5, 6))) const struct op *fault(struct warp *warp, const struct op *op,

@@ -15,6 +15,8 @@
 #define OVERCROWDING_NS 3000000000U
 #define STALL_NS 50000000U
 #define LONG_HAUL_NS 500000000U
+// How long a block holds back while no earlier one ends.
+#define ORDER_NS 1000000000U
 
 static void set_stalled(struct grid *grid, bool is_stalled) {
   const struct grid_listener *listener = &grid->request->listener;
@@ -50,6 +52,8 @@ static bool start_block(struct worker *worker) {
     fail_for_memory(grid);
     return false;
   }
+  if (worker->blocks)
+    grid->is_unordered = true;
   block->next = worker->blocks;
   worker->blocks = block;
   return true;
@@ -77,8 +81,25 @@ static bool may_add_block(struct grid *grid, uint64_t waited) {
   return grid->longest_wait > patience;
 }
 
+// Polls are counted like any load. If a block polled for as long as the thread of an earlier one
+// happened to take, a scan's counts would differ from run to run.
+void await_earlier_blocks(struct grid *grid, uint64_t number) {
+  uint64_t seen = UINT64_MAX;
+  uint64_t since = 0;
+  for (uint64_t done = 0;
+       !grid->is_unordered && !grid->has_failed && (done = grid->blocks_done) < number;
+       sched_yield()) {
+    if (done != seen)
+      since = clock_ns();
+    else if (clock_ns() - since > ORDER_NS)
+      grid->is_unordered = true;
+    seen = done;
+  }
+}
+
 static void wait_for_others(struct worker *worker, uint32_t held) {
   struct grid *grid = worker->grid;
+  grid->is_unordered = true;
   uint64_t since = grid->idle_since;
   uint64_t waited = clock_ns() - since;
   uint32_t added = 0;

@@ -85,6 +85,8 @@ operand_t read_special_register(struct decoder *decoder, const struct ptx_operan
 
 // When one of the last two repeats, it is next to certain to be a wait.
 enum poll { POLL_READ, POLL_PAUSE, POLL_LOCK, POLL_PHASE };
+// Precedes a load with which a thread may be waiting for an earlier block.
+void emit_turn(struct decoder *decoder, operand_t address, enum space space);
 // Follows an op with which a thread may be waiting for another.
 void emit_watch(struct decoder *decoder, operand_t address, operand_t value, enum type type,
                 enum poll poll);

@@ -159,7 +159,10 @@ static void decode_load(struct decoder *decoder) {
   struct transfer transfer = take_transfer(decoder, 1);
   enum type type = transfer.type;
   bool is_atomic = take_any(decoder, "relaxed acquire") >= 0;
-  bool may_poll = is_atomic || take_any(decoder, "volatile cv cg") >= 0;
+  bool is_fresh = is_atomic || take(decoder, "volatile");
+  bool may_poll = is_fresh || take_any(decoder, "cv cg") >= 0;
+  if (is_fresh)
+    emit_turn(decoder, transfer.address, transfer.access.space);
   ignore(decoder, "mmio nc ca cg cs lu");
   transfer.access.used_bytes = bytes_meant(decoder, transfer.access.bytes, is_atomic);
 

@@ -3,7 +3,7 @@
 // A poll that keeps giving what it gave before may be a wait. Letting other warps go first changes
 // no count, so that happens soon. Letting other lanes of the warp go first does: they no longer
 // wait to reconverge. So that happens only once the wait is next to certain.
-#include "cpu/execute/grid.h"
+#include "cpu/execute/access.h"
 #include "cpu/execute/lanes.h"
 #include "cpu/instructions/instructions.h"
 
@@ -89,4 +89,18 @@ void emit_watch(struct decoder *decoder, operand_t address, operand_t value, enu
                 enum poll poll) {
   EMIT_EFFECT(decoder, run_watch, address, value)->mode =
       poll | (width_of(type) == WIDTH_64 ? IS_WIDE : 0);
+}
+
+static HANDLER(run_turn) {
+  if (warp->frame->function->polls_in_loop &&
+      space_of(OPERAND(u64, 0)[first_lane(lanes)]) == SPACE_GLOBAL)
+    await_earlier_blocks(warp->worker->grid, warp->block->number);
+  return op + 1;
+}
+
+void emit_turn(struct decoder *decoder, operand_t address, enum space space) {
+  if (space != SPACE_GENERIC && space != SPACE_GLOBAL)
+    return;
+  EMIT_EFFECT(decoder, run_turn, address);
+  last_draft(decoder)->may_poll = true;
 }

@@ -90,6 +90,8 @@ static void decode_access(struct decoder *decoder) {
   ignore_cache_hints(decoder);
   struct access access;
   operand_t address = take_access(decoder, kind != STORE, take_space(decoder), 16, &access);
+  if (kind == LOAD)
+    emit_turn(decoder, address, access.space);
   struct halves value = {address, address};
   if (kind != LOAD)
     value = halves_of(decoder, kind, false); // Each kind has one more operand before it.
