@@ -2,6 +2,7 @@
 
 #include "backend/simulation.h"
 #include "session/session.h"
+#include "support/clock.h"
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/mman.h>

@@ -12,6 +12,7 @@
 #include "session/guest.h"
 #include "session/incidents.h"
 #include "session/settings.h"
+#include "support/clock.h"
 #include <errno.h>
 #include <pthread.h>
 #include <stdatomic.h>
@@ -37,12 +38,6 @@ static _Atomic enum stage stage;
 static _Atomic uint64_t next_flush_ns;
 static pid_t loading_process;
 static int exit_status = -1;
-
-uint64_t monotonic_ns(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
-}
 
 // Call with the lock.
 static void write_changes(void) {

@@ -21,6 +21,4 @@ void session_after_call(void);
 // Waits for the counts and times that are still on their way. Call without the lock.
 void session_collect(void);
 
-uint64_t monotonic_ns(void);
-
 #endif

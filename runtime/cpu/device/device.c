@@ -6,10 +6,9 @@
 #include "cpu/device/options.h"
 #include "cpu/device/output.h"
 #include "cpu/device/stopping.h"
+#include "support/clock.h"
 #include <stdlib.h>
 #include <time.h>
-
-#define NS_PER_SECOND 1000000000U
 
 struct device device;
 
@@ -31,18 +30,11 @@ bool device_is_locked_here(void) {
 }
 
 void device_wait(pthread_cond_t *condition, uint64_t deadline_ns) {
-  struct timespec deadline = {(time_t)(deadline_ns / NS_PER_SECOND),
-                              (long)(deadline_ns % NS_PER_SECOND)};
+  struct timespec deadline = timespec_of(deadline_ns);
   if (deadline_ns)
     pthread_cond_clockwait(condition, &lock, CLOCK_MONOTONIC, &deadline);
   else
     pthread_cond_wait(condition, &lock);
-}
-
-uint64_t device_time_ns(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (uint64_t)now.tv_sec * NS_PER_SECOND + (uint64_t)now.tv_nsec;
 }
 
 // Static destructors may still use the device afterwards. A thread that holds the lock got here

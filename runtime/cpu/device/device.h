@@ -27,7 +27,6 @@ void device_unlock(void);
 bool device_is_locked_here(void);
 // Waits for the condition, but not past the deadline unless that is zero.
 void device_wait(pthread_cond_t *condition, uint64_t deadline_ns);
-uint64_t device_time_ns(void);
 
 // Does nothing after the first call.
 void device_start(void);

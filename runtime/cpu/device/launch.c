@@ -10,6 +10,7 @@
 #include "cpu/device/output.h"
 #include "cpu/device/progress.h"
 #include "cpu/device/stopping.h"
+#include "support/clock.h"
 #include <string.h>
 
 #define LONG_LAUNCH_NS 500000000ULL
@@ -108,7 +109,7 @@ static void on_incident(void *context, const struct incident *incident) {
 
 static void on_progress(void *context, uint64_t blocks_done, uint64_t blocks) {
   struct run *run = context;
-  if (!run->is_long && device_time_ns() - run->start_ns >= LONG_LAUNCH_NS) {
+  if (!run->is_long && monotonic_ns() - run->start_ns >= LONG_LAUNCH_NS) {
     run->is_long = true;
     incidents_tell_of_long_launch();
   }
@@ -128,7 +129,7 @@ enum incident_kind launch_run(const struct launch *launch,
   static _Atomic uint64_t launches;
   struct run run = {.kernel = launch->kernel->name,
                     .number = ++launches,
-                    .start_ns = device_time_ns(),
+                    .start_ns = monotonic_ns(),
                     .stall = stall,
                     .context = context};
   const struct grid_request request = {
@@ -147,7 +148,7 @@ enum incident_kind launch_run(const struct launch *launch,
     stop_for_memory();
   progress_begin(run.kernel, run.number);
   enum incident_kind ending = grid_run(&request);
-  progress_end(run.number, device_time_ns() - run.start_ns);
+  progress_end(run.number, monotonic_ns() - run.start_ns);
   if (request.workspace)
     memory_free(request.workspace);
   return ending;

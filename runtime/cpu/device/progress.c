@@ -4,6 +4,7 @@
 #include "cpu/device/kernel_names.h"
 #include "cpu/device/options.h"
 #include "session/guest.h"
+#include "support/clock.h"
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -44,14 +45,14 @@ static void draw(const char *kernel, uint64_t launch, double share) {
 }
 
 static void show(const char *kernel, uint64_t launch, double share) {
-  if (device_time_ns() - first_launch_ns >= PATIENCE_NS && is_watched())
+  if (monotonic_ns() - first_launch_ns >= PATIENCE_NS && is_watched())
     draw(kernel, launch, share);
 }
 
 void progress_begin(const char *kernel, uint64_t launch) {
   pthread_mutex_lock(&lock);
   if (!first_launch_ns)
-    first_launch_ns = device_time_ns();
+    first_launch_ns = monotonic_ns();
   if (!was_last_launch_brief)
     show(kernel, launch, 0);
   pthread_mutex_unlock(&lock);

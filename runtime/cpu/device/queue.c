@@ -8,6 +8,7 @@
 #include "cpu/device/stopping.h"
 #include "cpu/device/transfer.h"
 #include "cpu/device/workers.h"
+#include "support/clock.h"
 #include <stdlib.h>
 #include <sys/queue.h>
 
@@ -119,7 +120,7 @@ static struct work *start_next(enum lane lane) {
 
 static void finish(struct work *work) {
   lines[lane_of(work)].running--;
-  work->end_ns = device_time_ns();
+  work->end_ns = monotonic_ns();
   for (struct edge *edge = work->followers; edge; edge = edge->next) {
     edge->earlier = NULL;
     if (!--edge->later->unmet && edge->later->is_wanted)
@@ -155,7 +156,7 @@ static void dispatch(void) {
   if (lines[LANE_KERNEL].first && lines[LANE_KERNEL].running == stalled_kernels)
     workers_run(run_kernel, start_next(LANE_KERNEL));
   if (lines[LANE_HOST].first && !lines[LANE_HOST].running) {
-    host_deadline_ns = device_time_ns() + HOST_PATIENCE_NS;
+    host_deadline_ns = monotonic_ns() + HOST_PATIENCE_NS;
     workers_run(run_on_host, start_next(LANE_HOST));
   }
 }
@@ -241,7 +242,7 @@ static void want_all(void) {
 }
 
 static bool is_host_function_fresh(void) {
-  return lines[LANE_HOST].running && device_time_ns() < host_deadline_ns;
+  return lines[LANE_HOST].running && monotonic_ns() < host_deadline_ns;
 }
 
 // Runs what is wanted until the goal is done or, with or without one, all that runs only waits.

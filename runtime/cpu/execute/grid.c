@@ -1,6 +1,8 @@
 // Sets a grid up, and spreads it over the CPU's threads.
 #include "cpu/execute/grid.h"
 
+#include "support/clock.h"
+
 #include <errno.h>
 #include <fenv.h>
 #include <signal.h>
@@ -12,12 +14,6 @@
 #define PROGRESS_NS 100000000U
 // For the registers and the shared and local memory of all blocks that are held at once.
 enum { STATE_BUDGET = 48 << 20 };
-
-uint64_t clock_ns(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
-}
 
 static void *help(void *argument) {
   struct worker *worker = argument;
@@ -85,8 +81,7 @@ static void show_progress(struct grid *grid) {
 
 static void join_helper(struct grid *grid, const struct worker *helper) {
   for (;; show_progress(grid)) {
-    uint64_t due = clock_ns() + PROGRESS_NS;
-    struct timespec until = {(time_t)(due / 1000000000U), (long)(due % 1000000000U)};
+    struct timespec until = timespec_of(monotonic_ns() + PROGRESS_NS);
     if (pthread_clockjoin_np(helper->thread, NULL, CLOCK_MONOTONIC, &until) != ETIMEDOUT)
       return;
   }
@@ -96,10 +91,10 @@ static void run_blocks(struct grid *grid) {
   struct worker worker = {.grid = grid};
   struct helpers helpers = {0};
   bool is_alone = true;
-  uint64_t since = clock_ns();
+  uint64_t since = monotonic_ns();
   grid->busy_workers = 1;
   while (worker_step(&worker)) {
-    uint64_t elapsed = clock_ns() - since;
+    uint64_t elapsed = monotonic_ns() - since;
     if (is_alone && elapsed > HELPERS_AFTER_NS) {
       is_alone = false;
       helpers = start_helpers(grid);

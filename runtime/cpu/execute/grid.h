@@ -95,8 +95,6 @@ ALWAYS_INLINE uint32_t hint_for(const struct op *op) {
   return (uint32_t)((uintptr_t)op / sizeof *op % HINTS);
 }
 
-uint64_t clock_ns(void);
-
 // Null if memory has run out.
 struct block *block_start(struct worker *worker, uint64_t number);
 // Gives each warp that can run a turn, or several.

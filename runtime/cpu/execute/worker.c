@@ -5,6 +5,7 @@
 // would hold. A wait may also pass for work; so they are started too, if more slowly and only
 // within the budget, when no block has ended for long.
 #include "cpu/execute/access.h"
+#include "support/clock.h"
 
 #include <sched.h>
 #include <stdlib.h>
@@ -34,7 +35,7 @@ static void set_idle(struct worker *worker, bool is_idle) {
     return;
   worker->is_idle = is_idle;
   if (is_idle) {
-    grid->idle_since = clock_ns();
+    grid->idle_since = monotonic_ns();
     grid->busy_workers--;
   } else {
     grid->busy_workers++;
@@ -90,8 +91,8 @@ void await_earlier_blocks(struct grid *grid, uint64_t number) {
        !grid->is_unordered && !grid->has_failed && (done = grid->blocks_done) < number;
        sched_yield()) {
     if (done != seen)
-      since = clock_ns();
-    else if (clock_ns() - since > ORDER_NS)
+      since = monotonic_ns();
+    else if (monotonic_ns() - since > ORDER_NS)
       grid->is_unordered = true;
     seen = done;
   }
@@ -101,12 +102,12 @@ static void wait_for_others(struct worker *worker, uint32_t held) {
   struct grid *grid = worker->grid;
   grid->is_unordered = true;
   uint64_t since = grid->idle_since;
-  uint64_t waited = clock_ns() - since;
+  uint64_t waited = monotonic_ns() - since;
   uint32_t added = 0;
   while (!grid->busy_workers && added < held && may_add_block(grid, waited) && start_block(worker))
     added++;
   if (added)
-    grid->idle_since = clock_ns();
+    grid->idle_since = monotonic_ns();
   else if (!grid->busy_workers && waited > STALL_NS)
     set_stalled(grid, true);
   sched_yield();
@@ -115,7 +116,7 @@ static void wait_for_others(struct worker *worker, uint32_t held) {
 // Doubles its blocks, up to its share, whenever a long while has passed in which no block ended.
 static void widen_long_haul(struct worker *worker) {
   struct grid *grid = worker->grid;
-  uint64_t now = clock_ns();
+  uint64_t now = monotonic_ns();
   uint64_t done = grid->blocks_done;
   if (worker->haul_since && done == worker->done_before_haul) {
     if (now - worker->haul_since < LONG_HAUL_NS)

@@ -2,6 +2,7 @@
 #include "cpu/execute/grid.h"
 #include "cpu/execute/lanes.h"
 #include "cpu/instructions/instructions.h"
+#include "support/clock.h"
 
 // Those that are the same in every lane. A vector has a number for each component.
 #define VECTORS "%ctaid %ntid %nctaid %clusterid %nclusterid"
@@ -57,7 +58,7 @@ static VECTORIZED HANDLER(read_thread_index) {
 
 // A nanosecond stands for a cycle.
 static HANDLER(read_clock) {
-  u64 now = clock_ns() >> op->mode;
+  u64 now = monotonic_ns() >> op->mode;
   EACH_LANE(i, lanes)
     OPERAND(u64, 0)[i] = now;
   return op + 1;

@@ -1,0 +1,20 @@
+// Times in nanoseconds, on the clock that never jumps.
+#ifndef WARPTALLY_SUPPORT_CLOCK_H
+#define WARPTALLY_SUPPORT_CLOCK_H
+
+#include <stdint.h>
+#include <time.h>
+
+#define NS_PER_SECOND 1000000000U
+
+static inline uint64_t monotonic_ns(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (uint64_t)now.tv_sec * NS_PER_SECOND + (uint64_t)now.tv_nsec;
+}
+
+static inline struct timespec timespec_of(uint64_t ns) {
+  return (struct timespec){(time_t)(ns / NS_PER_SECOND), (long)(ns % NS_PER_SECOND)};
+}
+
+#endif
