@@ -41,6 +41,7 @@ static void try_kernel(struct module *module, struct span symbol) {
   free(name);
 }
 
+// NOLINTNEXTLINE(misc-use-internal-linkage): libFuzzer calls it.
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   struct ptx_text texts[MOST_UNITS];
   size_t count = 0;
