@@ -11,7 +11,7 @@
 #include <cstring>
 
 __global__ void barriers(int /*one*/) {
-  if (threadIdx.x < 32)
+  if (threadIdx.x < 32) // NOLINT(bugprone-branch-clone): it does not read assembly.
     // BARRIERS: endings.cu:[[#@LINE+2]]: barriers: this barrier can never complete: it needs 2 warps and has 1
     // BARRIERS: cudaErrorLaunchFailure
     asm volatile("bar.sync 1;");

@@ -165,7 +165,7 @@ __global__ void phases(int *cells) {
     cells[64 + i] = static_cast<int>(i);
   __syncthreads();
   for (unsigned round = 0; round < 4; round++) {
-    auto to = static_cast<unsigned>(__cvta_generic_to_shared(&tiles[round % 2][t]));
+    auto to = static_cast<unsigned>(__cvta_generic_to_shared(tiles[round % 2] + t));
     asm volatile(
         "cp.async.ca.shared.global [%0], [%1], 4; cp.async.mbarrier.arrive.shared.b64 [%2];"
         :
