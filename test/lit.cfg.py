@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 
 import lit.formats
 
@@ -26,6 +27,13 @@ config.environment.update(
 )
 if shutil.which("cuobjdump", path=config.environment["PATH"]):
     config.available_features.add("cuobjdump")
+if os.path.exists(f"{cuda}/include/cublas_v2.h"):
+    config.available_features.add("cublas")
+# The toolkit that tools/setup puts together has an nvcc that cannot find its own parts.
+nvcc = f"{cuda}/bin/nvcc"
+trial = [nvcc, "-x", "cu", "-ptx", os.devnull, "-o", f"{build}/test/empty.ptx"]
+if os.path.exists(nvcc) and subprocess.run(trial, capture_output=True).returncode == 0:
+    config.available_features.add("nvcc")
 
 clang = f"clang++ --cuda-path={cuda} -Wno-unknown-cuda-version --cuda-gpu-arch=sm_90"
 plugin = f"-fpass-plugin={build}/lib/libWarptallyPass.so -fverify-intermediate-code"

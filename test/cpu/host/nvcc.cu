@@ -1,6 +1,6 @@
 // nvcc launches through other calls than clang, and has managed variables.
 // REQUIRES: nvcc
-// RUN: nvcc -arch=sm_90 -cudart shared -L$CUDA_HOME/lib %s -o %t
+// RUN: nvcc -arch=sm_90 -cudart shared %s -o %t
 // RUN: %preload %t | FileCheck %s
 // CHECK: 15 15 managed cudaSuccess
 
