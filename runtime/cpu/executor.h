@@ -25,7 +25,6 @@ void module_unload(struct module *module);
 
 // Finds a global or constant variable.
 bool module_find_variable(struct module *module, const char *name, uint64_t *address, size_t *size);
-bool module_has_kernel(struct module *module, const char *name);
 // Decodes the kernel the first time. Returns null and fills `problem` on failure. An instruction
 // that is not supported is no failure until a thread reaches it.
 const struct program *module_program(struct module *module, const char *name,

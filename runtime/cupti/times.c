@@ -1,6 +1,7 @@
 #include "cupti/times.h"
 
 #include "profile/writer.h"
+#include "support/twin_symbol.h"
 #include <pthread.h>
 #include <search.h>
 #include <stdbool.h>
@@ -97,13 +98,11 @@ static struct timing *timing_for(const struct timing *key) {
 }
 
 void times_add(const struct kernel_run *run) {
-  size_t prefix = strlen(WT_TWIN_PREFIX);
-  bool is_twin = !strncmp(run->symbol, WT_TWIN_PREFIX, prefix);
+  const char *symbol = untouched_symbol(run->symbol);
+  bool is_twin = symbol != run->symbol;
   pthread_mutex_lock(&lock);
-  struct timing *timing =
-      timing_for(&(struct timing){.symbol = run->symbol + (is_twin ? prefix : 0),
-                                  .kernel = take_tag(run->correlation),
-                                  .shape = run->shape});
+  struct timing *timing = timing_for(&(struct timing){
+      .symbol = symbol, .kernel = take_tag(run->correlation), .shape = run->shape});
   if (timing) {
     timing->launches++;
     timing->warps += run->warps;

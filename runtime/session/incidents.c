@@ -1,8 +1,8 @@
 #include "session/incidents.h"
 
-#include "abi/abi.h"
 #include "profile/format.h"
 #include "profile/writer.h"
+#include "support/twin_symbol.h"
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -71,8 +71,8 @@ static bool add(const struct incident *incident) {
 
 bool incidents_add(const struct incident *incident) {
   struct incident own = *incident;
-  if (own.kernel && !strncmp(own.kernel, WT_TWIN_PREFIX, strlen(WT_TWIN_PREFIX)))
-    own.kernel += strlen(WT_TWIN_PREFIX);
+  if (own.kernel)
+    own.kernel = untouched_symbol(own.kernel);
   bool is_urgent = own.kind != INCIDENT_STRAY_READ;
   if (!is_urgent)
     has_stray_read = true;

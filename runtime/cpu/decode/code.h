@@ -84,11 +84,6 @@ struct call {
   struct signature signature;    // In the caller's frame.
 };
 
-// Global and constant addresses are the process's own.
-static inline char *host_pointer(uint64_t address) {
-  return (char *)address; // NOLINT(performance-no-int-to-ptr)
-}
-
 // Shared addresses start after what the hardware keeps for CUDA's own libraries.
 enum { RESERVED_SHARED_BYTES = 1024 };
 

@@ -73,7 +73,7 @@ static void initialize_variable(struct module *module, const struct symbol *symb
   if (!symbol->address || !variable->initial.count)
     return;
   char *bytes =
-      memcpy(host_pointer(symbol->address), variable->initial.items, variable->initial.count);
+      memcpy(memory_pointer(symbol->address), variable->initial.items, variable->initial.count);
   EACH(relocation, variable->relocations) {
     struct symbol *target = names_get(&symbol->unit->symbols, relocation->symbol);
     if (!target || (target->item->variable && !target->address))
@@ -150,10 +150,6 @@ bool module_find_variable(struct module *module, const char *name, uint64_t *add
 static struct symbol *find_kernel(const struct module *module, const char *name) {
   struct symbol *symbol = names_get(&module->by_name, span_of(name));
   return symbol && symbol->item->function && symbol->item->function->is_kernel ? symbol : NULL;
-}
-
-bool module_has_kernel(struct module *module, const char *name) {
-  return find_kernel(module, name);
 }
 
 const struct program *module_program(struct module *module, const char *name,

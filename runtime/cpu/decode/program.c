@@ -1,6 +1,7 @@
 // Decodes a kernel with all that it may call.
 #include "cpu/decode/decoder.h"
 
+#include "launch/shape.h"
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -50,7 +51,7 @@ static void add_indirect_callees(struct builder *builder) {
 }
 
 static uint32_t threads_in(struct wt_dim3 shape) {
-  uint64_t threads = (uint64_t)shape.x * shape.y * shape.z;
+  uint64_t threads = volume_of(shape);
   return threads < UINT32_MAX ? (uint32_t)threads : UINT32_MAX;
 }
 

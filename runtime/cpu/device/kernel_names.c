@@ -1,6 +1,6 @@
 #include "cpu/device/kernel_names.h"
 
-#include "abi/abi.h"
+#include "support/twin_symbol.h"
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -26,7 +26,7 @@ static const char *without_prefix(const char *text, const char *prefix) {
 }
 
 void name_kernel(char name[KERNEL_NAME_BYTES], const char *symbol) {
-  symbol = without_prefix(symbol, WT_TWIN_PREFIX);
+  symbol = untouched_symbol(symbol);
   char *demangled =
       demangle && !strncmp(symbol, "_Z", 2) ? demangle(symbol, NULL, NULL, NULL) : NULL;
   const char *text = demangled ? without_prefix(demangled, "void ") : symbol;

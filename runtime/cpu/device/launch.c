@@ -10,6 +10,7 @@
 #include "cpu/device/output.h"
 #include "cpu/device/progress.h"
 #include "cpu/device/stopping.h"
+#include "launch/shape.h"
 #include "support/clock.h"
 #include <string.h>
 
@@ -25,10 +26,6 @@ struct run {
   void *context;
 };
 
-static uint64_t volume(struct wt_dim3 size) {
-  return (uint64_t)size.x * size.y * size.z;
-}
-
 static bool is_within(struct wt_dim3 size, unsigned x, unsigned y, unsigned z) {
   return size.x - 1 < x && size.y - 1 < y && size.z - 1 < z;
 }
@@ -38,7 +35,8 @@ static bool fits(const struct launch *launch, const struct program_facts *facts)
   return is_within(launch->grid, INT32_MAX, H100_GRID_HEIGHT, H100_GRID_HEIGHT) &&
          is_within(launch->block, H100_BLOCK_THREADS, H100_BLOCK_THREADS, H100_BLOCK_DEPTH) &&
          launch->shared_bytes <= (size_t)limits->maxDynamicSharedSizeBytes &&
-         volume(launch->block) <= (facts->max_threads ? facts->max_threads : H100_BLOCK_THREADS) &&
+         volume_of(launch->block) <=
+             (facts->max_threads ? facts->max_threads : H100_BLOCK_THREADS) &&
          (!facts->required_block.x ||
           !memcmp(&facts->required_block, &launch->block, sizeof launch->block));
 }
@@ -72,12 +70,12 @@ cudaError_t launch_describe(struct launch launch, struct operation **operation) 
     stop_unsupported("a launch in clusters");
   if (!fits(&launch, facts) || !has_arguments(&launch, facts))
     return cudaErrorInvalidValue;
-  int threads = (int)volume(launch.block);
+  int threads = (int)volume_of(launch.block);
   int blocks = h100_occupancy(&launch.kernel->attributes, threads, launch.shared_bytes);
   if (threads > launch.kernel->attributes.maxThreadsPerBlock || !blocks)
     return cudaErrorLaunchOutOfResources;
   launch.resident_blocks = (uint32_t)blocks * H100_MULTIPROCESSORS;
-  if (launch.is_cooperative && volume(launch.grid) > launch.resident_blocks)
+  if (launch.is_cooperative && volume_of(launch.grid) > launch.resident_blocks)
     return cudaErrorCooperativeLaunchTooLarge;
   void *storage = pack_arguments(&launch, facts);
   *operation = operation_new(

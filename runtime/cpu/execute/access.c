@@ -42,7 +42,7 @@ ALWAYS_INLINE struct extent global_extent(struct worker *worker, const struct op
       return (struct extent){0};
     *hint = (uint8_t)(region - worker->regions);
   }
-  return (struct extent){region->address, region->size, host_pointer(region->address), 0,
+  return (struct extent){region->address, region->size, memory_pointer(region->address), 0,
                          region->kind == REGION_CONSTANT};
 }
 

@@ -3,6 +3,7 @@
 
 #include "support/clock.h"
 
+#include "launch/shape.h"
 #include <errno.h>
 #include <fenv.h>
 #include <signal.h>
@@ -121,8 +122,8 @@ static struct grid *new_grid(const struct grid_request *request) {
   memset(grid, 0, bytes);
   grid->request = request;
   grid->program = program;
-  grid->blocks = (uint64_t)request->grid.x * request->grid.y * request->grid.z;
-  grid->threads = request->block.x * request->block.y * request->block.z;
+  grid->blocks = volume_of(request->grid);
+  grid->threads = (uint32_t)volume_of(request->block);
   grid->warps = (grid->threads + LANES - 1) / LANES;
   grid->shared_begin = program->uses_reserved_shared ? 0 : RESERVED_SHARED_BYTES;
   grid->shared_end = program->dynamic_shared_address + request->dynamic_shared_bytes;

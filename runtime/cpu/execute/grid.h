@@ -79,8 +79,8 @@ struct grid {
   alignas(CACHE_LINE_BYTES) _Atomic uint64_t blocks_started;
   _Atomic uint64_t blocks_done;
   alignas(CACHE_LINE_BYTES) _Atomic bool has_failed;
-  _Atomic bool
-      is_unordered; // Its blocks may wait for later ones, so none holds back for earlier ones.
+  // Its blocks may wait for later ones, so none holds back for earlier ones.
+  _Atomic bool is_unordered;
   _Atomic uint64_t longest_wait; // That led to more blocks; later ones need not be sat out.
   _Atomic uint32_t busy_workers;
   _Atomic uint64_t idle_since; // When the last of those began to spin.

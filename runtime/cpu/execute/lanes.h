@@ -104,6 +104,8 @@ typedef uint32_t u32;
 typedef uint64_t u64;
 typedef int32_t s32;
 typedef int64_t s64;
+__extension__ typedef unsigned __int128 u128;
+__extension__ typedef __int128 s128;
 #define A(type) IN(type, 1)
 #define B(type) IN(type, 2)
 #define C(type) IN(type, 3)

@@ -37,7 +37,7 @@ static u64 add_floats(enum type type, u64 old, u64 value, bool is_global) {
   }
   a.f32 += b.f32;
   if (__builtin_isnan(a.f32))
-    return 0x7fffffffU;
+    return NAN_32;
   return is_global ? flushed(a.bits, format) : a.bits;
 }
 

@@ -3,9 +3,6 @@
 #include "cpu/execute/lanes.h"
 #include "cpu/instructions/instructions.h"
 
-__extension__ typedef unsigned __int128 u128;
-__extension__ typedef __int128 s128;
-
 #define LESSER(a, b) ((a) < (b) ? (a) : (b))
 #define GREATER(a, b) ((a) > (b) ? (a) : (b))
 

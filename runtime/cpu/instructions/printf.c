@@ -100,7 +100,7 @@ static void print_value(struct printing *printing, struct conversion conversion)
     struct span string = bits ? checked_string(printing, bits, precision) : span_of("(null)");
     fprintf(stream, format, width, (int)string.length, string.text);
   } else if (conversion.kind == 'p') {
-    fprintf(stream, format, width, precision, (void *)host_pointer(bits));
+    fprintf(stream, format, width, precision, memory_pointer(bits));
   } else if (is_word) {
     fprintf(stream, format, width, precision, (int)bits);
   } else if (is_whole) {

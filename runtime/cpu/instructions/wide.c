@@ -3,8 +3,6 @@
 #include "cpu/execute/lanes.h"
 #include "cpu/instructions/instructions.h"
 
-__extension__ typedef unsigned __int128 u128;
-
 #ifdef __x86_64__
 #define WIDE_ATOMICS __attribute__((target("cx16")))
 #else

@@ -1,5 +1,7 @@
 #include "cpu/ptx/names.h"
 
+#include "support/hash.h"
+
 struct name_entry {
   struct span name;
   void *value;
@@ -15,17 +17,10 @@ int span_index(struct span word, const char *list) {
   return -1;
 }
 
-// FNV-1a.
-static uint64_t hash_of(struct span name) {
-  uint64_t hash = 0xcbf29ce484222325U;
-  for (size_t i = 0; i < name.length; i++)
-    hash = (hash ^ (unsigned char)name.text[i]) * 0x100000001b3U;
-  return hash ^ hash >> 32;
-}
-
 // The name's entry, or the empty one where it would go.
 static struct name_entry *entry_for(const struct names *names, struct span name) {
-  for (uint64_t i = hash_of(name);; i++) {
+  uint64_t hash = hash_bytes(EMPTY_HASH, name.text, name.length);
+  for (uint64_t i = hash ^ hash >> 32;; i++) {
     struct name_entry *entry = &names->entries[i & (names->capacity - 1)];
     if (!entry->value ||
         (entry->name.length == name.length && !memcmp(entry->name.text, name.text, name.length)))

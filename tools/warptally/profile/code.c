@@ -1,6 +1,8 @@
 // The `code` object: a kernel's files, sites and blocks.
 #include "profile/decoder.h"
 
+#include "support/hash.h"
+
 enum { BLOCK_VALUES = AT_LANES + 1, MOST_VALUES_OF_SITE = 16 };
 
 const char *const space_names[SPACES] = {"global", "shared"};

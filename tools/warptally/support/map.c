@@ -1,17 +1,12 @@
 #include "support/map.h"
 
+#include "support/hash.h"
 #include <string.h>
 
 struct map_entry {
   const char *key;
   void *value;
 };
-
-uint64_t hash_bytes(uint64_t hash, const char *bytes, size_t length) {
-  for (size_t i = 0; i < length; i++)
-    hash = (hash ^ (unsigned char)bytes[i]) * 0x100000001b3U;
-  return hash;
-}
 
 // The key's entry, or the empty one where it belongs.
 static struct map_entry *entry_for(const struct map *map, const char *key) {

@@ -11,10 +11,6 @@ struct map {
   size_t count;
 };
 
-// The FNV-1a hash of `bytes`, continued from `hash`.
-#define EMPTY_HASH 0xcbf29ce484222325U
-uint64_t hash_bytes(uint64_t hash, const char *bytes, size_t length);
-
 // The key's value, or null.
 void *map_get(const struct map *map, const char *key);
 // Keeps the key itself, not a copy.
