@@ -15,27 +15,9 @@ endforeach()
 set_source_files_properties(device/ProbeBitcode.S PROPERTIES
   OBJECT_DEPENDS "${probe_bitcode}" COMPILE_OPTIONS -Wa,-I${CMAKE_CURRENT_BINARY_DIR})
 
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.S)
 # LLVM's symbols come from the clang that loads the plugin.
-add_library(WarptallyPass MODULE
-  Plugin.cpp
-  device/Accesses.cpp
-  device/DevicePass.cpp
-  device/Emit.cpp
-  device/Governors.cpp
-  device/Plan.cpp
-  device/ProbeBitcode.S
-  device/ProbeLibrary.cpp
-  device/Registers.cpp
-  device/SharedMerging.cpp
-  device/Stretches.cpp
-  device/Table.cpp
-  device/Twin.cpp
-  device/UserLines.cpp
-  host/Hooks.cpp
-  host/HostPass.cpp
-  host/Registration.cpp
-  support/Names.cpp
-  support/Sources.cpp)
+add_library(WarptallyPass MODULE ${sources})
 target_include_directories(WarptallyPass PRIVATE . ${PROJECT_SOURCE_DIR}/runtime)
 target_include_directories(WarptallyPass SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_compile_options(WarptallyPass PRIVATE

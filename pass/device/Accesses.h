@@ -10,7 +10,7 @@
 namespace warptally {
 
 /// Generic means that only the running twin can tell.
-enum class Space : uint8_t { Global, Shared, Generic };
+enum class Space : uint8_t { Global, Shared, Local, Constant, Generic };
 enum class Operation : uint8_t { Load, Store, Atomic };
 
 /// One machine instruction's worth of traffic: Size bytes a lane, at Pointer + Offset.
@@ -23,6 +23,8 @@ struct Access {
   Operation What;
   /// The variable that it touches, if it can only be one.
   const llvm::GlobalVariable *Variable;
+  /// For an instruction that only some of the active lanes carry out: true in those lanes.
+  llvm::Value *Guard = nullptr;
 };
 
 /// Both parts are empty for an instruction that causes no memory traffic.

@@ -26,11 +26,13 @@ add_cuda_program(photo_fixed ${example}/photo_fixed.cu DEPENDS ${example}/photo_
 file(GLOB tests CONFIGURE_DEPENDS *.test)
 foreach(test ${tests})
   cmake_path(GET test STEM name)
+  include(${name}.cmake OPTIONAL) # Programs that only this test uses.
   foreach(device gpu cpu)
     add_test(NAME ${device}-${name} COMMAND ${test} ${PROJECT_BINARY_DIR})
-    set_tests_properties(${device}-${name} PROPERTIES ENVIRONMENT WARPTALLY_DEVICE=${device})
+    set_tests_properties(${device}-${name} PROPERTIES ENVIRONMENT WARPTALLY_DEVICE=${device}
+                         SKIP_RETURN_CODE 77)
   endforeach()
-  set_tests_properties(gpu-${name} PROPERTIES SKIP_RETURN_CODE 77 RESOURCE_LOCK gpu)
+  set_tests_properties(gpu-${name} PROPERTIES RESOURCE_LOCK gpu)
 endforeach()
 
 # One folder with all that a GPU node needs, which is nothing but the driver, bash and awk.

@@ -30,6 +30,8 @@ expect() {
 }
 # on_gpu_else VALUE OTHER: what to expect where the GPU and the CPU executor differ by design.
 on_gpu_else() { if [[ $device == gpu ]]; then echo "$1"; else echo "$2"; fi; }
+# needs_gpu WHY: ends a test that the CPU executor cannot run, as skipped.
+needs_gpu() { [[ $device == gpu ]] || { echo "skipped: $1"; exit 77; }; }
 conclude() { ((failures == 0)); }
 
 # profile MODE PROGRAM ARGUMENTS...: MODE is exact or sampled. Leaves the program's stdout and exit
@@ -70,5 +72,5 @@ launches() { awk -F, -v key="kernel $1" '$1 " " $2 == key { print $8, $9 }' repo
 timed_kernels() { awk -F, '$1 == "kernel" && $7 != "" { count++ } END { print count + 0 }' report.csv; }
 # Gives each finding's line and kind, in order of line.
 findings() {
-  sed -nE 's/^[^ ]+:([0-9]+): (uncoalesced|bank conflict|divergence|leak|out of bounds)\b.*/\1 \2/p' report.txt | sort -n
+  sed -nE 's/^[^ ]+:([0-9]+): (uncoalesced|bank conflict|divergence|atomic contention|leak|out of bounds)\b.*/\1 \2/p' report.txt | sort -n
 }
