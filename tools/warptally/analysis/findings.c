@@ -1,13 +1,18 @@
-// What is worth acting on. docs/counts.md explains each threshold to users.
+// What is worth acting on. docs/findings.md explains each threshold to users.
 #include "analysis/steps.h"
 
 #include "support/units.h"
 #include <inttypes.h>
+#include <string.h>
 
 // A request that is merely misaligned costs one sector more, and rows of half a warp half as many
 // again. Neither is uncoalesced.
 #define UNCOALESCED_RATIO 1.75
 #define CONFLICT_RATIO 1.5
+// Lanes for each address, and lanes that wait in each request. Fewer are chance meetings in a
+// histogram, or the leaders of a few groups adding their results.
+#define CONTENTION_RATIO 2
+#define LEAST_COLLISIONS 4
 // The least that the excess must be, of the kernel's traffic in that space and of all its work.
 #define LEAST_TRAFFIC_SHARE 0.05
 #define LEAST_WORK_SHARE 0.01
@@ -20,6 +25,7 @@
 
 struct totals {
   double transactions[SPACES];
+  double atomic_lanes[SPACES];
   double cycles;
 };
 
@@ -29,6 +35,7 @@ static struct totals totals_of(const struct kernel *kernel) {
     for (enum space space = 0; space < SPACES; space++) {
       double transactions = (double)line_traffic(line, space).transactions;
       totals.transactions[space] += transactions;
+      totals.atomic_lanes[space] += (double)line->memory[space][OP_ATOMIC].lanes;
       totals.cycles += transactions;
     }
   }
@@ -46,6 +53,11 @@ static bool is_wasteful(enum space space, struct traffic traffic) {
   double ratio = space == SPACE_GLOBAL ? UNCOALESCED_RATIO : CONFLICT_RATIO;
   return excess_of(traffic) > (space == SPACE_GLOBAL ? traffic.requests : 0) &&
          (double)traffic.transactions >= ratio * (double)traffic.ideal_transactions;
+}
+
+static bool is_contended(struct traffic traffic) {
+  return knows_collisions(traffic) && traffic.collisions / LEAST_COLLISIONS >= traffic.requests &&
+         traffic.lanes / CONTENTION_RATIO >= addresses_of(traffic);
 }
 
 // A request that shows what is wrong with the site's addresses, or null.
@@ -81,7 +93,8 @@ static void judge_traffic(struct builder *builder, const struct kernel *kernel,
     if ((*site)->kind != SITE_MEMORY || (*site)->space != space)
       continue;
     struct traffic traffic = site_traffic(kernel, *site);
-    if (!is_wasteful(space, traffic) || has_only_gaps(builder->arena, kernel, *site))
+    if (!is_wasteful(space, traffic) || is_contended(traffic) ||
+        has_only_gaps(builder->arena, kernel, *site))
       continue;
     add_traffic(&wasteful, traffic);
     if (!worst || excess_of(traffic) > excess_of(site_traffic(kernel, worst)))
@@ -105,6 +118,52 @@ static void judge_traffic(struct builder *builder, const struct kernel *kernel,
       format_ratio(wasteful.ideal_transactions, wasteful.requests).text,
       format_percent(excess, totals->transactions[space]).text, space_names[space]);
   explain_pattern(arena, worst, example_of(arena, kernel, worst), finding);
+}
+
+static const char *advise_on_contention(enum space space, struct traffic traffic) {
+  if (addresses_of(traffic) / 2 < traffic.requests)
+    return "combine the warp's values first, as with __shfl_down_sync or cub::WarpReduce, and let "
+           "one lane do the atomic";
+  return space == SPACE_GLOBAL
+             ? "gather into a copy in shared memory and add that once a block, or combine the "
+               "lanes of each address with __match_any_sync"
+             : "keep several copies and pick one by lane, or combine the lanes of each address "
+               "with __match_any_sync";
+}
+
+static void judge_atomics(struct builder *builder, const struct kernel *kernel,
+                          const struct line *line, enum space space, const struct totals *totals) {
+  struct traffic contended = {0};
+  const char *variable = NULL;
+  EACH(site, line->sites) {
+    if ((*site)->kind != SITE_MEMORY || (*site)->space != space ||
+        !is_contended(site_traffic(kernel, *site)))
+      continue;
+    add_traffic(&contended, site_traffic(kernel, *site));
+    variable = variable ? variable : (*site)->variable;
+  }
+  double collisions = (double)contended.collisions;
+  if (!contended.requests || collisions < LEAST_TRAFFIC_SHARE * totals->atomic_lanes[space] ||
+      collisions < LEAST_WORK_SHARE * totals->cycles)
+    return;
+
+  struct arena *arena = builder->arena;
+  struct figure addresses = format_ratio(addresses_of(contended), contended.requests);
+  struct finding *finding = add_finding(builder, "atomic-contention", kernel, line->place);
+  finding->wasted_cycles = collisions;
+  finding->message = arena_printf(
+      arena,
+      "atomic contention: %s lanes a request hit %s address%s (%s of this kernel's %s atomics)",
+      format_ratio(contended.lanes, contended.requests).text, addresses.text,
+      strcmp(addresses.text, "1") != 0 ? "es" : "",
+      format_percent((double)contended.lanes, totals->atomic_lanes[space]).text,
+      space_names[space]);
+  finding->evidence = arena_printf(
+      arena,
+      "%s of the lanes repeat another lane's address%s, and updates of one address take turns",
+      format_percent(collisions, (double)contended.lanes).text,
+      variable ? arena_printf(arena, " in `%s`", variable) : "");
+  finding->advice = advise_on_contention(space, contended);
 }
 
 // A branch that splits one warp of a launch is a bounds check, however small the launch. The exit
@@ -155,8 +214,11 @@ void add_kernel_findings(struct builder *builder, const struct kernel *kernel) {
   EACH(line, kernel->lines) {
     if (line->place.is_in_library)
       continue; // The user can't act on it.
-    for (enum space space = 0; space < SPACES; space++)
+    // The hardware lays out local memory, and constant memory has no sectors to share.
+    for (enum space space = SPACE_GLOBAL; space <= SPACE_SHARED; space++) {
       judge_traffic(builder, kernel, line, space, &totals);
+      judge_atomics(builder, kernel, line, space, &totals);
+    }
     judge_branches(builder, kernel, line);
   }
 }

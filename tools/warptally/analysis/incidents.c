@@ -87,7 +87,8 @@ static const struct kernel *unlisted_kernel(struct gatherer *gatherer, const cha
   if (!kernel) {
     const struct profile_kernel *named = kernel_from_symbol(arena, symbol);
     kernel = ARENA_NEW(arena, struct kernel, 1);
-    *kernel = (struct kernel){.name = named->name,
+    *kernel = (struct kernel){.symbol = symbol,
+                              .name = named->name,
                               .signature = named->signature,
                               .is_unlisted = true,
                               .order = SIZE_MAX - gatherer->unlisted_kernels.count};

@@ -71,7 +71,8 @@ static struct total *total_for(struct merger *merger, const struct part *part) {
   total = *APPEND(arena, merger->totals) = ARENA_NEW(arena, struct total, 1);
   map_put(arena, &merger->by_code, key, total);
   total->kernel = ARENA_NEW(arena, struct kernel, 1);
-  *total->kernel = (struct kernel){.name = recorded->name,
+  *total->kernel = (struct kernel){.symbol = recorded->symbol,
+                                   .name = recorded->name,
                                    .signature = recorded->signature,
                                    .order = merger->report->kernels.count,
                                    .code = code};

@@ -40,8 +40,12 @@ static int compare_sites(const void *a, const void *b) {
 
 struct traffic site_traffic(const struct kernel *kernel, const struct site *site) {
   const uint64_t *values = kernel->values + site->at;
-  return (struct traffic){values[AT_EXECUTIONS], values[AT_LANES], values[AT_TRANSACTIONS],
-                          values[AT_IDEAL]};
+  return (struct traffic){values[AT_EXECUTIONS],
+                          values[AT_LANES],
+                          values[AT_TRANSACTIONS],
+                          values[AT_IDEAL],
+                          site->has_collisions ? kernel->values[site->collisions_at] : 0,
+                          site->has_collisions ? values[AT_EXECUTIONS] : 0};
 }
 
 void add_traffic(struct traffic *sum, struct traffic more) {
@@ -49,6 +53,8 @@ void add_traffic(struct traffic *sum, struct traffic more) {
   sum->lanes += more.lanes;
   sum->transactions += more.transactions;
   sum->ideal_transactions += more.ideal_transactions;
+  sum->collisions += more.collisions;
+  sum->checked_requests += more.checked_requests;
 }
 
 struct traffic line_traffic(const struct line *line, enum space space) {
@@ -82,6 +88,8 @@ static void add_to_line(struct arena *arena, struct kernel *kernel, const struct
   line->is_approximate |= site->is_approximate;
   if (site->kind == SITE_MEMORY) {
     add_traffic(&line->memory[site->space][site->op], site_traffic(kernel, site));
+  } else if (site->kind == SITE_PREDICATED) {
+    line->predicated += kernel->values[site->at + AT_EXECUTIONS];
   } else {
     line->executions += kernel->values[site->at + AT_EXECUTIONS];
     line->divergent += kernel->values[site->at + AT_DIVERGENT];
@@ -92,7 +100,7 @@ static void add_to_line(struct arena *arena, struct kernel *kernel, const struct
 void sum_lines(struct arena *arena, struct kernel *kernel) {
   LIST(struct placed_site) ran = {0};
   EACH(site, kernel->code->sites)
-    if (kernel->values[site->at + AT_EXECUTIONS])
+    if (!site->has_counts || kernel->values[site->at + AT_EXECUTIONS])
       *APPEND(arena, ran) = (struct placed_site){place_of(site), site};
   SORT(ran, compare_sites);
   EACH(each, ran) {

@@ -19,6 +19,8 @@ struct traffic {
   uint64_t lanes;
   uint64_t transactions;
   uint64_t ideal_transactions;
+  uint64_t collisions;       // Lanes of an atomic whose address an earlier lane had.
+  uint64_t checked_requests; // Those whose collisions were counted.
 };
 
 struct line {
@@ -28,6 +30,7 @@ struct line {
   uint64_t executions;                       // Of its branches.
   uint64_t divergent;
   double idle_lanes;
+  uint64_t predicated;             // Executions of its conditions that became selects.
   LIST(const struct site *) sites; // Those that ran.
 };
 
@@ -44,6 +47,7 @@ struct call_sums {
 };
 
 struct kernel {
+  const char *symbol;
   const char *name;
   const char *signature;
   size_t order; // Of first appearance, to break ties.
@@ -128,6 +132,15 @@ static inline uint64_t excess_of(struct traffic traffic) {
   return traffic.transactions > traffic.ideal_transactions
              ? traffic.transactions - traffic.ideal_transactions
              : 0;
+}
+
+static inline bool knows_collisions(struct traffic traffic) {
+  return traffic.requests && traffic.checked_requests == traffic.requests;
+}
+
+// The distinct addresses of atomics' requests, summed.
+static inline uint64_t addresses_of(struct traffic traffic) {
+  return traffic.lanes > traffic.collisions ? traffic.lanes - traffic.collisions : 0;
 }
 
 // A line's loads, stores and atomics in one space, together.

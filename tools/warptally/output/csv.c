@@ -41,12 +41,15 @@ static void put_row(FILE *out, const struct row *row) {
   fputc(',', out);
   put_text_cell(out, row->space, ',');
   put_text_cell(out, row->op, ',');
-  for (enum metric_id id = 0; id < METRICS; id++)
+  for (enum metric_id id = 0; id < METRIC_COLLISIONS; id++)
     fprintf(out, "%s,", row->readings[id].text);
   fputs(row->is_estimate ? "true," : "false,", out);
   put_text_cell(out, row->note, ',');
   put_text_cell(out, row->kernel->signature, ',');
-  fputs(row->kernel->is_simulated ? "true\n" : "false\n", out);
+  fputs(row->kernel->is_simulated ? "true," : "false,", out);
+  for (enum metric_id id = METRIC_COLLISIONS; id < METRICS; id++)
+    fprintf(out, "%s,", row->readings[id].text);
+  put_text_cell(out, row->kernel->symbol, '\n');
 }
 
 static void put_line(FILE *out, const struct kernel *kernel, const struct line *line) {
@@ -64,8 +67,15 @@ static void put_line(FILE *out, const struct kernel *kernel, const struct line *
       row.op = operation_names[op];
       for (enum metric_id id = METRIC_REQUESTS; id <= METRIC_IDEAL_TRANSACTIONS; id++)
         row.readings[id] = read_traffic(&line->memory[space][op], id);
+      row.readings[METRIC_COLLISIONS] = read_traffic(&line->memory[space][op], METRIC_COLLISIONS);
       put_row(out, &row);
     }
+  }
+  if (line->predicated) {
+    struct row row = blank;
+    row.kind = "predicated";
+    row.readings[METRIC_EXECUTIONS] = whole_reading(line->predicated);
+    put_row(out, &row);
   }
   if (!line->executions)
     return;
@@ -96,8 +106,9 @@ static void put_kernel(FILE *out, const struct kernel *kernel) {
 void write_csv(const struct report *report, FILE *out) {
   fputs("row,kernel,file,line,space,op,", out);
   for (enum metric_id id = 0; id < METRICS; id++)
-    fprintf(out, "%s,", metrics[id].tag);
-  fputs("is_estimate,note,signature,simulated\n", out);
+    fprintf(out, "%s%s,", id == METRIC_COLLISIONS ? "is_estimate,note,signature,simulated," : "",
+            metrics[id].tag);
+  fputs("symbol\n", out);
   EACH(kernel, report->kernels)
     put_kernel(out, *kernel);
 }

@@ -80,6 +80,9 @@ static void put_accesses(struct json *json, const struct line *line) {
       put_string(json, "op", operation_names[op]);
       for (enum metric_id id = METRIC_REQUESTS; id <= METRIC_IDEAL_TRANSACTIONS; id++)
         put_literal(json, metrics[id].tag, read_traffic(&line->memory[space][op], id).text);
+      if (op == OP_ATOMIC)
+        put_literal(json, metrics[METRIC_COLLISIONS].tag,
+                    read_traffic(&line->memory[space][op], METRIC_COLLISIONS).text);
       close_nested(json, '}');
     }
   }
@@ -98,6 +101,11 @@ static void put_line(struct json *json, const struct line *line) {
       put_literal(json, metrics[id].tag, read_branches(line, id).text);
     close_nested(json, '}');
     put_literal(json, metrics[METRIC_IDLE_LANES].tag, read_branches(line, METRIC_IDLE_LANES).text);
+  }
+  if (line->predicated) {
+    open_nested(json, "predicated", '{');
+    put_number(json, metrics[METRIC_EXECUTIONS].tag, line->predicated);
+    close_nested(json, '}');
   }
   close_nested(json, '}');
 }
@@ -122,6 +130,7 @@ static void put_kernel(struct json *json, const struct kernel *kernel) {
   open_nested(json, NULL, '{');
   put_string(json, "name", kernel->name);
   put_string(json, "signature", kernel->signature);
+  put_string(json, "symbol", kernel->symbol);
   for (enum metric_id id = METRIC_TIME; id <= METRIC_OCCUPANCY; id++)
     put_literal(json, metrics[id].tag, read_kernel(kernel, id).text);
   put_flag(json, "simulated", kernel->is_simulated);

@@ -7,7 +7,8 @@
 #include <string.h>
 
 enum { CONTEXT_LINES = 2, LONGEST_LINE = 200 };
-#define MARGIN_FORMAT "%9s %11s %11s %9s %9s %5s"
+#define ACCESS_FORMAT "%9s %11s %11s "
+#define BRANCH_FORMAT "%9s %9s %5s"
 
 // A line that has counts, an unmeasured site or a finding.
 struct row {
@@ -51,21 +52,56 @@ static const char *describe_cost(struct arena *arena, struct traffic traffic) {
                       format_ratio(traffic.ideal_transactions, traffic.requests).text);
 }
 
+static const char *describe_branches(const struct listing *listing, const struct line *line) {
+  if (!line->executions)
+    return line->predicated
+               ? arena_printf(listing->arena, "%9s predicated", format_count(line->predicated).text)
+               : "";
+  return arena_printf(
+      listing->arena, BRANCH_FORMAT, format_count(line->executions).text,
+      format_percent((double)line->divergent, (double)line->executions).text,
+      line->divergent
+          ? format_percent(line->idle_lanes, listing->kernel->instructions * WARP_LANES).text
+          : "");
+}
+
 static void write_margin(const struct listing *listing, const struct line *line) {
-  struct figure none = {""};
   struct traffic global = line_traffic(line, SPACE_GLOBAL);
   struct traffic shared = line_traffic(line, SPACE_SHARED);
   uint64_t requests = global.requests + shared.requests;
-  fprintf(
-      listing->terminal.out, MARGIN_FORMAT, (requests ? format_count(requests) : none).text,
-      describe_cost(listing->arena, global), describe_cost(listing->arena, shared),
-      (line->executions ? format_count(line->executions) : none).text,
-      (line->executions ? format_percent((double)line->divergent, (double)line->executions) : none)
-          .text,
-      (line->divergent
-           ? format_percent(line->idle_lanes, listing->kernel->instructions * WARP_LANES)
-           : none)
-          .text);
+  fprintf(listing->terminal.out, ACCESS_FORMAT "%-25s", requests ? format_count(requests).text : "",
+          describe_cost(listing->arena, global), describe_cost(listing->arena, shared),
+          describe_branches(listing, line));
+}
+
+static void write_note(const struct listing *listing, enum style style, const char *note) {
+  write_margin(listing, &(struct line){0});
+  fputs("        ^ ", listing->terminal.out);
+  put_cell(&listing->terminal, style, note, UNLIMITED);
+  fputc('\n', listing->terminal.out);
+}
+
+// The counts that have no column.
+static void write_rare_counts(const struct listing *listing, const struct line *line) {
+  struct arena *arena = listing->arena;
+  for (enum space space = 0; space < SPACES; space++) {
+    struct traffic all = line_traffic(line, space);
+    struct traffic atomics = line->memory[space][OP_ATOMIC];
+    if (space > SPACE_SHARED && all.requests)
+      write_note(listing, STYLE_DIM,
+                 arena_printf(arena, "%s memory: %s request%s, %s %s", space_names[space],
+                              format_count(all.requests).text, all.requests == 1 ? "" : "s",
+                              describe_cost(arena, all), transaction_names[space]));
+    if (atomics.collisions)
+      write_note(listing, STYLE_DIM,
+                 arena_printf(arena, "%s atomics: %s of %s lanes collide", space_names[space],
+                              format_count(atomics.collisions).text,
+                              format_count(atomics.lanes).text));
+  }
+  if (line->executions && line->predicated)
+    write_note(listing, STYLE_DIM,
+               arena_printf(arena, "also predicated: %s executions of selects",
+                            format_count(line->predicated).text));
 }
 
 static void write_row(const struct listing *listing, struct row row) {
@@ -76,16 +112,14 @@ static void write_row(const struct listing *listing, struct row row) {
   put_text(terminal, row.place.text ? row.place.text : "(the profile does not hold this line)",
            LONGEST_LINE);
   fputc('\n', terminal->out);
+  if (row.line)
+    write_rare_counts(listing, row.line);
   const struct notes *notes =
       map_get(&listing->notes, key_for(listing->arena, listing->kernel, &row.place));
   if (!notes)
     return;
-  EACH(note, notes->list) {
-    write_margin(listing, &(struct line){0});
-    fputs("        ^ ", terminal->out);
-    put_cell(terminal, STYLE_ALERT, *note, UNLIMITED);
-    fputc('\n', terminal->out);
-  }
+  EACH(note, notes->list)
+    write_note(listing, STYLE_ALERT, *note);
 }
 
 static void write_context(const struct listing *listing, struct place place, uint32_t from,
@@ -111,7 +145,7 @@ static void write_passage(const struct listing *listing, const struct row *befor
   uint32_t to = line + CONTEXT_LINES;
   if (!before || !in_same_file(before, row)) {
     put_cell(&listing->terminal, STYLE_DIM,
-             arena_printf(listing->arena, MARGIN_FORMAT "        | %s",
+             arena_printf(listing->arena, ACCESS_FORMAT BRANCH_FORMAT "        | %s",
                           metrics[METRIC_REQUESTS].label, "sectors", "wavefronts",
                           metrics[METRIC_EXECUTIONS].label, metrics[METRIC_DIVERGENT].label,
                           metrics[METRIC_IDLE_LANES].label,

@@ -15,17 +15,22 @@ const struct metric metrics[METRICS] = {
                          "executions of an access with at least one active lane"},
     [METRIC_LANES] = {"lanes", "lanes", "lanes", "active lanes, summed over the requests"},
     [METRIC_TRANSACTIONS] = {"transactions", "transactions", "count",
-                             "32-byte sectors (global) or wavefronts (shared)"},
+                             "32-byte sectors; wavefronts if shared, addresses if constant"},
     [METRIC_IDEAL_TRANSACTIONS] = {"ideal_transactions", "ideal", "count",
                                    "the fewest that could have served the same lanes"},
-    [METRIC_EXECUTIONS] = {"executions", "branches", "warps", "executions of the line's branches"},
+    [METRIC_EXECUTIONS] = {"executions", "branches", "warps",
+                           "executions of the line's branches, selects or unmeasured sites"},
     [METRIC_DIVERGENT] = {"divergent", "divergent", "warps",
                           "executions whose lanes went different ways"},
     [METRIC_IDLE_LANES] = {"estimated_idle_lanes", "idle", "lanes",
                            "lanes left idle, summed over the instructions governed"},
+    [METRIC_COLLISIONS] = {"collisions", "collisions", "lanes",
+                           "lanes of an atomic that repeat another lane's address"},
 };
 
-static struct reading whole(uint64_t value) {
+const char *const transaction_names[SPACES] = {"sectors", "wavefronts", "sectors", "addresses"};
+
+struct reading whole_reading(uint64_t value) {
   struct reading reading;
   snprintf(reading.text, sizeof reading.text, "%" PRIu64, value);
   return reading;
@@ -41,26 +46,28 @@ struct reading read_kernel(const struct kernel *kernel, enum metric_id id) {
   struct reading none = {""};
   switch (id) {
   case METRIC_TIME:
-    return kernel->has_time ? whole(kernel->time_ns) : none;
+    return kernel->has_time ? whole_reading(kernel->time_ns) : none;
   case METRIC_LAUNCHES:
-    return whole(kernel->launches);
+    return whole_reading(kernel->launches);
   case METRIC_COUNTED_LAUNCHES:
-    return whole(kernel->counted_launches);
+    return whole_reading(kernel->counted_launches);
   case METRIC_REGISTERS:
-    return kernel->registers ? whole(kernel->registers) : none;
+    return kernel->registers ? whole_reading(kernel->registers) : none;
   default:
     return kernel->occupancy > 0 ? rounded(100 * kernel->occupancy, 1) : none;
   }
 }
 
 struct reading read_traffic(const struct traffic *traffic, enum metric_id id) {
+  if (id == METRIC_COLLISIONS)
+    return knows_collisions(*traffic) ? whole_reading(traffic->collisions) : (struct reading){""};
   const uint64_t values[] = {traffic->requests, traffic->lanes, traffic->transactions,
                              traffic->ideal_transactions};
-  return whole(values[id - METRIC_REQUESTS]);
+  return whole_reading(values[id - METRIC_REQUESTS]);
 }
 
 struct reading read_branches(const struct line *line, enum metric_id id) {
   if (id == METRIC_IDLE_LANES)
     return rounded(line->idle_lanes, 0);
-  return whole(id == METRIC_EXECUTIONS ? line->executions : line->divergent);
+  return whole_reading(id == METRIC_EXECUTIONS ? line->executions : line->divergent);
 }

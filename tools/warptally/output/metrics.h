@@ -20,6 +20,8 @@ enum metric_id {
   METRIC_EXECUTIONS,
   METRIC_DIVERGENT,
   METRIC_IDLE_LANES,
+  // Of a line's atomics.
+  METRIC_COLLISIONS,
   METRICS,
 };
 
@@ -32,11 +34,15 @@ struct metric {
 
 extern const struct metric metrics[METRICS];
 
+// What a transaction is in each space.
+extern const char *const transaction_names[SPACES];
+
 // A value as JSON and CSV write it; empty if it was not measured.
 struct reading {
   char text[32];
 };
 
+struct reading whole_reading(uint64_t value);
 struct reading read_kernel(const struct kernel *kernel, enum metric_id id);
 struct reading read_traffic(const struct traffic *traffic, enum metric_id id);
 struct reading read_branches(const struct line *line, enum metric_id id);

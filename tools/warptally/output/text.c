@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-// With these limits the summary takes at most 45 lines, warnings aside.
+// With these limits the summary takes at most 48 lines, warnings aside.
 enum { SHOWN_KERNELS = 6, SHOWN_FINDINGS = 5, SHOWN_UNMEASURED = 3 };
 enum { SCREEN_WIDTH = 100, NAME_WIDTH = 40 };
 
@@ -207,6 +207,48 @@ static void write_memory(const struct page *page) {
   fputc('\n', page->out);
 }
 
+// Names the line that has most of something that is counted but never a finding.
+static void write_aside(const struct page *page, const char *title, const char *unit,
+                        uint64_t (*amount_of)(const struct line *)) {
+  const struct line *most = NULL;
+  size_t lines = 0;
+  double total = 0;
+  bool is_estimate = false;
+  EACH(kernel, page->report->kernels) {
+    EACH(line, (*kernel)->lines) {
+      if (!amount_of(line))
+        continue;
+      lines++;
+      total += (double)amount_of(line);
+      is_estimate |= counts_are_estimates(*kernel);
+      most = !most || amount_of(line) > amount_of(most) ? line : most;
+    }
+  }
+  if (!most)
+    return;
+  put_cell(&page->terminal, STYLE_BOLD, title, UNLIMITED);
+  fprintf(page->out, ": %s%s %s", is_estimate ? "about " : "",
+          format_count(total < 1e18 ? (uint64_t)total : (uint64_t)1e18).text, unit);
+  if (lines > 1)
+    fprintf(page->out, " on %zu lines%s", lines, most->place.file ? ", most" : "");
+  write_line(page, STYLE_PLAIN,
+             most->place.file
+                 ? arena_printf(page->arena, " at %s:%u", most->place.file, most->place.line)
+                 : "");
+}
+
+static uint64_t local_requests(const struct line *line) {
+  return line_traffic(line, SPACE_LOCAL).requests;
+}
+
+static uint64_t constant_requests(const struct line *line) {
+  return line_traffic(line, SPACE_CONSTANT).requests;
+}
+
+static uint64_t selects(const struct line *line) {
+  return line->predicated;
+}
+
 const char *describe_unmeasured(struct arena *arena, const struct unmeasured *unmeasured) {
   if (unmeasured->launches)
     return arena_printf(arena, "%" PRIu64 " launch%s: %s", unmeasured->launches,
@@ -254,5 +296,9 @@ void write_text(struct arena *arena, const struct report *report, FILE *out,
     write_kernels(&page);
   write_findings(&page);
   write_memory(&page);
+  write_aside(&page, "Accesses to local memory", "requests", local_requests);
+  write_aside(&page, "Accesses to constant memory", "requests", constant_requests);
+  write_aside(&page, "Conditions that are predicated, so every lane runs both sides", "executions",
+              selects);
   write_unmeasured(&page);
 }

@@ -5,7 +5,7 @@
 
 enum { BLOCK_VALUES = AT_LANES + 1, MOST_VALUES_OF_SITE = 16 };
 
-const char *const space_names[SPACES] = {"global", "shared"};
+const char *const space_names[SPACES] = {"global", "shared", "local", "constant"};
 const char *const operation_names[OPERATIONS] = {"load", "store", "atomic"};
 
 // Where `needed` values start.
@@ -37,35 +37,47 @@ static void decode_chain(struct decoder *decoder, const json_t *object, const st
   }
 }
 
-static void decode_access(struct decoder *decoder, const json_t *object, struct site *site) {
-  site->space = (enum space)get_choice(decoder, object, "space", space_names, SPACES);
-  site->op = (enum operation)get_choice(decoder, object, "op", operation_names, OPERATIONS);
+// False for a space or an operation of a later version.
+static bool decode_access(struct decoder *decoder, const json_t *object, const struct code *code,
+                          struct site *site) {
+  size_t space = get_choice(decoder, object, "space", space_names, SPACES);
+  size_t op = get_choice(decoder, object, "op", operation_names, OPERATIONS);
+  if (space == SPACES || op == OPERATIONS)
+    return false;
+  site->space = (enum space)space;
+  site->op = (enum operation)op;
   site->size = (uint32_t)number_below(decoder, json_object_get(object, "size"), "size", UINT16_MAX);
   site->variable = optional_string(decoder, object, "variable");
-  const json_t *examples = get_array(decoder, object, "examples");
+  const json_t *examples = json_object_get(object, "examples");
   for (size_t i = 0; i < json_array_size(examples); i++)
     *APPEND(decoder->arena, site->examples) =
         number_below(decoder, json_array_get(examples, i), "examples", UINT32_MAX);
+  const json_t *collisions = json_object_get(object, "collisions_at");
+  site->has_collisions = collisions && op == OP_ATOMIC;
+  if (site->has_collisions)
+    site->collisions_at = number_below(decoder, collisions, "collisions_at", code->value_count);
+  return true;
 }
 
 static void decode_site(struct decoder *decoder, const json_t *object, struct code *code) {
-  static const char *const kinds[SITE_KINDS] = {"memory", "branch", "unmeasured"};
-  static const size_t values[SITE_KINDS] = {AT_IDEAL + 1, AT_DIVERGENT_WARPS + 1,
+  static const char *const kinds[SITE_KINDS] = {"memory", "branch", "predicated", "unmeasured"};
+  static const size_t values[SITE_KINDS] = {AT_IDEAL + 1, AT_DIVERGENT_WARPS + 1, AT_EXECUTIONS + 1,
                                             AT_EXECUTIONS + 1};
   struct site *site = APPEND(decoder->arena, code->sites);
-  site->kind = (enum site_kind)get_choice(decoder, object, "kind", kinds, SITE_KINDS);
+  size_t kind = get_choice(decoder, object, "kind", kinds, SITE_KINDS);
   site->is_approximate = optional_flag(object, "approximate");
   site->leaves_loop = optional_flag(object, "leaves_loop");
-  if (site->kind == SITE_MEMORY)
-    decode_access(decoder, object, site);
+  site->is_unknown =
+      kind == SITE_KINDS || (kind == SITE_MEMORY && !decode_access(decoder, object, code, site));
+  site->kind = site->is_unknown ? SITE_UNMEASURED : (enum site_kind)kind;
   if (site->kind == SITE_UNMEASURED)
-    site->reason = get_string(decoder, object, "reason");
-  if (site->kind == SITE_KINDS || site->space == SPACES || site->op == OPERATIONS) {
-    site->kind = SITE_UNMEASURED;
-    site->reason = "a kind of site that only a newer warptally can show";
-  }
-  site->at = get_at(decoder, object, code, values[site->kind]);
-  decode_chain(decoder, object, code, site);
+    site->reason = site->is_unknown ? "a kind of site that only a newer warptally can show"
+                                    : get_string(decoder, object, "reason");
+  site->has_counts = !site->is_unknown || json_object_get(object, "at");
+  if (site->has_counts)
+    site->at = get_at(decoder, object, code, values[site->kind]);
+  if (!site->is_unknown || json_object_get(object, "chain"))
+    decode_chain(decoder, object, code, site);
 }
 
 static void decode_block(struct decoder *decoder, const json_t *object, struct code *code) {

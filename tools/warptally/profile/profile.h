@@ -9,8 +9,8 @@
 
 enum { WARP_LANES = 32 };
 
-enum site_kind { SITE_MEMORY, SITE_BRANCH, SITE_UNMEASURED, SITE_KINDS };
-enum space { SPACE_GLOBAL, SPACE_SHARED, SPACES };
+enum site_kind { SITE_MEMORY, SITE_BRANCH, SITE_PREDICATED, SITE_UNMEASURED, SITE_KINDS };
+enum space { SPACE_GLOBAL, SPACE_SHARED, SPACE_LOCAL, SPACE_CONSTANT, SPACES };
 enum operation { OP_LOAD, OP_STORE, OP_ATOMIC, OPERATIONS };
 extern const char *const space_names[SPACES];
 extern const char *const operation_names[OPERATIONS];
@@ -42,6 +42,7 @@ struct frame {
 
 struct site {
   enum site_kind kind;
+  bool has_counts; // Only a site of an unknown kind may have none.
   size_t at;
   LIST(struct frame) chain; // Innermost first.
   bool is_approximate;
@@ -51,10 +52,13 @@ struct site {
   uint32_t size;
   const char *variable;
   LIST(uint64_t) examples;
+  bool has_collisions;
+  size_t collisions_at;
   // Branches.
   bool leaves_loop;
   // Unmeasured sites.
   const char *reason;
+  bool is_unknown; // Of a later version, so it need not be an access.
 };
 
 struct block {
