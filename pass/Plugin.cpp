@@ -1,5 +1,6 @@
 //===- Plugin.cpp - Where warptally joins clang's pipeline ----------------===//
 
+#include "device/Conditions.h"
 #include "device/DevicePass.h"
 #include "host/HostPass.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -9,9 +10,11 @@ using namespace llvm;
 using namespace warptally;
 
 static void registerCallbacks(PassBuilder &PB) {
-  // Host calls are hooked first, while each still has its own line.
-  PB.registerPipelineStartEPCallback(
-      [](ModulePassManager &MPM, OptimizationLevel) { MPM.addPass(HostPass()); });
+  // Host calls are hooked and conditions noted first, while each still has its own line.
+  PB.registerPipelineStartEPCallback([](ModulePassManager &MPM, OptimizationLevel) {
+    MPM.addPass(HostPass());
+    MPM.addPass(NoteConditionsPass());
+  });
   // Kernels are cloned last, so that twins count the code that really runs.
   PB.registerOptimizerLastEPCallback(
       [](ModulePassManager &MPM, OptimizationLevel Level, ThinOrFullLTOPhase) {

@@ -63,9 +63,11 @@ static Traffic accessOf(Instruction &I, Value *Pointer, Type *Ty, MaybeAlign Ali
   case ADDRESS_SPACE_PARAM:
     return {};
   case ADDRESS_SPACE_LOCAL:
-    return {{}, "local memory"};
+    Where = Space::Local;
+    break;
   case ADDRESS_SPACE_CONST:
-    return {{}, "constant memory"};
+    Where = Space::Constant;
+    break;
   default:
     return {{}, "cluster or tensor memory"};
   }

@@ -19,12 +19,12 @@ static void warn(Module &M, const Twine &Message) {
   M.getContext().diagnose(DiagnosticInfoGeneric("warptally: " + Message, DS_Warning));
 }
 
-static void instrument(Twin &T, Table &Tab, Sources &Files, ProbeLibrary &Probes, bool Optimized,
-                       FunctionAnalysisManager &FAM) {
+static void instrument(Twin &T, Table &Tab, Sources &Files, const UserConditions &Conditions,
+                       ProbeLibrary &Probes, bool Optimized, FunctionAnalysisManager &FAM) {
   if (Optimized)
     anticipateBackEnd(T, FAM);
   limitRegisters(T);
-  emitProbes(T, planProbes(T, Tab, Files, Optimized, FAM), Tab, Probes);
+  emitProbes(T, planProbes(T, Tab, Files, Conditions, Optimized, FAM), Tab, Probes);
   for (const Clone &C : T.Clones)
     FAM.clear(*C.F, C.F->getName());
 }
@@ -54,13 +54,14 @@ PreservedAnalyses DevicePass::run(Module &M, ModuleAnalysisManager &MAM) const {
   }
   auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   Sources Files(M);
+  UserConditions Conditions(M);
   TableWriter Writer(M);
   SmallVector<GlobalValue *> Added;
   for (Function *Kernel : Kernels) {
     Twin T = createTwin(*Kernel, Files);
     Table Tab;
     if (T.HasSlot)
-      instrument(T, Tab, Files, *Probes, Optimized, FAM);
+      instrument(T, Tab, Files, Conditions, *Probes, Optimized, FAM);
     Added.append({&T.kernel(), Writer.write(Tab, T, Optimized)});
     moveToUserLines(T, Files);
   }

@@ -1,7 +1,7 @@
 //===- Emit.cpp - Writes a plan's probes into the twin --------------------===//
 
 #include "device/Emit.h"
-#include "abi/abi.h"
+#include "device/Emitter.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/MDBuilder.h"
@@ -12,53 +12,6 @@
 using namespace llvm;
 using namespace llvm::NVPTXAS;
 using namespace warptally;
-
-namespace {
-
-class Emitter {
-public:
-  Emitter(Twin &T, const Plan &P, const Table &Tab, ProbeLibrary &Probes)
-      : T(T), P(P), Tab(Tab), Probes(Probes), B(T.kernel().getContext()) {}
-  void run();
-
-private:
-  void createTallies();
-  void emitSegment(const Segment &S);
-  void emitPassage(const Segment &S, Passage Counts, Value *Mask, Value *Divergent = nullptr);
-  void emitMemoryProbe(const Segment &S, const MemoryProbe &Probe, Value *Mask);
-  Value *emitAddress(const Access &A);
-  void emitGlance(const Segment &S, const MemoryProbe &Probe, Value *Mask, Value *Address);
-  Value *emitDivergence(Instruction &Decision, Value *Mask);
-  void emitFlush(const TallySet &Set, Instruction *Before);
-
-  void moveTo(Instruction *Before);
-  void moveIntoIf(Value *Condition);
-  void add(const Segment &S, unsigned Counter, Value *Mask, Value *Amount);
-  void addFlag(const Segment &S, unsigned Counter, Value *Mask, Value *Flag);
-  void addToTally(unsigned Counter, Value *Part);
-  Value *tallyAddress(unsigned Counter);
-  Value *counterAddress(unsigned Counter);
-  std::pair<Value *, Value *> unpack(Value *Both);
-  Value *isLoad(const Access &A) { return B.getInt32(A.What == Operation::Load); }
-  Value *ballot(Value *Mask, Value *Vote) { return Probes.call(B, "ballot", {Mask, Vote}); }
-
-  Twin &T;
-  const Plan &P;
-  const Table &Tab;
-  ProbeLibrary &Probes;
-  IRBuilder<> B;
-
-  const Clone *Current = nullptr;
-  /// The address of this SM's counters, once it is known at the insertion point.
-  Value *Shard = nullptr;
-  /// By counter: the kernel's own tallies, which end up in registers.
-  DenseMap<unsigned, AllocaInst *> OwnTallies;
-  /// By counter: the index into CalleeTallies, an array that lives in local memory.
-  DenseMap<unsigned, unsigned> CalleeIndex;
-  Value *CalleeTallies = nullptr;
-};
-
-} // namespace
 
 void Emitter::moveTo(Instruction *Before) {
   B.SetInsertPoint(Before);
@@ -127,30 +80,21 @@ void Emitter::addFlag(const Segment &S, unsigned Counter, Value *Mask, Value *Fl
 }
 
 /// May leave the insertion point in a conditional block.
-void Emitter::emitPassage(const Segment &S, Passage Counts, Value *Mask, Value *Divergent) {
+void Emitter::emitPassage(const Segment &S, const Passage &Counts, Value *Mask, Value *Divergent) {
   addFlag(S, Counts.Executions, Mask, B.getInt32(1));
   if (S.Tallies) {
     addToTally(Counts.Lanes, B.getInt32(1));
+    if (Counts.Quarters)
+      addToTally(*Counts.Quarters, Probes.call(B, "leads_quarter", Mask));
   } else {
     Value *Inactive = B.CreateNot(Mask);
     moveIntoIf(Divergent ? B.CreateOr(Inactive, Divergent) : Inactive);
     add(S, Counts.Lanes, Mask, B.CreateUnaryIntrinsic(Intrinsic::ctpop, Inactive));
+    if (Counts.Quarters)
+      add(S, *Counts.Quarters, Mask, Probes.call(B, "idle_quarters", Mask));
   }
   if (Divergent && S.Divergent)
     addFlag(S, *S.Divergent, Mask, Divergent);
-}
-
-Value *Emitter::emitAddress(const Access &A) {
-  bool IsGlobal = A.Where == Space::Global;
-  Type *Ty = IsGlobal ? B.getInt64Ty() : B.getInt32Ty();
-  Type *PointerTy = B.getPtrTy(IsGlobal ? ADDRESS_SPACE_GLOBAL : ADDRESS_SPACE_SHARED);
-  Value *Address = B.CreatePtrToInt(B.CreateAddrSpaceCast(A.Pointer, PointerTy), Ty);
-  return A.Offset ? B.CreateAdd(Address, ConstantInt::getSigned(Ty, A.Offset)) : Address;
-}
-
-std::pair<Value *, Value *> Emitter::unpack(Value *Both) {
-  Value *Low = B.CreateTrunc(Both, B.getInt32Ty());
-  return {Low, B.CreateTrunc(B.CreateLShr(Both, 32), B.getInt32Ty())};
 }
 
 /// Continues in a new block that runs only if \p Condition is not zero, which is taken to be rare.
@@ -158,49 +102,6 @@ void Emitter::moveIntoIf(Value *Condition) {
   Value *Holds = Condition->getType()->isIntegerTy(1) ? Condition : B.CreateIsNotNull(Condition);
   moveTo(SplitBlockAndInsertIfThen(Holds, B.GetInsertPoint(), /*Unreachable=*/false,
                                    MDBuilder(B.getContext()).createUnlikelyBranchWeights()));
-}
-
-/// Counts the request if a glance settles it, and continues where it has not.
-void Emitter::emitGlance(const Segment &S, const MemoryProbe &Probe, Value *Mask, Value *Address) {
-  const Access &A = Probe.Target;
-  Value *Size = B.getInt32(A.Size);
-  Value *OnlyFull = B.getInt32(!S.Tallies); // Those leave nothing to count outside loops.
-  auto [IsSettled, Pays] =
-      unpack(A.Where == Space::Global
-                 ? Probes.call(B, "glance_global", {Mask, Address, Size, OnlyFull})
-                 : Probes.call(B, "glance_shared", {Mask, Address, Size, isLoad(A), OnlyFull}));
-  if (S.Tallies)
-    addToTally(Probe.Ideal, B.CreateAnd(IsSettled, Pays));
-  moveIntoIf(B.CreateIsNull(IsSettled));
-}
-
-void Emitter::emitMemoryProbe(const Segment &S, const MemoryProbe &Probe, Value *Mask) {
-  const Access &A = Probe.Target;
-  bool IsGlobal = A.Where == Space::Global;
-  moveTo(Probe.Before);
-  if (Probe.Subset) {
-    Value *Inside = Probes.call(B, IsGlobal ? "is_global" : "is_shared", A.Pointer);
-    Mask = ballot(Mask, Inside);
-    moveIntoIf(Inside);
-    Instruction *Rest = &*B.GetInsertPoint();
-    emitPassage(S, *Probe.Subset, Mask);
-    moveTo(Rest);
-  }
-  Value *Address = emitAddress(A);
-  emitGlance(S, Probe, Mask, Address);
-
-  auto [Ideal, Excess] =
-      unpack(IsGlobal ? Probes.call(B, "global", {Mask, Address, B.getInt32(A.Size)})
-                      : Probes.call(B, "shared" + Twine(std::max(A.Size, 4U)),
-                                    {Mask, Address, isLoad(A)}));
-  add(S, Probe.Ideal, Mask, S.Tallies ? Ideal : B.CreateSub(B.getInt32(expectedIdeal(A)), Ideal));
-  add(S, Probe.Excess, Mask, Excess);
-  Value *Example =
-      B.CreateIntToPtr(B.CreateAdd(Current->slot(), B.getInt64(Probe.Example * sizeof(wt_example))),
-                       B.getPtrTy(ADDRESS_SPACE_GLOBAL));
-  Probes.call(
-      B, "example",
-      {Mask, Ideal, Excess, B.getInt32(IsGlobal), B.CreateZExt(Address, B.getInt64Ty()), Example});
 }
 
 Value *Emitter::emitDivergence(Instruction &Decision, Value *Mask) {
@@ -214,7 +115,7 @@ Value *Emitter::emitDivergence(Instruction &Decision, Value *Mask) {
     if (unsigned Number = Ways.try_emplace(Case.getCaseSuccessor(), Ways.size()).first->second)
       Way = B.CreateSelect(B.CreateICmpEQ(Switch.getCondition(), Case.getCaseValue()),
                            B.getInt32(Number), Way);
-  return Probes.call(B, "switch", {Mask, Way});
+  return Probes.call(B, "differs", {Mask, Way});
 }
 
 void Emitter::emitSegment(const Segment &S) {
@@ -223,12 +124,8 @@ void Emitter::emitSegment(const Segment &S) {
   for (const MemoryProbe &Probe : S.Probes)
     emitMemoryProbe(S, Probe, Mask);
   moveTo(S.End);
-  for (auto [Pointer, Counter] : S.Strays) {
-    Value *Counted =
-        B.CreateOr(Probes.call(B, "is_global", Pointer), Probes.call(B, "is_shared", Pointer));
-    addFlag(S, Counter, Mask,
-            B.CreateZExt(B.CreateICmpNE(ballot(Mask, Counted), Mask), B.getInt32Ty()));
-  }
+  for (const Stray &Rest : S.Strays)
+    emitStray(S, Rest, Mask);
   emitPassage(S, S.Counts, Mask, S.Divergent ? emitDivergence(*S.End, Mask) : nullptr);
 }
 

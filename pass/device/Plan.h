@@ -9,6 +9,7 @@
 #ifndef WARPTALLY_DEVICE_PLAN_H
 #define WARPTALLY_DEVICE_PLAN_H
 
+#include "device/Conditions.h"
 #include "device/Table.h"
 #include <deque>
 
@@ -25,23 +26,37 @@ struct TallySet {
   std::vector<llvm::Instruction *> FlushBefore;
 };
 
-/// The two counters of a stretch of code. With tallies the second holds the active lanes, and
-/// without them the inactive ones.
+/// The counters of a stretch of code. With tallies, those of lanes and quarters hold the active
+/// ones, and without tallies the inactive ones.
 struct Passage {
   unsigned Executions;
   unsigned Lanes;
+  /// A quarter of a warp shares a sector of local memory. Set only if the stretch uses that.
+  std::optional<unsigned> Quarters;
 };
 
 /// Measures one access, and with it those whose cost must be the same.
 struct MemoryProbe {
   Access Target; ///< Its space is never generic.
   llvm::Instruction *Before;
-  /// With tallies the ideal cost; without them, how far that falls short of expectedIdeal().
-  unsigned Ideal;
+  /// Whether the pointer is, so that only the lanes for which it points into that space take part.
+  bool IsGeneric;
+  /// With tallies the ideal cost; without them, how far that falls short of expectedIdeal(). For
+  /// local and constant memory it follows from the passage, and has no counter.
+  std::optional<unsigned> Ideal;
   unsigned Excess;
   unsigned Example;
-  /// For a generic pointer: counts the lanes for which it points into the target's space.
+  /// For atomics: the lanes whose address another lane has first.
+  std::optional<unsigned> Collisions;
+  /// For a generic pointer or a guarded access: counts the lanes that take part.
   std::optional<Passage> Subset;
+};
+
+/// Counts the requests in which a generic pointer points into none of the measured spaces.
+struct Stray {
+  Access Target;
+  llvm::SmallVector<Space, 4> Measured;
+  unsigned Counter;
 };
 
 /// Part of a basic block in which the active lanes can't change.
@@ -53,8 +68,7 @@ struct Segment {
   TallySet *Tallies;
   Passage Counts;
   std::vector<MemoryProbe> Probes;
-  /// Generic pointers, each with the counter of requests that are neither global nor shared.
-  std::vector<std::pair<llvm::Value *, unsigned>> Strays;
+  std::vector<Stray> Strays;
   /// Set if the segment ends in a branch or a switch.
   std::optional<unsigned> Divergent;
 };
@@ -66,12 +80,12 @@ struct Plan {
   std::deque<TallySet> TallySets;
 };
 
-/// The ideal cost of a full warp's request for distinct addresses.
-unsigned expectedIdeal(const Access &A);
+/// The ideal cost of a full warp's request for distinct global or shared addresses.
+unsigned expectedIdeal(Space Where, unsigned Size);
 
 /// Fills \p Tab. The twin gains empty blocks before and after its loops, and nothing else.
-Plan planProbes(Twin &T, Table &Tab, Sources &Files, bool Optimized,
-                llvm::FunctionAnalysisManager &FAM);
+Plan planProbes(Twin &T, Table &Tab, Sources &Files, const UserConditions &Conditions,
+                bool Optimized, llvm::FunctionAnalysisManager &FAM);
 
 } // namespace warptally
 

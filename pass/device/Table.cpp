@@ -17,6 +17,17 @@ using namespace warptally;
 static constexpr unsigned MaxShards = 128;
 static constexpr unsigned ShardBudgetWords = 8192;
 
+StringRef warptally::nameOf(Space Where) {
+  static constexpr StringLiteral Names[] = {"global", "shared", "local", "constant", "generic"};
+  return Names[int(Where)];
+}
+
+static ValueIndex lastValueOf(const Site &S) {
+  if (S.Kind == Site::Memory)
+    return S.What == Operation::Atomic ? Collisions : IdealTransactions;
+  return S.Kind == Site::Branch ? DivergentWarps : Executions;
+}
+
 unsigned Table::addSite(Site New) {
   std::string Key = formatv("{} {} {} {} {} {} {}", int(New.Kind), int(New.Where), int(New.What),
                             New.Size, New.Variable, New.Reason, New.Loc.key());
@@ -25,8 +36,7 @@ unsigned Table::addSite(Site New) {
   auto [Entry, IsNew] = SitesByKey.try_emplace(Key, Sites.size());
   if (IsNew) {
     New.FirstValue = Values;
-    static constexpr ValueIndex LastOfKind[] = {IdealTransactions, DivergentWarps, Executions};
-    Values += 1 + LastOfKind[New.Kind];
+    Values += 1 + lastValueOf(New);
     Sites.push_back(std::move(New));
   }
   return Entry->second;
@@ -93,15 +103,17 @@ static void describeLocation(json::OStream &J, const Location &Loc, FileIndices 
 }
 
 static void describeSite(json::OStream &J, const Site &S, FileIndices &Files) {
-  static constexpr StringLiteral Kinds[] = {"memory", "branch", "unmeasured"};
+  static constexpr StringLiteral Kinds[] = {"memory", "branch", "unmeasured", "predicated"};
   static constexpr StringLiteral Operations[] = {"load", "store", "atomic"};
   J.attribute("kind", Kinds[S.Kind]);
   J.attribute("at", S.FirstValue);
   if (S.Kind == Site::Memory) {
-    J.attribute("space", S.Where == Space::Shared ? "shared" : "global");
+    J.attribute("space", nameOf(S.Where));
     J.attribute("op", Operations[int(S.What)]);
     J.attribute("size", S.Size);
     J.attribute("examples", json::Array(S.Examples));
+    if (S.What == Operation::Atomic)
+      J.attribute("collisions_at", S.FirstValue + Collisions);
   }
   if (!S.Variable.empty())
     J.attribute("variable", validUTF8(S.Variable));

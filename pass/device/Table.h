@@ -17,13 +17,16 @@ enum ValueIndex : uint8_t {
   Lanes = 1,
   Transactions = 2,
   IdealTransactions = 3,
+  Collisions = 4, ///< Only for an atomic.
   Divergent = 1,
   DivergentWarps = 2,
 };
 
+llvm::StringRef nameOf(Space Where);
+
 /// A place in the source. The copies that unrolling makes of it are one site.
 struct Site {
-  enum Kinds : uint8_t { Memory, Branch, Unmeasured } Kind = Memory;
+  enum Kinds : uint8_t { Memory, Branch, Unmeasured, Predicated } Kind = Memory;
   Location Loc;
   Space Where = Space::Global;
   Operation What = Operation::Load;

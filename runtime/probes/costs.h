@@ -87,6 +87,38 @@ WARP_INLINE struct cost shared_cost(uint32_t mask, uint32_t address, uint32_t si
   return (struct cost){ideal, wavefronts - ideal};
 }
 
+// Local memory interleaves the threads' words, so a sector holds one word of each of eight lanes.
+enum { QUARTER_LANES = SECTOR_BYTES / WORD_BYTES };
+
+WARP_INLINE bool leads_quarter(uint32_t mask) {
+  return is_leader(mask & lanes_around(QUARTER_LANES));
+}
+
+WARP_INLINE uint32_t active_quarters(uint32_t mask) {
+  return count_lanes((mask | ((mask & 0x7f7f7f7f) + 0x7f7f7f7f)) & 0x80808080);
+}
+
+// For one word of each lane's element. The ideal is what the same lanes pay for one address.
+WARP_INLINE struct cost local_cost(uint32_t mask, uint32_t address) {
+  uint32_t key = warp_lane() / QUARTER_LANES << 30 | address / WORD_BYTES;
+  uint32_t ideal = active_quarters(mask);
+  return (struct cost){ideal, count_lanes(distinct_lanes(mask, key)) - ideal};
+}
+
+WARP_INLINE struct cost constant_cost(uint32_t mask, uint32_t address) {
+  return (struct cost){1, count_lanes(distinct_lanes(mask, address)) - 1};
+}
+
+// The lanes of an atomic that have to wait for another at their address.
+WARP_INLINE uint32_t count_collisions(uint32_t mask, uint64_t address, uint32_t size) {
+  return count_lanes(mask & ~distinct_lanes(mask, (uint32_t)(address / size)));
+}
+
+// A local or constant request can have an excess only if this holds for its addresses.
+WARP_INLINE bool lanes_differ(uint32_t mask, uint32_t value) {
+  return !warp_all(mask, value == warp_read(mask, value, warp_highest(mask)));
+}
+
 // A quick look, which settles the requests of well-behaved code with one shuffle and one vote. It
 // counts no bits, because an SM does that at an eighth of the rate at which it issues instructions.
 struct glance {

@@ -25,6 +25,14 @@ WARP_INLINE void raise_to(__gpu_global void *word, uint64_t value) {
   __asm__ volatile("red.global.max.u64 [%0], %1;" : : "l"(word), "l"(value));
 }
 
+WARP_INLINE uint32_t is_parameter(void *pointer) {
+  uint32_t inside = 0;
+  __asm__("{ .reg .pred p; isspacep.param p, %1; selp.u32 %0, 1, 0, p; }"
+          : "=r"(inside)
+          : "l"(pointer));
+  return inside;
+}
+
 // The memory probes return two 32-bit results in one value.
 WARP_INLINE uint64_t pack(uint32_t low, uint32_t high) {
   return (uint64_t)high << 32 | low;
@@ -42,9 +50,17 @@ uint32_t wt_probe_is_shared(void *pointer) {
   return __nvvm_isspacep_shared(pointer);
 }
 
-// Constant memory is mapped inside the global window.
+uint32_t wt_probe_is_local(void *pointer) {
+  return __nvvm_isspacep_local(pointer);
+}
+
+// Constant memory and a kernel's parameters are mapped inside the global window.
+uint32_t wt_probe_is_constant(void *pointer) {
+  return __nvvm_isspacep_const(pointer) & !is_parameter(pointer);
+}
+
 uint32_t wt_probe_is_global(void *pointer) {
-  return __nvvm_isspacep_global(pointer) & !__nvvm_isspacep_const(pointer);
+  return __nvvm_isspacep_global(pointer) & !__nvvm_isspacep_const(pointer) & !is_parameter(pointer);
 }
 
 uint64_t wt_probe_glance_global(uint32_t mask, uint64_t address, uint32_t size,
@@ -74,6 +90,28 @@ SHARED_PROBE(4)
 SHARED_PROBE(8)
 SHARED_PROBE(16)
 
+uint64_t wt_probe_local(uint32_t mask, uint32_t address) {
+  struct cost cost = local_cost(mask, address);
+  return pack(cost.ideal, cost.excess);
+}
+
+uint64_t wt_probe_constant(uint32_t mask, uint32_t address) {
+  struct cost cost = constant_cost(mask, address);
+  return pack(cost.ideal, cost.excess);
+}
+
+uint32_t wt_probe_leads_quarter(uint32_t mask) {
+  return leads_quarter(mask);
+}
+
+uint32_t wt_probe_idle_quarters(uint32_t mask) {
+  return WT_WARP_SIZE / QUARTER_LANES - active_quarters(mask);
+}
+
+uint32_t wt_probe_collisions(uint32_t mask, uint64_t address, uint32_t size) {
+  return count_collisions(mask, address, size);
+}
+
 // Records this request if it costs half again its ideal or more, and no other has been recorded. An
 // excess within the tolerance is mere misalignment, and would be a misleading example.
 void wt_probe_example(uint32_t mask, uint32_t ideal, uint32_t excess, uint32_t tolerance,
@@ -94,13 +132,13 @@ void wt_probe_example(uint32_t mask, uint32_t ideal, uint32_t excess, uint32_t t
              (uint64_t)ticket << WT_ADDRESS_BITS | wt_example_address(address));
 }
 
-// Both give 1 if the lanes go different ways.
+// Both give 1 unless all lanes have the same value.
 uint32_t wt_probe_branch(uint32_t mask, uint32_t taken) {
   return !__nvvm_vote_uni_sync(mask, taken);
 }
 
-uint32_t wt_probe_switch(uint32_t mask, uint32_t target) {
-  return !warp_all(mask, target == warp_read(mask, target, (uint32_t)__builtin_ctz(mask)));
+uint32_t wt_probe_differs(uint32_t mask, uint32_t value) {
+  return lanes_differ(mask, value);
 }
 
 // This lane's part of an amount that is at most the number of active lanes. Tallies grow by these

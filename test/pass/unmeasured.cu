@@ -19,7 +19,6 @@ __device__ __noinline__ void leave_if(bool is_done) {
 
 extern "C" __global__ void all(float *out, Big *big, cudaTextureObject_t texture,
                                float (*call)(float)) {
-  // CHECK-DAG: [[#@LINE+1]]: unmeasured constant memory
   float sum = table[threadIdx.x];
   // CHECK-DAG: [[#@LINE+1]]: unmeasured texture fetch
   sum += tex1Dfetch<float>(texture, static_cast<int>(threadIdx.x));
@@ -36,7 +35,6 @@ extern "C" __global__ void all(float *out, Big *big, cudaTextureObject_t texture
   // CHECK-DAG: [[#@LINE+1]]: unmeasured call to a function that may end the thread
   leave_if(sum > 1);
   volatile float scratch[4];
-  // CHECK-DAG: [[#@LINE+1]]: unmeasured local memory
   scratch[threadIdx.x % 4] = sum;
   out[1] = static_cast<float>(depth(static_cast<int>(threadIdx.x)));
 }

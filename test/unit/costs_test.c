@@ -163,5 +163,106 @@ TEST(wavefronts_follow_the_definition) {
   check_space(true);
 }
 
+// How many different values the active lanes have; each lane has `count` of them.
+static uint32_t model_distinct(uint32_t count, uint64_t (*value)(uint32_t lane, uint32_t which)) {
+  uint64_t seen[LANES * 16];
+  uint32_t distinct = 0;
+  for (uint32_t lane = 0; lane < LANES; lane++) {
+    for (uint32_t which = 0; is_active(lane) && which < count; which++) {
+      seen[distinct] = value(lane, which);
+      uint32_t at = 0;
+      while (seen[at] != seen[distinct])
+        at++;
+      distinct += at == distinct;
+    }
+  }
+  return distinct;
+}
+
+static uint64_t address_of(uint32_t lane, uint32_t byte) {
+  return request.address[lane] + byte;
+}
+
+// Word n of a thread lies in row n of its warp's memory, and the rows hold one word of each lane.
+static uint64_t interleaved_sector(uint32_t lane, uint64_t address) {
+  return (address / 4 * 4 * LANES + 4ULL * lane + address % 4) / 32;
+}
+
+static uint64_t local_sector(uint32_t lane, uint32_t byte) {
+  return interleaved_sector(lane, address_of(lane, byte));
+}
+
+static uint64_t ideal_local_sector(uint32_t lane, uint32_t byte) {
+  return interleaved_sector(lane, byte);
+}
+
+static bool differ[LANES];
+
+static void probe_local(void) {
+  differ[warp.lane] = lanes_differ(request.mask, (uint32_t)request.address[warp.lane]);
+  costs[warp.lane] = local_cost(request.mask, (uint32_t)request.address[warp.lane]);
+}
+
+static void probe_constant(void) {
+  differ[warp.lane] = lanes_differ(request.mask, (uint32_t)request.address[warp.lane]);
+  costs[warp.lane] = constant_cost(request.mask, (uint32_t)request.address[warp.lane]);
+}
+
+// The probe's costs, each taken `rows` times, are to be the model's.
+static void check_costs(uint32_t rows, uint32_t transactions, uint32_t ideal) {
+  for (uint32_t lane = 0; lane < LANES; lane++) {
+    if (!is_active(lane))
+      continue;
+    assert_int_equal(costs[lane].ideal * rows, ideal);
+    assert_int_equal(costs[lane].excess * rows, transactions - ideal);
+    assert_int_equal(differ[lane], model_distinct(1, address_of) > 1);
+    assert_true(differ[lane] || !costs[lane].excess);
+  }
+}
+
+TEST(local_sectors_follow_the_interleaving) {
+  uint64_t state = 2;
+  for (unsigned trial = 0; trial < TRIALS / 4; trial++) {
+    invent_request(&state, true);
+    run_warp(request.mask, probe_local);
+    check_costs((request.size + 3) / 4, model_distinct(request.size, local_sector),
+                model_distinct(request.size, ideal_local_sector));
+    uint32_t leaders = 0;
+    for (warp.lane = 0; warp.lane < LANES; warp.lane++)
+      leaders += is_active(warp.lane) && leads_quarter(request.mask);
+    assert_int_equal(leaders, active_quarters(request.mask));
+  }
+}
+
+TEST(a_constant_request_costs_its_distinct_addresses) {
+  uint64_t state = 3;
+  for (unsigned trial = 0; trial < TRIALS / 4; trial++) {
+    invent_request(&state, true);
+    run_warp(request.mask, probe_constant);
+    check_costs(1, model_distinct(1, address_of), 1);
+  }
+}
+
+static uint32_t collisions[LANES];
+
+static void probe_collisions(void) {
+  collisions[warp.lane] = count_collisions(request.mask, request.address[warp.lane], request.size);
+}
+
+TEST(collisions_are_the_lanes_beyond_one_for_each_address) {
+  uint64_t state = 4;
+  for (unsigned trial = 0; trial < TRIALS / 4; trial++) {
+    invent_request(&state, trial % 2);
+    run_warp(request.mask, probe_collisions);
+    for (uint32_t lane = 0; lane < LANES; lane++)
+      if (is_active(lane))
+        assert_int_equal(collisions[lane],
+                         count_lanes(request.mask) - model_distinct(1, address_of));
+  }
+}
+
 RUN_TESTS(cmocka_unit_test(sectors_follow_the_definition),
-          cmocka_unit_test(wavefronts_follow_the_definition))
+          cmocka_unit_test(wavefronts_follow_the_definition),
+          cmocka_unit_test(local_sectors_follow_the_interleaving),
+          cmocka_unit_test(a_constant_request_costs_its_distinct_addresses),
+          cmocka_unit_test(collisions_are_the_lanes_beyond_one_for_each_address))
