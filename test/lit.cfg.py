@@ -48,11 +48,11 @@ config.substitutions += [
     ("%clang", clang),
     ("%plugin", plugin),
     # Builds a program for the stand-in CUDA, and runs a command with it.
-    ("%fake_cc", "warptally cc -arch=sm_90 --cudart=none "
+    ("%fake_cc", "warptally cc --cuda-gpu-arch=sm_90 --cudart=none "
                  f"--no-cuda-include-ptx=all -L{fake} -lcuda -Wl,-rpath,{fake}"),
     ("%fake", f"env LD_LIBRARY_PATH={fake} WARPTALLY_CUPTI={fake}/libcuda.so.1"),
     # Builds a program with the plugin or with clang alone, for the real cudart.
-    ("%cpu_cc", "warptally cc -arch=sm_90"),
+    ("%cpu_cc", "warptally cc --cuda-gpu-arch=sm_90"),
     ("%plain_cc", f"{clang} -O3 -gline-tables-only -L{cudart} -Wl,-rpath,{cudart} -lcudart"),
     # Runs a program on the CPU executor: with a profile, or with nothing but the stand-in.
     ("%cpu", "warptally run --device cpu"),
