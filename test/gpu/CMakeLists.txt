@@ -50,8 +50,6 @@ add_custom_target(gpu-pack
   COMMAND ${copy} $<TARGET_FILE:wt_cpu_stand_in> ${pack}/lib/libwarptally-cpu.so
   COMMAND ${copy} ${WT_CUDART} ${pack}/lib/libcudart.so.13
   COMMAND ${copy} ${WT_CUPTI} ${pack}/lib/libcupti.so.13
-  COMMAND ${copy} ${PROJECT_SOURCE_DIR}/benchmarks/run ${pack}/benchmarks/run
-  COMMAND ${copy} ${PROJECT_SOURCE_DIR}/benchmarks/against-ncu ${pack}/benchmarks/against-ncu
-  COMMAND ${copy} ${PROJECT_SOURCE_DIR}/benchmarks/on-cpu ${pack}/benchmarks/on-cpu
+  COMMAND ${CMAKE_COMMAND} -E copy_directory ${PROJECT_SOURCE_DIR}/benchmarks ${pack}/benchmarks
   VERBATIM)
 add_dependencies(gpu-pack cuda-programs)

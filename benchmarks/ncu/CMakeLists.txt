@@ -1,0 +1,5 @@
+add_library(first-launch MODULE first_launch.c)
+target_include_directories(first-launch PRIVATE ${PROJECT_SOURCE_DIR}/runtime)
+target_link_libraries(first-launch PRIVATE ${CMAKE_DL_LIBS} pthread)
+set_target_properties(first-launch PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/programs)
+add_dependencies(cuda-programs first-launch)
