@@ -15,11 +15,18 @@ endforeach()
 set_source_files_properties(device/ProbeBitcode.S PROPERTIES
   OBJECT_DEPENDS "${probe_bitcode}" COMPILE_OPTIONS -Wa,-I${CMAKE_CURRENT_BINARY_DIR})
 
+# LLVM's symbols come from the clang that loads a plugin.
+function(add_plugin name)
+  add_library(${name} MODULE ${ARGN})
+  target_include_directories(${name} PRIVATE . ${PROJECT_SOURCE_DIR}/runtime)
+  target_include_directories(${name} SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+  target_compile_options(${name} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions -fno-rtti>)
+  install(TARGETS ${name} LIBRARY DESTINATION lib)
+endfunction()
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.S)
-# LLVM's symbols come from the clang that loads the plugin.
-add_library(WarptallyPass MODULE ${sources})
-target_include_directories(WarptallyPass PRIVATE . ${PROJECT_SOURCE_DIR}/runtime)
-target_include_directories(WarptallyPass SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
-target_compile_options(WarptallyPass PRIVATE
-  $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions -fno-rtti>)
-install(TARGETS WarptallyPass LIBRARY DESTINATION lib)
+file(GLOB nvcc_sources CONFIGURE_DEPENDS nvcc/*.cpp)
+list(REMOVE_ITEM sources ${nvcc_sources})
+add_plugin(WarptallyPass ${sources})
+# What `warptally cc` needs to stand in for nvcc, with counters or without.
+add_plugin(WarptallyNvcc ${nvcc_sources})

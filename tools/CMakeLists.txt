@@ -9,4 +9,12 @@ target_link_libraries(wt_tool PUBLIC wt_support wt_cpu_image ${WT_JANSSON} ${WT_
 add_executable(warptally warptally/main.c)
 target_link_libraries(warptally PRIVATE wt_tool)
 install(TARGETS warptally RUNTIME DESTINATION bin)
+add_dependencies(warptally WarptallyNvcc)
+
+# What `warptally cc` includes in CUDA files.
+file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} include/warptally/*.h)
+foreach(header ${headers})
+  configure_file(${header} ${PROJECT_BINARY_DIR}/${header} COPYONLY)
+endforeach()
+install(DIRECTORY include/ DESTINATION include)
 install(DIRECTORY example DESTINATION share/warptally)

@@ -56,7 +56,7 @@ std::string Location::key() const {
 /// Line tables don't say which headers were system headers, so they are known by where they lie.
 static bool isSystemHeader(StringRef Path) {
   if (Path.starts_with("/usr/include/") || Path.contains("/lib/clang/") ||
-      Path.contains("/include/c++/"))
+      Path.contains("/include/c++/") || Path.contains("/include/warptally/"))
     return true;
   for (StringRef Folder = sys::path::parent_path(Path); !Folder.empty();
        Folder = sys::path::parent_path(Folder)) {

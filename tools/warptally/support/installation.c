@@ -17,9 +17,13 @@ static const char *root_of(struct arena *arena, const char *program) {
   return program && realpath(program, path) ? arena_string(arena, dirname(dirname(path))) : NULL;
 }
 
-const char *find_library_folder(struct arena *arena) {
+const char *find_own_root(struct arena *arena) {
   const char *root = root_of(arena, "/proc/self/exe");
-  return arena_printf(arena, "%s/lib", root ? root : ".");
+  return root ? root : ".";
+}
+
+const char *find_library_folder(struct arena *arena) {
+  return arena_printf(arena, "%s/lib", find_own_root(arena));
 }
 
 const char *find_program(struct arena *arena, const char *name) {

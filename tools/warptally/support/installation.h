@@ -5,6 +5,8 @@
 #include "support/arena.h"
 
 #define PLUGIN_FILE "libWarptallyPass.so"
+#define NVCC_PLUGIN_FILE "libWarptallyNvcc.so"
+#define HEADER_FOLDER "include/warptally"
 #define RUNTIME_FILE "libwarptally.so"
 
 #define INSTALL_REMEDY "install warptally again, and keep its bin and lib folders side by side"
@@ -14,7 +16,8 @@
 #define TOOLKIT_REMEDY                                                                             \
   "install a CUDA 13 toolkit and set CUDA_HOME to it, or let tools/setup fetch one"
 
-// The lib folder beside the running command's bin folder.
+// The folder that holds the running command's bin folder, and the lib folder in it.
+const char *find_own_root(struct arena *arena);
 const char *find_library_folder(struct arena *arena);
 
 // As a shell would find it; null if it is not there.

@@ -17,7 +17,13 @@ static bool registers_its_own_code(struct bytes file) {
   return !memmem(imports.start, imports.size, REGISTERING_FUNCTION, sizeof REGISTERING_FUNCTION);
 }
 
-bool has_static_cudart(const char *path) {
+// The object that clang-linker-wrapper makes is known by its constructor's name.
+static bool registers_linked_code(struct bytes file) {
+  static const char constructor[] = ".cuda.fatbin_reg";
+  return memmem(file.start, file.size, constructor, sizeof constructor);
+}
+
+static bool file_passes(const char *path, bool (*test)(struct bytes)) {
   struct stat status;
   int file =
       stat(path, &status) || !S_ISREG(status.st_mode) ? -1 : open(path, O_RDONLY | O_CLOEXEC);
@@ -28,7 +34,15 @@ bool has_static_cudart(const char *path) {
   close(file);
   if (start == MAP_FAILED)
     return false;
-  bool is_static = registers_its_own_code((struct bytes){start, size, false});
+  bool passes = test((struct bytes){start, size, false});
   munmap(start, size);
-  return is_static;
+  return passes;
+}
+
+bool has_static_cudart(const char *path) {
+  return file_passes(path, registers_its_own_code);
+}
+
+bool holds_linked_device_code(const char *path) {
+  return file_passes(path, registers_linked_code);
 }

@@ -8,4 +8,7 @@
 // file that can't be read.
 bool has_static_cudart(const char *path);
 
+// Whether an object or an archive holds the result of linking relocatable device code.
+bool holds_linked_device_code(const char *path);
+
 #endif

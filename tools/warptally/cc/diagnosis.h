@@ -1,0 +1,11 @@
+// Says what to change where a compiler's error has a known cause.
+#ifndef WARPTALLY_CC_DIAGNOSIS_H
+#define WARPTALLY_CC_DIAGNOSIS_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+// Copies the messages to stderr. If their command has failed, the advice follows them.
+void pass_on_messages(FILE *messages, bool has_failed);
+
+#endif

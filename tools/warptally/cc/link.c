@@ -1,0 +1,139 @@
+// Links host code, and relocatable device code with it or apart.
+#include "cc/plan.h"
+
+#include "support/installation.h"
+#include "support/linkage.h"
+#include <libgen.h>
+#include <limits.h>
+#include <string.h>
+#include <unistd.h>
+
+#define TEXT(...) arena_printf(plan->build->arena, __VA_ARGS__)
+
+static const char *wrapper_program(const struct plan *plan) {
+  char path[PATH_MAX];
+  return TEXT("%s/clang-linker-wrapper", realpath(plan->tools.clang, path) ? dirname(path) : ".");
+}
+
+// For clang-linker-wrapper, which finds relocatable device code among a linker's inputs, links it,
+// and adds an object that registers the result.
+static words device_link_flags(const struct plan *plan) {
+  const struct build *build = plan->build;
+  struct arena *arena = build->arena;
+  words compiler = {0};
+  bool is_debugging = build->settings[SET_DEVICE_DEBUG] && !build->settings[SET_DEVICE_OPTIMIZED];
+  ADD(arena, compiler, TEXT("--cuda-path=%s", plan->tools.toolkit), "-Wno-unknown-cuda-version",
+      is_debugging ? "-O0" : "-O3");
+  add_each(arena, &compiler, "-Xcuda-ptxas", build->ptxas);
+
+  words flags = {0};
+  ADD(arena, flags, TEXT("--cuda-path=%s", plan->tools.toolkit));
+  EACH(word, compiler)
+    ADD(arena, flags, TEXT("--device-compiler=nvptx64-nvidia-cuda=%s", *word));
+  EACH(word, build->nvlink)
+    ADD(arena, flags, TEXT("--device-linker=nvptx64-nvidia-cuda=%s", *word));
+  EACH(architecture, build->architectures)
+    ADD(arena, flags, TEXT("--should-extract=%s", *architecture));
+  const char *device_runtime =
+      TEXT("%s/libcudadevrt.a", toolkit_library_folder(arena, plan->tools.toolkit));
+  if (!is_set(build, SET_CUDADEVRT, "none") && !access(device_runtime, R_OK))
+    ADD(arena, flags, TEXT("--device-linker=nvptx64-nvidia-cuda=%s", device_runtime));
+  return flags;
+}
+
+// The files that a link reads, with the static libraries that -L and -l name.
+static words linked_files(const struct plan *plan, words inputs) {
+  words files = {0};
+  EACH(word, inputs) {
+    if (**word != '-')
+      ADD(plan->build->arena, files, *word);
+    if (starts_with(*word, "-l"))
+      EACH(folder, inputs)
+        if (starts_with(*folder, "-L"))
+          ADD(plan->build->arena, files, TEXT("%s/lib%s.a", *folder + 2, *word + 2));
+  }
+  return files;
+}
+
+static bool is_device_linked(const struct plan *plan, words inputs) {
+  words files = linked_files(plan, inputs);
+  EACH(file, files)
+    if (!strstr(*file, ".so") && holds_linked_device_code(*file))
+      return true;
+  return plan->build->settings[SET_NO_DEVICE_LINK];
+}
+
+static void add_libraries(const struct plan *plan, words *command) {
+  const struct build *build = plan->build;
+  struct arena *arena = build->arena;
+  const char *own = TEXT("%s/lib", plan->tools.own);
+  const char *toolkit = toolkit_library_folder(arena, plan->tools.toolkit);
+  if (!build->settings[SET_NO_COUNTERS])
+    ADD(arena, *command, "-L", own, "-Xlinker", "-rpath", "-Xlinker", own, "-lwarptally");
+  ADD(arena, *command, "-L", toolkit, "-L", TEXT("%s/stubs", toolkit), "-Xlinker", "-rpath",
+      "-Xlinker", toolkit);
+  if (is_set(build, SET_CUDART, "static"))
+    ADD(arena, *command, "-lcudart_static", "-ldl", "-lrt", "-lpthread");
+  else if (!is_set(build, SET_CUDART, "none"))
+    ADD(arena, *command, "-lcudart");
+}
+
+void plan_link(struct plan *plan, words inputs, const char *output) {
+  const struct build *build = plan->build;
+  struct arena *arena = build->arena;
+  words command = {0};
+  ADD(arena, command, plan->tools.clang, "-Wno-unused-command-line-argument",
+      "-Wno-unknown-warning-option");
+  if (!is_device_linked(plan, inputs)) {
+    ADD(arena, command, "--offload-link");
+    add_each(arena, &command, "-Xlinker", device_link_flags(plan));
+  }
+  add_list(arena, &command, build->host);
+  add_list(arena, &command, build->common);
+  add_list(arena, &command, inputs);
+  if (!has_word(inputs, "-r"))
+    add_libraries(plan, &command);
+  ADD(arena, command, "-o", output);
+  APPEND(arena, plan->steps)->command = command;
+}
+
+static words wrapper_command(const struct plan *plan, const char *linker) {
+  words command = {0};
+  ADD(plan->build->arena, command, wrapper_program(plan), "--host-triple=x86_64-unknown-linux-gnu",
+      TEXT("--linker-path=%s", linker));
+  add_list(plan->build->arena, &command, device_link_flags(plan));
+  return command;
+}
+
+void plan_wrapped_link(struct plan *plan, const char *linker, words arguments) {
+  struct arena *arena = plan->build->arena;
+  words command = {0};
+  if (is_device_linked(plan, arguments))
+    ADD(arena, command, linker);
+  else
+    command = wrapper_command(plan, linker);
+  add_list(arena, &command, arguments);
+  APPEND(arena, plan->steps)->command = command;
+}
+
+// The wrapper has no such output, but leaves that object among its temporary files, if there was
+// any device code. An empty object stands beside it for the other case.
+void plan_device_link(struct plan *plan, words inputs, const char *output) {
+  struct arena *arena = plan->build->arena;
+  words command = wrapper_command(plan, find_program(arena, "true"));
+  ADD(arena, command, "--save-temps", "-o", "linked");
+  words files = linked_files(plan, inputs);
+  EACH(file, files) {
+    char path[PATH_MAX];
+    if (realpath(*file, path))
+      ADD(arena, command, arena_string(arena, path));
+    else if (starts_with(*file, plan->scratch))
+      ADD(arena, command, *file);
+  }
+  const char *object = TEXT("%s/linked.cuda.image.wrapper.o", plan->scratch);
+  struct step *empty = APPEND(arena, plan->steps);
+  ADD(arena, empty->command, plan->tools.clang, "-c", "-x", "c", "/dev/null", "-o", object);
+  *APPEND(arena, plan->steps) = (struct step){.command = command, .folder = plan->scratch};
+  struct step *copy = APPEND(arena, plan->steps);
+  ADD(arena, copy->command, "cp", "--", object, output);
+}

@@ -1,0 +1,44 @@
+// The commands that carry out a build.
+#ifndef WARPTALLY_CC_PLAN_H
+#define WARPTALLY_CC_PLAN_H
+
+#include "cc/build.h"
+
+struct toolchain {
+  const char *clang;
+  const char *toolkit;
+  const char *own; // The root of warptally's installation.
+};
+
+struct step {
+  words command;
+  const char *folder; // To run in; null for the current one.
+  bool is_users;      // The program that was built, whose output is its own business.
+};
+
+struct plan {
+  const struct build *build;
+  struct toolchain tools;
+  const char *scratch; // A folder that lasts until the steps have run.
+  LIST(struct step) steps;
+};
+
+// Adds the steps, or says what is wrong.
+bool make_plan(struct plan *plan);
+
+// clang with all flags for a source in that language, but neither the source nor what to make of it.
+words compile_command(const struct plan *plan, const struct input *source, words architectures);
+// The definitions that compile_command leaves for after the implicit headers, as a header's text.
+const char *late_macros(const struct build *build);
+#define LATE_MACROS_FILE "macros.h"
+
+// `inputs` are files and the linker's words.
+void plan_link(struct plan *plan, words inputs, const char *output);
+void plan_device_link(struct plan *plan, words inputs, const char *output);
+// Plans a link that another compiler has begun: `arguments` are those for the linker itself.
+void plan_wrapped_link(struct plan *plan, const char *linker, words arguments);
+
+// Runs the steps until one fails, and gives its status as waitpid does.
+int run_plan(const struct plan *plan);
+
+#endif

@@ -1,0 +1,10 @@
+// The arguments that come from elsewhere: response files, and nvcc's two variables.
+#ifndef WARPTALLY_CC_RESPONSE_FILES_H
+#define WARPTALLY_CC_RESPONSE_FILES_H
+
+#include "cc/words.h"
+
+// Gives all arguments in their order, or says what is wrong.
+bool expand_arguments(struct arena *arena, words given, words *expanded);
+
+#endif

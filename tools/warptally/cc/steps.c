@@ -1,0 +1,80 @@
+// Runs a plan's commands, and explains the errors that have a known cure.
+#include "cc/plan.h"
+
+#include "cc/diagnosis.h"
+#include "output/terminal.h"
+#include "support/child.h"
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static void show(struct arena *arena, const struct step *step) {
+  fputs("#$", stderr);
+  if (step->folder)
+    fprintf(stderr, " cd %s &&", quoted(arena, step->folder));
+  EACH(word, step->command)
+    fprintf(stderr, " %s", quoted(arena, *word));
+  fputc('\n', stderr);
+}
+
+static int run_command(struct arena *arena, words command, const char *folder) {
+  *APPEND(arena, command) = NULL;
+  int here = folder ? open(".", O_PATH | O_CLOEXEC) : -1;
+  int status = 0;
+  int error = folder && chdir(folder) ? errno : run_child((char *const *)command.items, &status);
+  signal(SIGPIPE, SIG_DFL); // For the next command to inherit.
+  if (here >= 0) {
+    error = fchdir(here) ? errno : error;
+    close(here);
+  }
+  if (error)
+    say("cannot run %s: %s", command.items[0], strerror(error));
+  return error ? W_EXITCODE(2, 0) : status;
+}
+
+// Its messages pass through a file, to be read for their causes.
+static int run_tool(const struct plan *plan, const struct step *step) {
+  struct arena *arena = plan->build->arena;
+  words command = {0};
+  ADD(arena, command, step->command.items[0]);
+  if (step->command.items[0] == plan->tools.clang && terminal_for(stderr).has_colour)
+    ADD(arena, command, "-fcolor-diagnostics");
+  add_list(arena, &command, (words){step->command.items + 1, step->command.count - 1});
+
+  int log = memfd_create("messages", MFD_CLOEXEC);
+  int original = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
+  FILE *messages = log < 0 || original < 0 ? NULL : fdopen(log, "r");
+  if (messages)
+    dup2(log, STDERR_FILENO);
+  int status = run_command(arena, command, step->folder);
+  if (messages) {
+    dup2(original, STDERR_FILENO);
+    rewind(messages);
+    pass_on_messages(messages, status != 0);
+    fclose(messages);
+  }
+  if (original >= 0)
+    close(original);
+  return status;
+}
+
+int run_plan(const struct plan *plan) {
+  const struct build *build = plan->build;
+  EACH(step, plan->steps) {
+    bool is_only_shown = build->settings[SET_DRY_RUN] ||
+                         (has_word(build->common, "-###") && !has_word(step->command, "-###"));
+    if (is_only_shown || build->settings[SET_VERBOSE])
+      show(build->arena, step);
+    if (is_only_shown)
+      continue;
+    int status =
+        step->is_users ? run_command(build->arena, step->command, NULL) : run_tool(plan, step);
+    if (status)
+      return status;
+  }
+  return 0;
+}
