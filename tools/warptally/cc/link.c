@@ -32,6 +32,10 @@ static words device_link_flags(const struct plan *plan) {
     ADD(arena, flags, TEXT("--device-compiler=nvptx64-nvidia-cuda=%s", *word));
   EACH(word, build->nvlink)
     ADD(arena, flags, TEXT("--device-linker=nvptx64-nvidia-cuda=%s", *word));
+  if (!build->settings[SET_NO_COUNTERS]) // There it can follow calls into other files.
+    ADD(arena, flags,
+        TEXT("--device-linker=nvptx64-nvidia-cuda=--plugin-opt=-load-pass-plugin=%s/lib/" PLUGIN_FILE,
+             plan->tools.own));
   EACH(architecture, build->architectures)
     ADD(arena, flags, TEXT("--should-extract=%s", *architecture));
   const char *device_runtime =
