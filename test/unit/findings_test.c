@@ -28,7 +28,8 @@ static size_t add_branch(struct sketch *sketch, size_t parent, uint64_t divergen
   struct site *site = APPEND(arena, sketch->code.sites);
   site->kind = SITE_BRANCH;
   site->at = add_values(sketch, executions, divergent, warps);
-  *APPEND(arena, site->chain) = (struct frame){&sketch->file, (uint32_t)sketch->code.sites.count};
+  *APPEND(arena, site->chain) =
+      (struct frame){&sketch->file, (uint32_t)sketch->code.sites.count, 0};
   struct block *block = APPEND(arena, sketch->code.blocks);
   *block = (struct block){.at = add_values(sketch, executions, executions * width, 0),
                           .instructions = instructions,
@@ -40,7 +41,7 @@ static size_t add_branch(struct sketch *sketch, size_t parent, uint64_t divergen
 
 // One launch of 100 warps of `width` lanes, with 10 instructions that they all run.
 static void begin(struct sketch *sketch, uint64_t width) {
-  *sketch = (struct sketch){.file = {"x.cu", true, NULL}};
+  *sketch = (struct sketch){.file = {.name = "x.cu", .is_users = true, .label = "x.cu"}};
   sketch->kernel = (struct kernel){
       .launches = 1, .counted_launches = 1, .code = &sketch->code, .values = sketch->values};
   size_t at = add_values(sketch, 100, 100 * width, 0);

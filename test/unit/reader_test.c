@@ -26,7 +26,7 @@ static void render_all(struct arena *arena, const struct report *report) {
   if (!out)
     abort();
   write_text(arena, report, out, (struct text_options){0});
-  write_listing(arena, report, out);
+  write_listing(arena, report, out, (struct text_options){0});
   write_json(report, out);
   write_csv(report, out);
   fclose(out);
@@ -38,8 +38,9 @@ static enum outcome try_bytes(const char *bytes, size_t size) {
   assert_int_equal(write(file, bytes, size), size);
   struct profiles profiles = {0};
   enum outcome outcome = REFUSED;
-  if (!read_profiles(&arena, arena_printf(&arena, "/proc/self/fd/%d", file), &profiles)) {
-    const struct report *report = build_report(&arena, &profiles, NULL);
+  *APPEND(&arena, profiles.list) = arena_printf(&arena, "/proc/self/fd/%d", file);
+  const struct report *report = build_report(&arena, &profiles, (struct report_options){0});
+  if (!report->refused_files) {
     render_all(&arena, report);
     outcome = report->is_complete ? COMPLETE : CUT_SHORT;
     assert_true(report->is_complete || report->warnings.count);

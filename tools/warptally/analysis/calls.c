@@ -3,19 +3,21 @@
 #include <string.h>
 
 void add_to_sums(struct arena *arena, struct call_sums *sums, const struct calls *calls) {
-  const char *key = arena_printf(arena, "%u %s %s", calls->line, calls->detail ? calls->detail : "",
-                                 calls->file ? calls->file : "");
-  struct calls *sum = map_get(&sums->by_line, key);
-  if (!sum) {
-    sum = *APPEND(arena, sums->list) = ARENA_NEW(arena, struct calls, 1);
+  // The text tells apart two files that have one name and no known paths.
+  struct key key = make_key("%p %u %p %p", (const void *)calls->file, calls->line,
+                            (const void *)calls->text, (const void *)calls->detail);
+  bool is_new = false;
+  struct calls *sum = map_item(arena, &sums->by_line, key.text, sizeof *sum, &is_new);
+  if (is_new) {
     *sum = *calls;
-    map_put(arena, &sums->by_line, key, sum);
+    sum->kernel = NULL; // It is released with its profile.
+    *APPEND(arena, sums->list) = sum;
     return;
   }
-  sum->count += calls->count;
-  sum->bytes += calls->bytes;
-  sum->live_count += calls->live_count;
-  sum->live_bytes += calls->live_bytes;
+  add_capped(&sum->count, calls->count);
+  add_capped(&sum->bytes, calls->bytes);
+  add_capped(&sum->live_count, calls->live_count);
+  add_capped(&sum->live_bytes, calls->live_bytes);
 }
 
 void add_memory_calls(struct builder *builder, const struct profile *profile) {
@@ -26,7 +28,7 @@ void add_memory_calls(struct builder *builder, const struct profile *profile) {
   EACH(each, profile->calls) {
     struct calls calls = **each;
     // A program that failed or was killed never got to its frees, and leaked nothing by design.
-    if (!profile->exited_normally)
+    if (!exited_normally(&profile->process))
       calls.live_count = calls.live_bytes = 0;
     if (calls.kind == CALL_ALLOCATION)
       add_to_sums(builder->arena, &report->allocations, &calls);
@@ -37,13 +39,19 @@ void add_memory_calls(struct builder *builder, const struct profile *profile) {
   }
 }
 
+struct place place_of_calls(const struct calls *calls) {
+  return (struct place){
+      .file = calls->file ? calls->file->label : NULL, .line = calls->line, .text = calls->text};
+}
+
 static int compare_calls(const void *a, const void *b) {
   const struct calls *left = *(struct calls *const *)a;
   const struct calls *right = *(struct calls *const *)b;
   if (left->bytes != right->bytes)
     return left->bytes > right->bytes ? -1 : 1;
-  int order = compare_places(&(struct place){.file = left->file, .line = left->line},
-                             &(struct place){.file = right->file, .line = right->line});
+  struct place first = place_of_calls(left);
+  struct place second = place_of_calls(right);
+  int order = compare_places(&first, &second);
   return order || !left->detail || !right->detail ? order : strcmp(left->detail, right->detail);
 }
 

@@ -23,6 +23,8 @@
 // many instructions.
 #define INSTRUCTIONS_PER_CYCLE 4.0
 
+enum { WIDEST_ACCESS = 16 };
+
 struct totals {
   double transactions[SPACES];
   double atomic_lanes[SPACES];
@@ -61,27 +63,43 @@ static bool is_contended(struct traffic traffic) {
 }
 
 // A request that shows what is wrong with the site's addresses, or null.
-static const struct example *example_of(struct arena *arena, const struct kernel *kernel,
-                                        const struct site *site) {
-  EACH(index, site->examples) {
-    const char *key = arena_printf(arena, "%" PRIu64, *index);
-    EACH(examples, kernel->examples) {
-      const struct example *example = map_get(*examples, key);
-      if (example && !is_consecutive(site, example))
-        return example;
-    }
-  }
-  return NULL;
+static const struct example *example_of(const struct kernel *kernel, const struct site *site) {
+  return kernel->examples ? kernel->examples[site - kernel->code->sites.items] : NULL;
 }
 
 // Consecutive addresses with lanes switched off leave sectors half used, by no fault of their own.
 // Such a site has only examples of that kind, and never costs more than a full, misaligned warp.
-static bool has_only_gaps(struct arena *arena, const struct kernel *kernel,
-                          const struct site *site) {
+static bool has_only_gaps(const struct kernel *kernel, const struct site *site) {
   struct traffic traffic = site_traffic(kernel, site);
+  return traffic.transactions <= (site->size + 1ULL) * traffic.requests &&
+         !example_of(kernel, site);
+}
+
+// The compiler copies a float4 in pieces, each of which skips the others' bytes.
+static bool is_split_vector(const struct kernel *kernel, const struct site *site) {
+  struct traffic traffic = site_traffic(kernel, site);
+  const struct example *example = example_of(kernel, site);
+  return site->via == VIA_COPY && site->whole <= WIDEST_ACCESS &&
+         traffic.transactions <= (site->whole + 1) * traffic.requests &&
+         (!example || is_consecutive(site->whole, example));
+}
+
+// The hardware says which lane takes which part of a matrix.
+static bool is_excused(const struct kernel *kernel, const struct site *site) {
   return site->space == SPACE_GLOBAL &&
-         traffic.transactions <= (site->size + 1ULL) * traffic.requests &&
-         !example_of(arena, kernel, site);
+         (site->via == VIA_MATRIX || has_only_gaps(kernel, site) || is_split_vector(kernel, site));
+}
+
+// As in "(88% of this kernel's global traffic)", which must not claim what was not measured.
+static const char *describe_share(struct arena *arena, const struct kernel *kernel, double part,
+                                  double whole, enum space space, const char *of) {
+  const char *rest = kernel->unmeasured_share > 0
+                         ? arena_printf(arena, "; %s of its memory instructions are not measured",
+                                        format_percent(kernel->unmeasured_share, 1).text)
+                         : "";
+  return arena_printf(arena, "(%s of this kernel's %s%s %s%s)", format_percent(part, whole).text,
+                      kernel->has_unmeasured_sites ? "measured " : "", space_names[space], of,
+                      rest);
 }
 
 // Sites are judged one by one, so that a good access can't hide a bad one on its line.
@@ -93,8 +111,7 @@ static void judge_traffic(struct builder *builder, const struct kernel *kernel,
     if ((*site)->kind != SITE_MEMORY || (*site)->space != space)
       continue;
     struct traffic traffic = site_traffic(kernel, *site);
-    if (!is_wasteful(space, traffic) || is_contended(traffic) ||
-        has_only_gaps(builder->arena, kernel, *site))
+    if (!is_wasteful(space, traffic) || is_contended(traffic) || is_excused(kernel, *site))
       continue;
     add_traffic(&wasteful, traffic);
     if (!worst || excess_of(traffic) > excess_of(site_traffic(kernel, worst)))
@@ -107,17 +124,17 @@ static void judge_traffic(struct builder *builder, const struct kernel *kernel,
 
   struct arena *arena = builder->arena;
   bool is_global = space == SPACE_GLOBAL;
-  struct finding *finding =
-      add_finding(builder, is_global ? "uncoalesced" : "bank-conflict", kernel, line->place);
+  struct finding *finding = add_finding(builder, is_global ? "uncoalesced" : "bank-conflict",
+                                        kernel, place_of_site(worst));
   finding->wasted_cycles = excess;
   finding->message = arena_printf(
-      arena, "%s%s: %s %s a request where %s would do (%s of this kernel's %s traffic)",
+      arena, "%s%s: %s %s a request where %s would do %s",
       is_global ? "uncoalesced " : "bank conflict", is_global ? operation_names[worst->op] : "",
       format_ratio(wasteful.transactions, wasteful.requests).text,
       is_global ? "sectors" : "wavefronts",
       format_ratio(wasteful.ideal_transactions, wasteful.requests).text,
-      format_percent(excess, totals->transactions[space]).text, space_names[space]);
-  explain_pattern(arena, worst, example_of(arena, kernel, worst), finding);
+      describe_share(arena, kernel, excess, totals->transactions[space], space, "traffic"));
+  explain_pattern(arena, worst, example_of(kernel, worst), finding);
 }
 
 static const char *advise_on_contention(enum space space, struct traffic traffic) {
@@ -151,13 +168,12 @@ static void judge_atomics(struct builder *builder, const struct kernel *kernel,
   struct figure addresses = format_ratio(addresses_of(contended), contended.requests);
   struct finding *finding = add_finding(builder, "atomic-contention", kernel, line->place);
   finding->wasted_cycles = collisions;
-  finding->message = arena_printf(
-      arena,
-      "atomic contention: %s lanes a request hit %s address%s (%s of this kernel's %s atomics)",
-      format_ratio(contended.lanes, contended.requests).text, addresses.text,
-      strcmp(addresses.text, "1") != 0 ? "es" : "",
-      format_percent((double)contended.lanes, totals->atomic_lanes[space]).text,
-      space_names[space]);
+  finding->message =
+      arena_printf(arena, "atomic contention: %s lanes a request hit %s address%s %s",
+                   format_ratio(contended.lanes, contended.requests).text, addresses.text,
+                   strcmp(addresses.text, "1") != 0 ? "es" : "",
+                   describe_share(arena, kernel, (double)contended.lanes,
+                                  totals->atomic_lanes[space], space, "atomics"));
   finding->evidence = arena_printf(
       arena,
       "%s of the lanes repeat another lane's address%s, and updates of one address take turns",
@@ -228,8 +244,7 @@ void add_leak_findings(struct builder *builder) {
     const struct calls *calls = *each;
     if (!calls->live_count)
       continue;
-    struct finding *finding = add_finding(
-        builder, "leak", NULL, (struct place){calls->file, calls->line, calls->text, NULL, false});
+    struct finding *finding = add_finding(builder, "leak", NULL, place_of_calls(calls));
     finding->leaked_bytes = calls->live_bytes;
     finding->message = arena_printf(builder->arena, "leak: %s of %s memory was never freed",
                                     format_bytes(calls->live_bytes).text, calls->detail);

@@ -1,20 +1,23 @@
 // What went wrong on the CPU executor. Bad accesses become findings, and the rest warnings.
 #include "analysis/steps.h"
 
+#include "analysis/locator.h"
 #include "profile/format.h"
 #include <inttypes.h>
 #include <string.h>
 
 // An incident at one place of one of the report's kernels, over all processes.
 struct total {
-  const struct incident *first;
+  const char *kind;
   const struct kernel *kernel; // Null for a host call.
-  struct place place;
+  const struct file *file;     // Null if the place is unknown.
+  uint32_t line;
+  bool is_approximate;
+  const char *first; // What happened the first time.
   uint64_t lanes;
 };
 
 struct gatherer {
-  struct builder *builder;
   LIST(struct total *) totals;
   struct map by_place;
   struct map exact;       // The kernels and kinds that have an incident at its own line.
@@ -22,118 +25,75 @@ struct gatherer {
   struct map unlisted_kernels;
 };
 
-// Without "." and "folder/..", as the pass names files.
-static const char *tidy_path(struct arena *arena, const char *path) {
-  LIST(const char *) parts = {0};
-  for (char *rest = arena_string(arena, path); rest;) {
-    const char *part = strsep(&rest, "/");
-    if (!strcmp(part, "..") && parts.count && strcmp(parts.items[parts.count - 1], "..") != 0)
-      parts.count--;
-    else if (*part && strcmp(part, ".") != 0)
-      *APPEND(arena, parts) = part;
-  }
-  char *tidy = ARENA_NEW(arena, char, strlen(path) + 1);
-  char *end = tidy;
-  EACH(part, parts)
-    end = stpcpy(stpcpy(end, end > tidy || *path == '/' ? "/" : ""), *part);
-  return tidy;
-}
-
-// The pass leaves the compiler's working directory out of a name, and PTX does not.
-static const struct file *match_file(const struct code *code, const char *path) {
-  const struct file *best = NULL;
-  if (!code || !path)
-    return NULL;
-  EACH(file, code->files) {
-    size_t length = strlen(file->name);
-    const char *end = path + strlen(path) - (length < strlen(path) ? length : strlen(path));
-    if (!strcmp(end, file->name) && (end == path || (end[-1] == '/' && *end != '/')) &&
-        (!best || length > strlen(best->name)))
-      best = file;
-  }
-  return best;
-}
-
-// Static kernels of one name are told apart by their files.
-static const struct profile_kernel *match_kernel(const struct profile *profile, const char *symbol,
-                                                 const char *path) {
-  const struct profile_kernel *best = NULL;
-  EACH(kernel, profile->kernels)
-    if (!strcmp((*kernel)->symbol, symbol) &&
-        (!best || match_file((*kernel)->code, path) ||
-         (best->code && !(*kernel)->code && !match_file(best->code, path))))
-      best = *kernel;
-  return best;
-}
-
-// A kernel that was never counted has no files, but another may have the same.
-static struct place locate(const struct profile *profile, const struct profile_kernel *recorded,
-                           const char *path, uint32_t line) {
-  if (!path || !line)
-    return (struct place){0};
-  const struct file *file = recorded ? match_file(recorded->code, path) : NULL;
-  EACH(other, profile->kernels)
-    file = file ? file : match_file((*other)->code, path);
-  if (!file)
-    return (struct place){.file = path, .line = line};
-  return (struct place){file->name, line, source_line(file->source, line), file->source,
-                        !file->is_users};
+void begin_incidents(struct builder *builder) {
+  builder->gatherer = ARENA_NEW(builder->arena, struct gatherer, 1);
 }
 
 // For a kernel that no launch is recorded of, as one built without the plugin.
-static const struct kernel *unlisted_kernel(struct gatherer *gatherer, const char *symbol) {
-  struct arena *arena = gatherer->builder->arena;
-  struct kernel *kernel = map_get(&gatherer->unlisted_kernels, symbol);
-  if (!kernel) {
-    const struct profile_kernel *named = kernel_from_symbol(arena, symbol);
-    kernel = ARENA_NEW(arena, struct kernel, 1);
+static const struct kernel *unlisted_kernel(struct builder *builder, const char *symbol) {
+  struct map *kernels = &builder->gatherer->unlisted_kernels;
+  bool is_new = false;
+  struct kernel *kernel = map_item(builder->arena, kernels, symbol, sizeof *kernel, &is_new);
+  if (is_new) {
+    const struct profile_kernel *named = kernel_from_symbol(builder, symbol);
     *kernel = (struct kernel){.symbol = symbol,
                               .name = named->name,
                               .signature = named->signature,
                               .is_unlisted = true,
-                              .order = SIZE_MAX - gatherer->unlisted_kernels.count};
-    map_put(arena, &gatherer->unlisted_kernels, symbol, kernel);
+                              .order = SIZE_MAX - kernels->count};
   }
   return kernel;
 }
 
-static const char *kind_key(struct arena *arena, const struct total *total) {
-  return arena_printf(arena, "%p %s", (const void *)total->kernel, total->first->kind);
+static struct key kind_key(const struct total *total) {
+  return make_key("%p %p", (const void *)total->kernel, (const void *)total->kind);
 }
 
-static void gather(struct gatherer *gatherer, const struct profile *profile,
+static void gather(struct builder *builder, struct location location,
                    const struct incident *incident) {
-  struct arena *arena = gatherer->builder->arena;
-  const char *path = incident->file ? tidy_path(arena, incident->file) : NULL;
-  const struct profile_kernel *recorded =
-      incident->symbol ? match_kernel(profile, incident->symbol, path) : NULL;
-  struct total found = {incident, recorded ? reported_kernel(gatherer->builder, recorded) : NULL,
-                        locate(profile, recorded, path, incident->line), 0};
+  struct arena *arena = builder->arena;
+  struct gatherer *gatherer = builder->gatherer;
+  struct total found = {.kind = incident->kind,
+                        .kernel =
+                            location.kernel ? reported_kernel(builder, location.kernel) : NULL,
+                        .file = incident->line ? location.file : NULL,
+                        .line = incident->line,
+                        .is_approximate = incident->is_approximate};
   if (!found.kernel && incident->symbol)
-    found.kernel = unlisted_kernel(gatherer, incident->symbol);
-  const char *key =
-      arena_printf(arena, "%s %d %u %s", kind_key(arena, &found), incident->is_approximate,
-                   found.place.line, found.place.file ? found.place.file : "");
-  struct total *total = map_get(&gatherer->by_place, key);
-  if (!total) {
-    total = *APPEND(arena, gatherer->totals) = ARENA_NEW(arena, struct total, 1);
+    found.kernel = unlisted_kernel(builder, incident->symbol);
+  if (!found.file && incident->line)
+    found.file = catalog_file(
+        &builder->catalog,
+        (struct file){.name = catalog_string(&builder->catalog, location.path), .is_users = true});
+  bool is_new = false;
+  struct total *total =
+      map_item(arena, &gatherer->by_place,
+               make_key("%s %d %u %p", kind_key(&found).text, found.is_approximate, found.line,
+                        (const void *)found.file)
+                   .text,
+               sizeof *total, &is_new);
+  if (is_new) {
     *total = found;
-    map_put(arena, &gatherer->by_place, key, total);
+    total->first = incident->who ? arena_printf(arena, "%s, by %s", incident->what, incident->who)
+                                 : arena_string(arena, incident->what);
+    *APPEND(arena, gatherer->totals) = total;
   }
-  if (__builtin_add_overflow(total->lanes, incident->lanes, &total->lanes))
-    total->lanes = UINT64_MAX;
-  if (found.place.file)
-    map_put(arena, incident->is_approximate ? &gatherer->approximate : &gatherer->exact,
-            kind_key(arena, total), total);
+  add_capped(&total->lanes, incident->lanes);
+  if (found.file)
+    map_item(arena, found.is_approximate ? &gatherer->approximate : &gatherer->exact,
+             kind_key(total).text, 1, NULL);
 }
 
-static const char *describe_first(struct arena *arena, const struct incident *incident) {
-  return incident->who ? arena_printf(arena, "%s, by %s", incident->what, incident->who)
-                       : incident->what;
+void add_incidents(struct builder *builder, const struct profile *profile) {
+  if (!profile->incidents.count)
+    return;
+  struct locator locator = index_profile(builder->scratch, profile);
+  EACH(incident, profile->incidents)
+    gather(builder, locate(&locator, (*incident)->symbol, (*incident)->file), *incident);
 }
 
 static bool is_kind(const struct total *total, const char *kind) {
-  return !strcmp(total->first->kind, kind);
+  return !strcmp(total->kind, kind);
 }
 
 // `may_be_more` says that reads which may belong to this line were left out.
@@ -143,10 +103,10 @@ static void add_bad_access(struct builder *builder, const struct total *total, b
   *finding = (struct finding){
       .kind = "out-of-bounds",
       .kernel = total->kernel,
-      .place = total->place,
-      .is_approximate = total->first->is_approximate && total->place.file,
+      .place = total->file ? place_in(total->file, total->line) : (struct place){0},
+      .is_approximate = total->is_approximate && total->file,
       .harm = HARM_FAILED_LAUNCH,
-      .evidence = describe_first(arena, total->first),
+      .evidence = total->first,
       .advice = "check the index against the size, also for the threads of the last block"};
   const char *what = "a write strayed, and the launch failed";
   if (is_kind(total, PROFILE_USE_AFTER_FREE)) {
@@ -167,26 +127,23 @@ static void add_bad_access(struct builder *builder, const struct total *total, b
 // The stand-in for cudart has told the user of it already.
 static void add_incident_warning(struct builder *builder, const struct total *total) {
   struct arena *arena = builder->arena;
-  const char *message = describe_first(arena, total->first);
+  const char *message = total->first;
   if (total->kernel)
-    message = arena_printf(arena, "in kernel %s: %s", total->kernel->name, message);
-  if (total->place.file)
-    message = arena_printf(arena, "%s%s:%u: %s", total->first->is_approximate ? "near " : "",
-                           total->place.file, total->place.line, message);
-  add_warning(builder, (struct warning){total->first->kind, message, true});
+    message = arena_printf(arena, "in kernel " NAME_FORMAT ": %s", total->kernel->name, message);
+  if (total->file)
+    message = arena_printf(arena, "%s%s:%u: %s", total->is_approximate ? "near " : "",
+                           total->file->label, total->line, message);
+  add_warning(builder, (struct warning){total->kind, message, true});
 }
 
-void add_incidents(struct builder *builder, const struct profiles *profiles,
-                   const regex_t *filter) {
-  struct gatherer gatherer = {.builder = builder};
-  EACH(profile, profiles->list)
-    EACH(incident, (*profile)->incidents)
-      gather(&gatherer, *profile, *incident);
-  EACH(each, gatherer.totals) {
+bool finish_incidents(struct builder *builder, const regex_t *filter) {
+  const struct gatherer *gatherer = builder->gatherer;
+  EACH(each, gatherer->totals) {
     const struct total *total = *each;
-    const char *key = kind_key(builder->arena, total);
-    bool has_both = map_get(&gatherer.exact, key) && map_get(&gatherer.approximate, key);
-    if (has_both && total->first->is_approximate)
+    struct key key = kind_key(total);
+    bool has_both =
+        map_get(&gatherer->exact, key.text) && map_get(&gatherer->approximate, key.text);
+    if (has_both && total->is_approximate)
       continue;
     if (!total->kernel ||
         !(is_kind(total, PROFILE_STRAY_READ) || is_kind(total, PROFILE_STRAY_WRITE) ||
@@ -195,5 +152,5 @@ void add_incidents(struct builder *builder, const struct profiles *profiles,
     else if (!filter || !regexec(filter, total->kernel->name, 0, NULL, 0))
       add_bad_access(builder, total, has_both);
   }
-  builder->has_incidents = gatherer.totals.count;
+  return gatherer->totals.count;
 }

@@ -1,115 +1,120 @@
 // Adds up the processes' kernels. A sample stands first for the launches of its own shape and
 // process; at the end, all that was measured stands for whatever was not.
-#include "analysis/parts.h"
-#include "analysis/steps.h"
+#include "analysis/omissions.h"
 
 #include <inttypes.h>
-#include <string.h>
-
-struct clock {
-  uint64_t timed;
-  uint64_t launches; // That `time_ns` has been scaled to.
-  uint64_t time_ns;
-};
-
-// One shape of a kernel, over all processes.
-struct shape_total {
-  uint64_t launches;
-  uint64_t warps;
-  struct clock untouched;
-  struct clock probed;
-};
 
 struct total {
   struct kernel *kernel;
   uint64_t counted_warps; // That the kernel's values have been scaled to.
   LIST(struct shape_total *) shapes;
   struct map shapes_by_key;
+  struct omissions omissions;
 };
 
 struct merger {
-  struct arena *arena;
-  struct report *report;
   LIST(struct total *) totals;
   struct map by_code;
-  struct map code_by_symbol; // The first that any process loaded.
+  struct map by_symbol; // Where the launches go of a process that never loaded the twin.
+  struct map reported;  // The report's kernels, by the ids that they have in the current profile.
 };
 
-static uint64_t larger(uint64_t a, uint64_t b) {
-  return a > b ? a : b;
+void begin_kernels(struct builder *builder) {
+  builder->merger = ARENA_NEW(builder->arena, struct merger, 1);
 }
 
-static uint64_t launches_of(const struct shape *shape) {
-  return larger(shape->group ? shape->group->launches : 0, shape->timing.launches);
-}
-
-static uint64_t warps_of(const struct shape *shape) {
-  return larger(shape->group ? shape->group->warps : 0, shape->timing.warps);
-}
-
-// value × to / from, rounded, and exact when the two are equal.
-static uint64_t scale(uint64_t value, uint64_t to, uint64_t from) {
-  __extension__ unsigned __int128 scaled =
-      from ? ((unsigned __int128)value * to + from / 2) / from : 0;
-  return scaled > INT64_MAX ? INT64_MAX : (uint64_t)scaled;
-}
-
-// A process that never loaded a kernel's twin is taken to have run the same build as one that did.
-static struct total *total_for(struct merger *merger, const struct part *part) {
-  struct arena *arena = merger->arena;
-  const struct profile_kernel *recorded = part->recorded;
-  const struct code *code = recorded->code;
-  if (!code && !part->has_namesake && !part->is_foreign)
-    code = map_get(&merger->code_by_symbol, recorded->symbol);
-  const char *key = code ? arena_printf(arena, "%" PRIx64 " %zu %s", code->hash, code->value_count,
-                                        recorded->symbol)
-                         : arena_printf(arena, "- %" PRIu64 " %s",
-                                        part->has_namesake ? recorded->id : 0, recorded->symbol);
-  struct total *total = map_get(&merger->by_code, key);
-  if (total)
-    return total;
-  total = *APPEND(arena, merger->totals) = ARENA_NEW(arena, struct total, 1);
-  map_put(arena, &merger->by_code, key, total);
+static struct total *new_total(struct builder *builder, const struct profile_kernel *recorded) {
+  struct arena *arena = builder->arena;
+  struct total *total = *APPEND(arena, builder->merger->totals) = ARENA_NEW(arena, struct total, 1);
   total->kernel = ARENA_NEW(arena, struct kernel, 1);
   *total->kernel = (struct kernel){.symbol = recorded->symbol,
                                    .name = recorded->name,
                                    .signature = recorded->signature,
-                                   .order = merger->report->kernels.count,
-                                   .code = code};
-  *APPEND(arena, merger->report->kernels) = total->kernel;
+                                   .order = builder->report->kernels.count};
+  *APPEND(arena, builder->report->kernels) = total->kernel;
   return total;
 }
 
-static void add_counts(struct arena *arena, struct total *total, const struct shape *shape) {
+static struct key key_of_part(const struct part *part) {
+  const struct profile_kernel *recorded = part->recorded;
+  if (recorded->code)
+    return make_key("%p %p", (const void *)recorded->symbol, (const void *)recorded->code);
+  return make_key("%p - %" PRIu64, (const void *)recorded->symbol,
+                  part->has_namesake ? recorded->id : 0);
+}
+
+// A process that never loaded a kernel's twin is taken to have run the same build as the first that
+// did, whichever of them comes first.
+static struct total *total_for(struct builder *builder, const struct part *part) {
+  struct merger *merger = builder->merger;
+  const struct profile_kernel *recorded = part->recorded;
+  bool goes_by_symbol = recorded->code || (!part->has_namesake && !part->is_foreign);
+  struct total *usual = goes_by_symbol ? map_get(&merger->by_symbol, recorded->symbol) : NULL;
+  if (usual && !recorded->code)
+    return usual;
+  struct key key = key_of_part(part);
+  struct total *total = map_get(&merger->by_code, key.text);
+  if (total)
+    return total;
+  total = usual && !usual->kernel->code ? usual : new_total(builder, recorded);
+  total->kernel->code = recorded->code;
+  if (recorded->code || !goes_by_symbol)
+    map_put(builder->arena, &merger->by_code, arena_string(builder->arena, key.text), total);
+  if (goes_by_symbol && !usual)
+    map_put(builder->arena, &merger->by_symbol, recorded->symbol, total);
+  return total;
+}
+
+// Returns the instructions that the process's warps issued in the shapes that it counted.
+static double add_counts(struct builder *builder, struct total *total, const struct part *part,
+                         uint64_t *counted_warps) {
   struct kernel *kernel = total->kernel;
-  const struct group *group = shape->group;
-  if (!group || !group->counted || !kernel->code)
-    return;
-  if (!kernel->values)
-    kernel->values = ARENA_NEW(arena, uint64_t, kernel->code->value_count);
-  kernel->counted_launches += group->counted;
-  total->counted_warps += warps_of(shape);
-  for (size_t i = 0; i < kernel->code->value_count; i++)
-    kernel->values[i] += scale(group->values[i], warps_of(shape), group->counted_warps);
-}
-
-static void add_to_clock(struct clock *clock, uint64_t time_ns, uint64_t timed, uint64_t launches) {
-  clock->timed += timed;
-  clock->launches += timed ? launches : 0;
-  clock->time_ns += scale(time_ns, launches, timed);
-}
-
-static void add_times(struct arena *arena, struct total *total, const struct shape *shape) {
-  struct shape_total *sum = map_get(&total->shapes_by_key, shape->key);
-  if (!sum) {
-    sum = *APPEND(arena, total->shapes) = ARENA_NEW(arena, struct shape_total, 1);
-    map_put(arena, &total->shapes_by_key, shape->key, sum);
+  const struct code *code = part->recorded->code;
+  uint64_t *values = NULL;
+  EACH(shape, part->shapes) {
+    const struct group *group = (*shape)->group;
+    if (!group || !group->counted)
+      continue;
+    if (!values)
+      values = ARENA_NEW(builder->scratch, uint64_t, code->value_count);
+    add_capped(&kernel->counted_launches, group->counted);
+    add_capped(counted_warps, warps_of(*shape));
+    for (size_t i = 0; i < code->value_count; i++)
+      add_capped(&values[i], scale(group->values[i], warps_of(*shape), group->counted_warps));
   }
-  const struct timing *timing = &shape->timing;
-  sum->launches += launches_of(shape);
-  sum->warps += warps_of(shape);
-  add_to_clock(&sum->untouched, timing->untouched_ns, timing->untouched, launches_of(shape));
-  add_to_clock(&sum->probed, timing->probed_ns, timing->probed, launches_of(shape));
+  if (!values)
+    return 0;
+  if (!kernel->values)
+    kernel->values = ARENA_NEW(builder->arena, uint64_t, code->value_count);
+  add_capped(&total->counted_warps, *counted_warps);
+  for (size_t i = 0; i < code->value_count; i++)
+    add_capped(&kernel->values[i], values[i]);
+  double instructions = 0;
+  EACH(block, code->blocks)
+    instructions += (double)block->instructions * (double)values[block->at + AT_EXECUTIONS];
+  return instructions;
+}
+
+// Each site keeps the first request that shows what is wrong with its addresses.
+static void add_examples(struct arena *arena, struct kernel *kernel,
+                         const struct profile_kernel *recorded) {
+  const struct code *code = recorded->code;
+  if (!code || !recorded->examples.count)
+    return;
+  if (!kernel->examples)
+    kernel->examples = ARENA_NEW(arena, const struct example *, code->sites.count);
+  for (size_t i = 0; i < code->sites.count; i++) {
+    const struct site *site = &code->sites.items[i];
+    for (size_t j = 0; j < site->examples.count && !kernel->examples[i]; j++) {
+      const struct example *example =
+          map_get(&recorded->examples, make_key("%" PRIu64, site->examples.items[j]).text);
+      if (!example || is_consecutive(site->size, example))
+        continue;
+      struct example *copy = ARENA_NEW(arena, struct example, 1);
+      *copy = *example;
+      kernel->examples[i] = copy;
+    }
+  }
 }
 
 static void note_main_shape(struct kernel *kernel, const struct shape *shape) {
@@ -122,108 +127,85 @@ static void note_main_shape(struct kernel *kernel, const struct shape *shape) {
       group && group->max_warps ? (double)group->active_warps / (double)group->max_warps : 0;
 }
 
-static void note_uncounted(struct arena *arena, struct kernel *kernel, const char *reason,
-                           uint64_t launches) {
-  if (!launches)
-    return;
-  EACH(known, kernel->unmeasured) {
-    if (!strcmp(known->reason, reason)) {
-      known->launches += launches;
-      return;
-    }
+static struct kernel *add_part(struct builder *builder, const struct part *part) {
+  struct arena *arena = builder->arena;
+  struct total *total = total_for(builder, part);
+  struct kernel *kernel = total->kernel;
+  struct shape_total all = {0};
+  struct duration duration = {0};
+  EACH(shape, part->shapes) {
+    bool is_new = false;
+    struct shape_total *sum =
+        map_item(arena, &total->shapes_by_key, (*shape)->key, sizeof *sum, &is_new);
+    if (is_new)
+      *APPEND(arena, total->shapes) = sum;
+    struct shape_total own = {0};
+    add_shape(sum, *shape);
+    add_shape(&all, *shape);
+    add_shape(&own, *shape);
+    add_to_duration(&duration, &own);
+    note_main_shape(kernel, *shape);
   }
-  *APPEND(arena, kernel->unmeasured) = (struct unmeasured){.reason = reason, .launches = launches};
+  add_capped(&kernel->launches, all.launches);
+  uint64_t counted_warps = 0;
+  double work = add_counts(builder, total, part, &counted_warps);
+  add_examples(arena, kernel, part->recorded);
+  add_omissions(arena, &total->omissions, part, &all, counted_warps);
+  EACH(calls, part->launched_at)
+    add_to_sums(arena, &kernel->launched_at, *calls);
+  add_load(builder, kernel,
+           &(struct load){
+               .has = {[MEASURE_TIME] = duration.is_known, [MEASURE_WORK] = counted_warps},
+               .amount = {[MEASURE_TIME] = (double)nanoseconds_of(&duration),
+                          [MEASURE_WORK] =
+                              counted_warps ? work * (double)all.warps / (double)counted_warps : 0},
+               .time_is_estimate = duration.is_estimate,
+               .time_has_probes = duration.has_probes});
+  return kernel;
 }
 
-static const char *key_of(struct arena *arena, const struct profile_kernel *recorded) {
-  return arena_printf(arena, "%p", (const void *)recorded);
+void add_kernels(struct builder *builder, const struct profile *profile) {
+  struct merger *merger = builder->merger;
+  merger->reported = (struct map){0};
+  struct parts parts = join_parts(builder, profile);
+  EACH(each, parts.list) {
+    const struct part *part = *each;
+    if (!part->shapes.count && !part->recorded->skips.count)
+      continue; // Every launch failed, or the profile ends before the first is recorded.
+    struct kernel *kernel = add_part(builder, part);
+    kernel->is_simulated |= profile->is_simulated;
+    if (!part->is_foreign)
+      map_put(builder->scratch, &merger->reported,
+              arena_printf(builder->scratch, "%" PRIu64, part->recorded->id), kernel);
+  }
 }
 
 const struct kernel *reported_kernel(const struct builder *builder,
                                      const struct profile_kernel *recorded) {
-  return map_get(&builder->kernels, key_of(builder->arena, recorded));
+  return map_get(&builder->merger->reported, make_key("%" PRIu64, recorded->id).text);
 }
 
-// Returns the kernel that it was added to, or null.
-static struct kernel *add_part(struct merger *merger, const struct part *part) {
-  struct arena *arena = merger->arena;
-  const struct profile_kernel *recorded = part->recorded;
-  if (!part->shapes.count && !recorded->skips.count)
-    return NULL; // Every launch failed, or the profile ends before the first is recorded.
-  struct total *total = total_for(merger, part);
+static void scale_to_all_launches(struct arena *arena, struct total *total) {
   struct kernel *kernel = total->kernel;
-  uint64_t hooked = 0;
-  uint64_t launches = 0;
-  uint64_t counted_before = kernel->counted_launches;
-  EACH(shape, part->shapes) {
-    hooked += (*shape)->group ? (*shape)->group->launches : 0;
-    launches += launches_of(*shape);
-    note_main_shape(kernel, *shape);
-    add_counts(arena, total, *shape);
-    add_times(arena, total, *shape);
-  }
-  kernel->launches += launches;
-  if (recorded->examples.count)
-    *APPEND(arena, kernel->examples) = &recorded->examples;
-  EACH(calls, part->launched_at)
-    add_to_sums(arena, &kernel->launched_at, *calls);
-
-  // The runtime gives reasons only for the launches that it meant to count.
-  uint64_t all_uncounted = kernel->counted_launches == counted_before ? hooked : 0;
-  EACH(skip, recorded->skips)
-    note_uncounted(arena, kernel, (*skip)->reason,
-                   larger((*skip)->launches, recorded->skips.count == 1 ? all_uncounted : 0));
-  if (!recorded->skips.count)
-    note_uncounted(arena, kernel, "the profile ends before its counts", all_uncounted);
-  note_uncounted(
-      arena, kernel,
-      part->is_foreign
-          ? "a library's kernel, or one built without the plugin or put in a graph by hand"
-          : "launched by a graph, or by code built without the plugin",
-      launches - hooked);
-  return kernel;
-}
-
-// A twin's time is used only for a shape whose untouched kernel never ran.
-static void scale_to_all_launches(const struct total *total) {
-  struct kernel *kernel = total->kernel;
-  uint64_t all_warps = 0;
-  uint64_t timed_warps = 0;
-  EACH(each, total->shapes) {
-    const struct shape_total *shape = *each;
-    const struct clock *clock = shape->untouched.timed ? &shape->untouched : &shape->probed;
-    all_warps += shape->warps;
-    kernel->time_is_estimate |= clock->timed < shape->launches;
-    if (!clock->timed)
-      continue;
-    kernel->has_time = true;
-    kernel->time_has_probes |= !shape->untouched.timed;
-    kernel->time_ns += scale(clock->time_ns, shape->launches, clock->launches);
-    timed_warps += shape->warps;
-  }
-  kernel->time_ns = scale(kernel->time_ns, all_warps, timed_warps);
+  struct duration duration = {0};
+  EACH(shape, total->shapes)
+    time_omissions(&total->omissions, *shape, add_to_duration(&duration, *shape));
+  kernel->has_time = duration.is_known;
+  kernel->time_is_estimate = duration.is_estimate;
+  kernel->time_has_probes = duration.has_probes;
+  kernel->time_ns = nanoseconds_of(&duration);
   for (size_t i = 0; kernel->values && i < kernel->code->value_count; i++)
-    kernel->values[i] = scale(kernel->values[i], all_warps, total->counted_warps);
+    kernel->values[i] = scale(kernel->values[i], duration.warps, total->counted_warps);
+  list_omissions(arena, &total->omissions, kernel);
 }
 
-void add_kernels(struct builder *builder, const struct profiles *profiles) {
-  struct merger merger = {.arena = builder->arena, .report = builder->report};
-  EACH(profile, profiles->list)
-    EACH(kernel, (*profile)->kernels)
-      if (!map_get(&merger.code_by_symbol, (*kernel)->symbol))
-        map_put(merger.arena, &merger.code_by_symbol, (*kernel)->symbol, (void *)(*kernel)->code);
-  EACH(profile, profiles->list) {
-    struct parts parts = join_parts(merger.arena, *profile);
-    EACH(part, parts.list) {
-      struct kernel *kernel = add_part(&merger, *part);
-      if (!kernel)
-        continue;
-      kernel->is_simulated |= (*profile)->is_simulated;
-      map_put(merger.arena, &builder->kernels, key_of(merger.arena, (*part)->recorded), kernel);
-    }
-  }
-  EACH(total, merger.totals) {
-    scale_to_all_launches(*total);
-    builder->report->time_ns += (double)(*total)->kernel->time_ns;
+void finish_kernels(struct builder *builder) {
+  struct report *report = builder->report;
+  EACH(total, builder->merger->totals) {
+    scale_to_all_launches(builder->arena, *total);
+    const struct kernel *kernel = (*total)->kernel;
+    report->time_ns += (double)kernel->time_ns;
+    report->time_is_estimate |= kernel->time_is_estimate;
+    report->time_has_probes |= kernel->time_has_probes;
   }
 }

@@ -11,8 +11,13 @@ const char *source_line(const struct source *source, uint32_t line) {
   return source && line >= 1 && line <= source->lines.count ? source->lines.items[line - 1] : NULL;
 }
 
+struct place place_in(const struct file *file, uint32_t line) {
+  return (struct place){file->label,     line, source_line(file->source, line), file->source,
+                        !file->is_users, 0};
+}
+
 // The innermost line of the user's own, or in a library's kernel its outermost line.
-static struct place place_of(const struct site *site) {
+struct place place_of_site(const struct site *site) {
   const struct frame *chosen = NULL;
   EACH(frame, site->chain) {
     chosen = frame;
@@ -21,13 +26,17 @@ static struct place place_of(const struct site *site) {
   }
   if (!chosen)
     return (struct place){0};
-  const struct source *source = chosen->file->source;
-  return (struct place){chosen->file->name, chosen->line, source_line(source, chosen->line), source,
-                        !chosen->file->is_users};
+  struct place place = place_in(chosen->file, chosen->line);
+  place.column = chosen->column;
+  return place;
+}
+
+static int compare_texts(const char *left, const char *right) {
+  return left == right ? 0 : strcmp(left ? left : "", right ? right : "");
 }
 
 int compare_places(const struct place *left, const struct place *right) {
-  int order = strcmp(left->file ? left->file : "", right->file ? right->file : "");
+  int order = compare_texts(left->file, right->file);
   return order ? order : (left->line > right->line) - (left->line < right->line);
 }
 
@@ -35,6 +44,8 @@ static int compare_sites(const void *a, const void *b) {
   const struct placed_site *left = a;
   const struct placed_site *right = b;
   int order = compare_places(&left->place, &right->place);
+  if (!order)
+    order = compare_texts(left->site->reason, right->site->reason);
   return order ? order : (left->site > right->site) - (left->site < right->site);
 }
 
@@ -49,12 +60,12 @@ struct traffic site_traffic(const struct kernel *kernel, const struct site *site
 }
 
 void add_traffic(struct traffic *sum, struct traffic more) {
-  sum->requests += more.requests;
-  sum->lanes += more.lanes;
-  sum->transactions += more.transactions;
-  sum->ideal_transactions += more.ideal_transactions;
-  sum->collisions += more.collisions;
-  sum->checked_requests += more.checked_requests;
+  add_capped(&sum->requests, more.requests);
+  add_capped(&sum->lanes, more.lanes);
+  add_capped(&sum->transactions, more.transactions);
+  add_capped(&sum->ideal_transactions, more.ideal_transactions);
+  add_capped(&sum->collisions, more.collisions);
+  add_capped(&sum->checked_requests, more.checked_requests);
 }
 
 struct traffic line_traffic(const struct line *line, enum space space) {
@@ -64,17 +75,20 @@ struct traffic line_traffic(const struct line *line, enum space space) {
   return sum;
 }
 
-// Sites come in order of place, so an equal entry can only be among the last.
+// Sites come in order of place and reason, so an equal entry can only be the last.
 static void add_unmeasured(struct arena *arena, struct kernel *kernel,
                            const struct placed_site *new) {
-  for (size_t i = kernel->unmeasured.count; i-- > 0;) {
-    const struct unmeasured *known = &kernel->unmeasured.items[i];
-    if (compare_places(&known->place, &new->place))
-      break;
-    if (!strcmp(known->reason, new->site->reason))
-      return;
+  const struct site *site = new->site;
+  size_t count = kernel->unmeasured.count;
+  struct unmeasured *entry = count ? &kernel->unmeasured.items[count - 1] : NULL;
+  if (!entry || entry->launches || entry->reason != site->reason ||
+      compare_places(&entry->place, &new->place)) {
+    entry = APPEND(arena, kernel->unmeasured);
+    *entry = (struct unmeasured){
+        .reason = site->reason, .place = new->place, .is_unknown = site->is_unknown};
   }
-  *APPEND(arena, kernel->unmeasured) = (struct unmeasured){new->place, new->site->reason, 0};
+  if (site->has_counts)
+    add_capped(&entry->executions, kernel->values[site->at + AT_EXECUTIONS]);
 }
 
 static void add_to_line(struct arena *arena, struct kernel *kernel, const struct placed_site *new) {
@@ -89,10 +103,10 @@ static void add_to_line(struct arena *arena, struct kernel *kernel, const struct
   if (site->kind == SITE_MEMORY) {
     add_traffic(&line->memory[site->space][site->op], site_traffic(kernel, site));
   } else if (site->kind == SITE_PREDICATED) {
-    line->predicated += kernel->values[site->at + AT_EXECUTIONS];
+    add_capped(&line->predicated, kernel->values[site->at + AT_EXECUTIONS]);
   } else {
-    line->executions += kernel->values[site->at + AT_EXECUTIONS];
-    line->divergent += kernel->values[site->at + AT_DIVERGENT];
+    add_capped(&line->executions, kernel->values[site->at + AT_EXECUTIONS]);
+    add_capped(&line->divergent, kernel->values[site->at + AT_DIVERGENT]);
     line->idle_lanes += kernel->idle_lanes[site - kernel->code->sites.items];
   }
 }
@@ -101,7 +115,7 @@ void sum_lines(struct arena *arena, struct kernel *kernel) {
   LIST(struct placed_site) ran = {0};
   EACH(site, kernel->code->sites)
     if (!site->has_counts || kernel->values[site->at + AT_EXECUTIONS])
-      *APPEND(arena, ran) = (struct placed_site){place_of(site), site};
+      *APPEND(arena, ran) = (struct placed_site){place_of_site(site), site};
   SORT(ran, compare_sites);
   EACH(each, ran) {
     if (each->site->kind == SITE_UNMEASURED)

@@ -1,8 +1,6 @@
 #include "analysis/parts.h"
 
-#include "analysis/steps.h"
 #include <inttypes.h>
-#include <libiberty/demangle.h>
 
 static struct shape *shape_of(struct arena *arena, struct part *part, uint64_t grid_log2,
                               uint64_t block_threads) {
@@ -25,49 +23,36 @@ static struct part *add_part(struct arena *arena, struct parts *parts,
   return part;
 }
 
-static struct part *part_by_id(struct arena *arena, const struct parts *parts, uint64_t id) {
-  return map_get(&parts->by_id, arena_printf(arena, "%" PRIu64, id));
+static struct part *part_by_id(const struct parts *parts, uint64_t id) {
+  return map_get(&parts->by_id, make_key("%" PRIu64, id).text);
 }
 
-static const char *demangle(struct arena *arena, const char *symbol, int options) {
-  char *readable = cplus_demangle_v3(symbol, options);
-  const char *copy = readable ? arena_string(arena, readable) : symbol;
-  free(readable);
-  return copy;
-}
-
-struct profile_kernel *kernel_from_symbol(struct arena *arena, const char *symbol) {
-  struct profile_kernel *kernel = ARENA_NEW(arena, struct profile_kernel, 1);
-  kernel->symbol = symbol;
-  kernel->name = demangle(arena, symbol, DMGL_NO_OPTS);
-  kernel->signature = demangle(arena, symbol, DMGL_PARAMS);
-  return kernel;
-}
-
-static struct part *part_for_timing(struct arena *arena, struct parts *parts,
+static struct part *part_for_timing(struct builder *builder, struct parts *parts,
                                     const struct timing *timing) {
-  struct part *part = timing->kernel ? part_by_id(arena, parts, timing->kernel->id)
+  struct arena *arena = builder->scratch;
+  struct part *part = timing->kernel ? part_by_id(parts, timing->kernel->id)
                                      : map_get(&parts->by_symbol, timing->symbol);
   if (part)
     return part;
-  part = add_part(arena, parts, kernel_from_symbol(arena, timing->symbol));
+  part = add_part(arena, parts, kernel_from_symbol(builder, timing->symbol));
   part->is_foreign = true;
   map_put(arena, &parts->by_symbol, timing->symbol, part);
   return part;
 }
 
 static void add_timing(struct timing *sum, const struct timing *more) {
-  sum->launches += more->launches;
-  sum->warps += more->warps;
+  add_capped(&sum->launches, more->launches);
+  add_capped(&sum->warps, more->warps);
   if (more->registers)
     sum->registers = more->registers;
-  sum->untouched += more->untouched;
-  sum->untouched_ns += more->untouched_ns;
-  sum->probed += more->probed;
-  sum->probed_ns += more->probed_ns;
+  add_capped(&sum->untouched, more->untouched);
+  add_capped(&sum->untouched_ns, more->untouched_ns);
+  add_capped(&sum->probed, more->probed);
+  add_capped(&sum->probed_ns, more->probed_ns);
 }
 
-struct parts join_parts(struct arena *arena, const struct profile *profile) {
+struct parts join_parts(struct builder *builder, const struct profile *profile) {
+  struct arena *arena = builder->scratch;
   struct parts parts = {0};
   struct map symbols = {0};
   EACH(each, profile->kernels) {
@@ -82,15 +67,19 @@ struct parts join_parts(struct arena *arena, const struct profile *profile) {
     map_put(arena, &symbols, symbol, part);
   }
   EACH(timing, profile->timings) {
-    struct part *part = part_for_timing(arena, &parts, *timing);
+    struct part *part = part_for_timing(builder, &parts, *timing);
     add_timing(&shape_of(arena, part, (*timing)->grid_log2, (*timing)->block_threads)->timing,
                *timing);
   }
+  bool has_graphs = false;
   EACH(calls, profile->calls) {
+    has_graphs |= (*calls)->kind == CALL_GRAPH_LAUNCH;
     if ((*calls)->kind != CALL_LAUNCH || !(*calls)->kernel)
       continue;
-    struct part *part = part_by_id(arena, &parts, (*calls)->kernel->id);
+    struct part *part = part_by_id(&parts, (*calls)->kernel->id);
     *APPEND(arena, part->launched_at) = *calls;
   }
+  EACH(part, parts.list)
+    (*part)->may_be_in_graph = has_graphs;
   return parts;
 }

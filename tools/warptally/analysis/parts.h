@@ -2,7 +2,7 @@
 #ifndef WARPTALLY_ANALYSIS_PARTS_H
 #define WARPTALLY_ANALYSIS_PARTS_H
 
-#include "profile/profile.h"
+#include "analysis/steps.h"
 
 // Launches of one shape, as the hooks and as CUPTI saw them. Either may have seen more: CUPTI sees
 // graphs and files without hooks, and the hooks see what was still running at the end.
@@ -17,6 +17,7 @@ struct part {
   const struct profile_kernel *recorded;
   bool is_foreign; // Known from CUPTI alone.
   bool has_namesake;
+  bool may_be_in_graph; // The process launched a graph whose kernels the runtime did not know.
   LIST(struct shape *) shapes;
   struct map shapes_by_key;
   LIST(const struct calls *) launched_at;
@@ -28,6 +29,7 @@ struct parts {
   struct map by_symbol;
 };
 
-struct parts join_parts(struct arena *arena, const struct profile *profile);
+// The result lies in the builder's scratch arena.
+struct parts join_parts(struct builder *builder, const struct profile *profile);
 
 #endif

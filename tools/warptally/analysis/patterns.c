@@ -33,13 +33,13 @@ static bool find_stride(const struct example *example, int64_t *stride) {
   return false;
 }
 
-bool is_consecutive(const struct site *site, const struct example *example) {
+bool is_consecutive(uint64_t size, const struct example *example) {
   if (!example || !example->mask)
     return false;
   int first = __builtin_ctz(example->mask);
   for (int lane = first; lane < WARP_LANES; lane++)
     if (example->mask >> lane & 1 &&
-        example->address[lane] - example->address[first] != (uint64_t)(lane - first) * site->size)
+        example->address[lane] - example->address[first] != (uint64_t)(lane - first) * size)
       return false;
   return true;
 }
@@ -78,10 +78,29 @@ static void explain_banks(struct arena *arena, const struct site *site,
                         : "index it so that neighbouring lanes take neighbouring elements";
 }
 
+static void explain_copy(struct arena *arena, const struct site *site, struct finding *finding) {
+  finding->evidence =
+      arena_printf(arena, "each lane copies %" PRIu64 " bytes, which clang does in pieces of %u",
+                   site->whole, site->size);
+  finding->advice = "keep each field in its own array, or let the warp copy together, with "
+                    "neighbouring lanes on neighbouring words";
+}
+
 void explain_pattern(struct arena *arena, const struct site *site, const struct example *example,
                      struct finding *finding) {
   finding->advice =
       "arrange the data or the indices so that neighbouring lanes take neighbouring elements";
+  if (site->via == VIA_COPY && site->whole > site->size &&
+      (!example || is_consecutive(site->whole, example))) {
+    finding->has_stride = example && find_stride(example, &finding->lane_stride);
+    explain_copy(arena, site, finding);
+    return;
+  }
+  if (site->via == VIA_MATRIX) {
+    finding->evidence = "rows of the matrix tile start in the same banks";
+    finding->advice = "pad each row by 16 bytes, or swizzle its 16-byte pieces";
+    return;
+  }
   if (!example)
     return;
   const char *in = site->variable ? arena_printf(arena, " in `%s`", site->variable) : "";

@@ -1,10 +1,7 @@
 #include "analysis/steps.h"
 
+#include "profile/reader.h"
 #include <string.h>
-
-static int descending(double left, double right) {
-  return (left < right) - (left > right);
-}
 
 // Without times, the instructions issued are the best guide to what matters.
 static int compare_kernels(const void *a, const void *b) {
@@ -39,55 +36,68 @@ static void keep_matching_kernels(struct report *report, const regex_t *filter) 
   report->kernels.count = kept;
 }
 
-// The report is named after the first profile that has a device, and a real one if there is any.
-static void name_run(struct report *report, const struct profiles *profiles) {
-  bool has_gpu = false;
-  EACH(each, profiles->list) {
-    const struct profile *profile = *each;
-    bool is_on_gpu = profile->device && !profile->is_simulated;
-    if (!report->command || (!report->device && profile->device) || (!has_gpu && is_on_gpu)) {
-      report->command = profile->command;
-      report->device = profile->device;
-    }
-    has_gpu |= is_on_gpu;
-    report->is_simulated |= profile->is_simulated;
+static void add_profile(void *context, const struct profile *profile, struct arena *scratch) {
+  struct builder *builder = context;
+  builder->scratch = scratch;
+  add_process(builder, profile);
+  check_build(builder, profile);
+  enter_rank(builder, profile);
+  add_memory_calls(builder, profile);
+  add_profile_warnings(builder, profile);
+  add_kernels(builder, profile);
+  add_incidents(builder, profile);
+  builder->scratch = NULL;
+}
+
+static void add_files(struct builder *builder, const struct profiles *profiles) {
+  struct profiles ordered = order_by_rank(builder->arena, profiles);
+  EACH(path, ordered.list) {
+    const char *error = read_profiles(&builder->catalog, *path, add_profile, builder);
+    if (!error)
+      continue;
+    warn(builder, "unreadable", "%s", error);
+    if (!builder->report->refused_files++)
+      builder->report->first_refused = *path;
+    builder->report->is_complete = false;
   }
-  report->is_mixed = report->is_simulated && has_gpu;
+}
+
+static void analyse_kernel(struct builder *builder, struct kernel *kernel) {
+  sort_sums(&kernel->launched_at);
+  if (kernel->values) {
+    estimate_idle_lanes(builder->arena, kernel);
+    sum_lines(builder->arena, kernel);
+  }
+  find_shares(builder->report, kernel);
+  add_kernel_findings(builder, kernel);
 }
 
 struct report *build_report(struct arena *arena, const struct profiles *profiles,
-                            const regex_t *filter) {
+                            struct report_options options) {
   struct report *report = ARENA_NEW(arena, struct report, 1);
-  struct builder builder = {.arena = arena, .report = report};
   report->is_complete = true;
-  report->processes = profiles->list.count;
-  name_run(report, profiles);
-  EACH(each, profiles->list) {
-    const struct profile *profile = *each;
-    report->is_complete &= profile->is_complete;
-    add_memory_calls(&builder, profile);
-    add_profile_warnings(&builder, profile);
-  }
-  add_kernels(&builder, profiles);
-  add_incidents(&builder, profiles, filter);
-  add_report_warnings(&builder);
+  struct builder builder = {.arena = arena, .report = report, .catalog = {.arena = arena}};
+  begin_processes(&builder);
+  begin_builds(&builder);
+  begin_ranks(&builder);
+  begin_kernels(&builder);
+  begin_incidents(&builder);
+  add_files(&builder, profiles);
 
-  if (filter)
-    keep_matching_kernels(report, filter);
+  label_files(arena, &builder.catalog);
+  finish_processes(&builder);
+  finish_ranks(&builder, options.expects_all_ranks);
+  finish_kernels(&builder);
+  add_report_warnings(&builder, finish_incidents(&builder, options.filter));
+  if (options.filter)
+    keep_matching_kernels(report, options.filter);
   warn_if_nothing_counted(&builder);
-  EACH(each, report->kernels) {
-    struct kernel *kernel = *each;
-    sort_sums(&kernel->launched_at);
-    if (!kernel->values)
-      continue;
-    estimate_idle_lanes(arena, kernel);
-    sum_lines(arena, kernel);
-    add_kernel_findings(&builder, kernel);
-  }
+  EACH(kernel, report->kernels)
+    analyse_kernel(&builder, *kernel);
   sort_sums(&report->allocations);
   sort_sums(&report->frees);
   sort_sums(&report->copies);
-  if (!filter)
+  if (!options.filter)
     add_leak_findings(&builder);
   SORT(report->kernels, compare_kernels);
   SORT(report->findings, compare_findings);

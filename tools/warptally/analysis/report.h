@@ -2,16 +2,18 @@
 #ifndef WARPTALLY_ANALYSIS_REPORT_H
 #define WARPTALLY_ANALYSIS_REPORT_H
 
+#include "profile/files.h"
 #include "profile/profile.h"
 #include <regex.h>
 
-// A line of the user's source. `file` is null where there are no line tables.
+// A line of the user's source. `file` is a label, and null where there are no line tables.
 struct place {
   const char *file;
   uint32_t line;
   const char *text;            // Null if the profile does not carry it.
   const struct source *source; // Likewise; only device code has it.
   bool is_in_library;          // For a kernel that has no line of the user's at all.
+  uint16_t column;             // Of what is meant on it; zero if that is unknown.
 };
 
 struct traffic {
@@ -34,10 +36,56 @@ struct line {
   LIST(const struct site *) sites; // Those that ran.
 };
 
+struct share {
+  double fraction; // Zero if it is unknown.
+  bool is_estimate;
+  bool is_lower_bound; // The whole is too high, since some of it was timed with probes.
+};
+
+// Whole launches, or the sites of one line that have one reason.
 struct unmeasured {
-  struct place place; // Null for whole launches.
   const char *reason;
-  uint64_t launches; // Zero for a site.
+  // Launches.
+  uint64_t launches;
+  uint64_t time_ns; // Zero if it is unknown.
+  bool time_is_estimate;
+  struct share time_share; // Of all kernels' time.
+  // Sites.
+  struct place place;
+  uint64_t executions;       // Zero if they are unknown.
+  bool is_unknown;           // They are of a later version, and need not be accesses.
+  struct share memory_share; // Of the kernel's memory instructions.
+};
+
+// What ranks are compared by, the better first. Work is the instructions issued, an estimate.
+enum measure { MEASURE_TIME, MEASURE_WORK, MEASURES };
+
+struct extreme {
+  double amount;
+  uint32_t rank;
+};
+
+struct imbalance {
+  bool is_known; // It takes two ranks, and one measure that all of them have.
+  enum measure measure;
+  bool is_estimate;
+  bool has_probes;
+  struct extreme least;
+  double mean; // Above zero.
+  struct extreme most;
+};
+
+struct rank {
+  uint32_t number;
+  bool has[MEASURES];
+  const char *host; // May be null.
+  double amount[MEASURES];
+};
+
+struct used_device {
+  struct device device;
+  bool has_peak;
+  uint64_t peak_bytes; // Of the process that held the most on it.
 };
 
 // Host calls, summed by line.
@@ -59,18 +107,22 @@ struct kernel {
   bool time_is_estimate;
   bool time_has_probes;
   uint64_t time_ns;
+  struct share time_share;
+  struct imbalance imbalance;
   // Of the shape that ran the most warps; zero where unknown.
   uint64_t main_shape_warps;
   uint64_t registers;
   double occupancy;
 
   const struct code *code;
-  LIST(const struct map *) examples; // Of each process.
-  uint64_t *values;                  // Null if no launch was counted.
-  double *idle_lanes;                // For each of the code's sites.
-  double instructions;               // Issued by all warps; an estimate.
+  const struct example **examples; // For each site; null, or with nulls, where there is none.
+  uint64_t *values;                // Null if no launch was counted.
+  double *idle_lanes;              // For each of the code's sites.
+  double instructions;             // Issued by all warps; an estimate.
   LIST(struct line) lines;
   LIST(struct unmeasured) unmeasured;
+  bool has_unmeasured_sites;
+  double unmeasured_share; // Of its memory instructions.
   struct call_sums launched_at;
 };
 
@@ -99,7 +151,19 @@ struct report {
   bool is_simulated;  // Some or all of it.
   bool is_mixed;      // It is simulated in part, and `device` is the real GPU.
   bool is_complete;
-  size_t processes;
+  size_t refused_files;
+  const char *first_refused;
+  LIST(struct process) processes;
+  LIST(struct used_device *) devices;
+  size_t most_devices; // That one process used.
+  LIST(struct rank) ranks;
+  uint64_t expected_ranks; // Zero if the launcher did not say.
+  bool compares_ranks;
+  struct imbalance imbalance;
+  bool time_is_estimate;
+  bool time_has_probes;
+  double uncounted_ns; // Of the launches that are listed as unmeasured.
+  struct share uncounted_share;
   double time_ns;                // Of all kernels, even those that a filter leaves out.
   LIST(struct kernel *) kernels; // The longest first.
   LIST(struct finding) findings; // The most valuable first.
@@ -111,13 +175,21 @@ struct report {
   LIST(struct warning) warnings;
 };
 
-// `filter` keeps only the kernels whose names it matches; it may be null.
+struct report_options {
+  const regex_t *filter;  // Keeps only the kernels whose names it matches; may be null.
+  bool expects_all_ranks; // Even if there is only one.
+};
+
+// Reads the files one by one. Any that is refused is left out, with a warning.
 struct report *build_report(struct arena *arena, const struct profiles *profiles,
-                            const regex_t *filter);
+                            struct report_options options);
 
 static inline bool report_is_empty(const struct report *report) {
   return !report->kernels.count && !report->has_peak && !report->findings.count;
 }
+
+// The runtime could not write, and has said so.
+bool ran_out_of_room(const struct report *report);
 
 static inline bool counts_are_estimates(const struct kernel *kernel) {
   return kernel->counted_launches && kernel->counted_launches < kernel->launches;
@@ -145,6 +217,8 @@ static inline uint64_t addresses_of(struct traffic traffic) {
 
 // A line's loads, stores and atomics in one space, together.
 struct traffic line_traffic(const struct line *line, enum space space);
+
+struct place place_of_calls(const struct calls *calls);
 
 // By file, then by line.
 int compare_places(const struct place *left, const struct place *right);

@@ -1,40 +1,97 @@
-// The steps of build_report, one to a file.
+// The steps of build_report, one to a file. Those that take a profile are called for each in turn,
+// and may keep only what is the catalog's.
 #ifndef WARPTALLY_ANALYSIS_STEPS_H
 #define WARPTALLY_ANALYSIS_STEPS_H
 
 #include "analysis/report.h"
+#include "profile/catalog.h"
 
+// Each step keeps its own state behind one of these pointers.
 struct builder {
   struct arena *arena;
+  struct arena *scratch; // Released with the profile that is being added.
   struct report *report;
+  struct catalog catalog;
   struct map warnings;
-  struct map kernels; // The report's, by the address of a profile's.
-  bool has_incidents;
+  struct map names; // Of kernels, by symbol.
+  struct census *census;
+  struct builds *builds;
+  struct merger *merger;
+  struct tally *tally;
+  struct gatherer *gatherer;
 };
 
-// kernels.c: adds the profiles' kernels to the report, with counts and times for all their
-// launches.
-void add_kernels(struct builder *builder, const struct profiles *profiles);
-// The one that a profile's kernel was added to; null if none of its launches is recorded.
+// A sum stops at the largest number that JSON readers take.
+static inline void add_capped(uint64_t *sum, uint64_t more) {
+  if (__builtin_add_overflow(*sum, more, sum) || *sum > INT64_MAX)
+    *sum = INT64_MAX;
+}
+
+static inline uint64_t larger(uint64_t a, uint64_t b) {
+  return a > b ? a : b;
+}
+
+static inline int descending(double left, double right) {
+  return (left < right) - (left > right);
+}
+
+// processes.c: names the run, lists its processes and devices, and warns of how each ended.
+void begin_processes(struct builder *builder);
+void add_process(struct builder *builder, const struct profile *profile);
+void finish_processes(struct builder *builder);
+
+// builds.c: warns of profiles that are not of one build.
+void begin_builds(struct builder *builder);
+void check_build(struct builder *builder, const struct profile *profile);
+
+// ranks.c
+struct load {
+  bool has[MEASURES];
+  double amount[MEASURES];
+  bool time_is_estimate;
+  bool time_has_probes;
+};
+void begin_ranks(struct builder *builder);
+void enter_rank(struct builder *builder, const struct profile *profile);
+// What a kernel cost in the profile that was entered last.
+void add_load(struct builder *builder, struct kernel *kernel, const struct load *load);
+void finish_ranks(struct builder *builder, bool expects_all);
+
+// kernels.c: sums the kernels, and at the end scales counts and times to all their launches.
+void begin_kernels(struct builder *builder);
+void add_kernels(struct builder *builder, const struct profile *profile);
+void finish_kernels(struct builder *builder);
+// The one that a kernel of the current profile was added to; null if it has no recorded launch.
 const struct kernel *reported_kernel(const struct builder *builder,
                                      const struct profile_kernel *recorded);
 
-// parts.c: a kernel that has nothing but names.
-struct profile_kernel *kernel_from_symbol(struct arena *arena, const char *symbol);
+// symbols.c: a kernel that has nothing but names. It lasts.
+const struct profile_kernel *kernel_from_symbol(struct builder *builder, const char *symbol);
 
 // incidents.c: call after add_kernels. `filter` applies to the findings, and may be null.
-void add_incidents(struct builder *builder, const struct profiles *profiles, const regex_t *filter);
+void begin_incidents(struct builder *builder);
+void add_incidents(struct builder *builder, const struct profile *profile);
+// Returns whether there were any.
+bool finish_incidents(struct builder *builder, const regex_t *filter);
 
 // calls.c
 void add_to_sums(struct arena *arena, struct call_sums *sums, const struct calls *calls);
 void add_memory_calls(struct builder *builder, const struct profile *profile);
 void sort_sums(struct call_sums *sums);
 
+// labels.c: gives the files of one name labels that tell them apart.
+void label_files(struct arena *arena, const struct catalog *catalog);
+
+// shares.c: fills in the shares of a kernel that has its lines, and of what it left unmeasured.
+void find_shares(struct report *report, struct kernel *kernel);
+
 // divergence.c: fills in `idle_lanes` and `instructions` of a kernel that has values.
 void estimate_idle_lanes(struct arena *arena, struct kernel *kernel);
 
 // lines.c: fills in `lines`, and adds the unmeasured sites.
 void sum_lines(struct arena *arena, struct kernel *kernel);
+struct place place_in(const struct file *file, uint32_t line);
+struct place place_of_site(const struct site *site);
 struct traffic site_traffic(const struct kernel *kernel, const struct site *site);
 void add_traffic(struct traffic *sum, struct traffic more);
 
@@ -42,16 +99,21 @@ void add_traffic(struct traffic *sum, struct traffic more);
 void add_kernel_findings(struct builder *builder, const struct kernel *kernel);
 void add_leak_findings(struct builder *builder);
 
-// patterns.c: whether lane n has element n, whichever lanes are active.
-bool is_consecutive(const struct site *site, const struct example *example);
-// Words the evidence and the advice of a memory finding from an example request.
+// patterns.c: whether lane n has element n of this size, whichever lanes are active.
+bool is_consecutive(uint64_t size, const struct example *example);
+// Words the evidence and the advice of a memory finding from an example request, which may be null.
 void explain_pattern(struct arena *arena, const struct site *site, const struct example *example,
                      struct finding *finding);
 
-// warnings.c
+// warnings.c. A message that has been given already is dropped, and any other is copied.
 void add_warning(struct builder *builder, struct warning warning);
+__attribute__((format(printf, 3, 4))) void warn(struct builder *builder, const char *code,
+                                                const char *format, ...);
 void add_profile_warnings(struct builder *builder, const struct profile *profile);
-void add_report_warnings(struct builder *builder);
+void add_report_warnings(struct builder *builder, bool has_incidents);
 void warn_if_nothing_counted(struct builder *builder);
+
+// How a message holds a kernel's name, which can be longer than a screen.
+#define NAME_FORMAT "%.200s"
 
 #endif

@@ -1,16 +1,27 @@
 // Why a report may show less than the program did.
 #include "analysis/steps.h"
 
+#include <stdarg.h>
+#include <stdio.h>
 #include <string.h>
+
+// With room for two long paths.
+enum { MESSAGE_BYTES = 16 << 10 };
 
 void add_warning(struct builder *builder, struct warning warning) {
   if (map_get(&builder->warnings, warning.message))
     return;
+  warning.message = arena_string(builder->arena, warning.message);
   map_put(builder->arena, &builder->warnings, warning.message, builder);
   *APPEND(builder->arena, builder->report->warnings) = warning;
 }
 
-static void warn(struct builder *builder, const char *code, const char *message) {
+void warn(struct builder *builder, const char *code, const char *format, ...) {
+  char message[MESSAGE_BYTES];
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(message, sizeof message, format, arguments);
+  va_end(arguments);
   add_warning(builder, (struct warning){code, message, false});
 }
 
@@ -21,56 +32,38 @@ static bool has_warning(const struct report *report, const char *code) {
   return false;
 }
 
+static void warn_of_unchecked_leaks(struct builder *builder, const struct process *process) {
+  const char *cause = NULL;
+  if (process->ending == ENDING_EXIT && !exited_normally(process))
+    cause = "did not exit with status 0";
+  else if (process->ending == ENDING_IMMEDIATE)
+    cause = "ended without running its destructors";
+  else if (process->ending == ENDING_EXEC)
+    cause = "replaced itself with exec";
+  if (cause) // The other endings have warnings of their own.
+    warn(builder, "leaks-unchecked", "the program %s, so leaks were not looked for", cause);
+}
+
 static void warn_of_calls(struct builder *builder, const struct profile *profile,
                           const struct calls *calls) {
-  struct arena *arena = builder->arena;
-  const char *at = calls->file ? arena_printf(arena, " at %s:%u", calls->file, calls->line) : "";
-  const char *name = calls->kernel ? calls->kernel->name : "a kernel";
+  const char *at =
+      calls->file ? arena_printf(builder->scratch, " at %s:%u", calls->file->label, calls->line)
+                  : "";
   bool has_times = profile->timings.count;
   if (calls->kind == CALL_FAILED_LAUNCH)
     warn(builder, "failed-launch",
-         arena_printf(arena,
-                      "CUDA refused to launch %s%s; cudaGetLastError() after the launch says why",
-                      name, at));
+         "CUDA refused to launch " NAME_FORMAT "%s; cudaGetLastError() after the launch says why",
+         calls->kernel ? calls->kernel->name : "a kernel", at);
   else if (calls->kind == CALL_LAUNCH && !calls->kernel && !has_times)
     warn(builder, "unseen-launch",
-         arena_printf(arena,
-                      "the kernel launched%s is not measured; build its file with `warptally cc`",
-                      at));
+         "the kernel launched%s is not measured; build its file with `warptally cc`", at);
   else if (calls->kind == CALL_GRAPH_LAUNCH && !has_times)
-    warn(builder, "unseen-launch",
-         arena_printf(arena, "the kernels of the graph launched%s are not measured", at));
-  else if (calls->kind == CALL_ALLOCATION && calls->live_count && profile->is_complete &&
-           !profile->exited_normally && !profile->is_stopped)
-    warn(builder, "leaks-unchecked",
-         "the program did not exit with status 0, so leaks were not looked for");
+    warn(builder, "unseen-launch", "the kernels of the graph launched%s are not measured", at);
+  else if (calls->kind == CALL_ALLOCATION && calls->live_count)
+    warn_of_unchecked_leaks(builder, &profile->process);
 }
 
 void add_profile_warnings(struct builder *builder, const struct profile *profile) {
-  if (!profile->is_complete)
-    warn(builder, "cut-short",
-         arena_printf(builder->arena,
-                      "%s is cut short, so this shows only its whole records and no leaks; let the "
-                      "program exit normally, or copy the file again",
-                      profile->path));
-  if (profile->is_stopped)
-    warn(builder, "stopped",
-         "the CPU executor stopped the program, so this shows only what ran before, and no leaks");
-  const struct report *report = builder->report;
-  size_t program = strcspn(profile->command, " ");
-  if (program != strcspn(report->command, " ") ||
-      strncmp(profile->command, report->command, program) != 0)
-    warn(builder, "different-runs",
-         arena_printf(builder->arena, "a profile of another program, %.*s, is added in",
-                      (int)program, profile->command));
-  if (profile->is_simulated && report->is_mixed)
-    warn(builder, "different-runs",
-         "a profile from the CPU executor is added in, so some counts are simulated, and times are "
-         "scaled up from the launches on the GPU");
-  else if (profile->device && strcmp(profile->device, report->device) != 0)
-    warn(builder, "different-runs",
-         arena_printf(builder->arena, "a profile from another GPU, %s, is added in",
-                      profile->device));
   bool has_gpu = true;
   EACH(warning, profile->warnings) {
     add_warning(builder, *warning);
@@ -85,16 +78,15 @@ void add_profile_warnings(struct builder *builder, const struct profile *profile
          "file with `warptally cc`");
 }
 
-void add_report_warnings(struct builder *builder) {
+void add_report_warnings(struct builder *builder, bool has_incidents) {
   struct report *report = builder->report;
   if (!report->kernels.count && report->is_complete && !has_warning(report, "no-gpu") &&
       !has_warning(report, "failed-launch") && !has_warning(report, "unseen-launch") &&
-      !has_warning(report, "stopped") && !builder->has_incidents)
+      !has_warning(report, "stopped") && !has_warning(report, "signal") && !has_incidents)
     warn(builder, "no-kernels",
          "the program launched no kernel; check its arguments and its output, and that the files "
          "with its kernels were built with `warptally cc`");
 
-  struct map signatures = {0};
   EACH(each, report->kernels) {
     struct kernel *kernel = *each;
     if (!kernel->code)
@@ -107,11 +99,14 @@ void add_report_warnings(struct builder *builder) {
       warn(builder, "unoptimized",
            "some kernels were built without optimisation, so their counts are not those of a "
            "release build; add -O2 or -O3");
-    if (report->processes > 1 && map_get(&signatures, kernel->signature))
-      warn(builder, "different-builds",
-           "kernels of one name but different code, as from different builds, are listed apart");
-    map_put(builder->arena, &signatures, kernel->signature, kernel);
   }
+}
+
+bool ran_out_of_room(const struct report *report) {
+  EACH(warning, report->warnings)
+    if (warning->is_from_runtime && !strcmp(warning->code, "cut-short"))
+      return true;
+  return false;
 }
 
 void warn_if_nothing_counted(struct builder *builder) {
@@ -120,12 +115,10 @@ void warn_if_nothing_counted(struct builder *builder) {
     if ((*kernel)->counted_launches)
       return;
     if (!reason && (*kernel)->unmeasured.count)
-      reason = arena_printf(builder->arena, "%s: %s", (*kernel)->name,
+      reason = arena_printf(builder->arena, NAME_FORMAT ": %s", (*kernel)->name,
                             (*kernel)->unmeasured.items[0].reason);
   }
-  if (reason)
+  if (reason && !ran_out_of_room(builder->report))
     warn(builder, "nothing-counted",
-         arena_printf(builder->arena,
-                      "no kernel was counted, so nothing is known of accesses or branches (%s)",
-                      reason));
+         "no kernel was counted, so nothing is known of accesses or branches (%s)", reason);
 }

@@ -6,7 +6,7 @@
 #include <errno.h>
 #include <string.h>
 
-enum { OPTION_FORMAT, OPTION_SOURCE, OPTION_ALL, OPTION_KERNEL, OPTION_OUTPUT };
+enum { OPTION_FORMAT, OPTION_SOURCE, OPTION_ALL, OPTION_KERNEL, OPTION_OUTPUT, OPTION_FILES_FROM };
 enum format { FORMAT_TEXT, FORMAT_JSON, FORMAT_CSV, FORMATS };
 
 // FORMATS, after saying what is wrong, if the options name none.
@@ -26,27 +26,39 @@ static enum format choose_format(struct arena *arena, const struct arguments *ar
   return FORMATS;
 }
 
+// False after saying what is wrong.
+static bool gather_profiles(struct arena *arena, const struct arguments *arguments,
+                            struct profiles *profiles) {
+  const char *list = arguments->values[OPTION_FILES_FROM];
+  const char *error = list ? add_listed_profiles(arena, profiles, list) : NULL;
+  EACH(path, arguments->operands)
+    error = error ? error : add_profiles(arena, profiles, *path);
+  if (!error && !profiles->list.count)
+    error = "report needs a profile: the file that `warptally run` wrote, or a folder of them";
+  if (error)
+    say("%s", error);
+  return !error;
+}
+
 // Null, after saying why, if there is nothing to show.
 static const struct report *load_report(struct arena *arena, const struct arguments *arguments) {
   struct profiles profiles = {0};
-  EACH(path, arguments->operands) {
-    const char *error = read_profiles(arena, *path, &profiles);
-    if (error) {
-      say("%s", error);
-      return NULL;
-    }
-  }
   const char *pattern = arguments->values[OPTION_KERNEL];
   regex_t filter;
-  if (pattern && !compile_kernel_pattern(&filter, pattern))
+  if (!gather_profiles(arena, arguments, &profiles) ||
+      (pattern && !compile_kernel_pattern(&filter, pattern)))
     return NULL;
-  const struct report *report = build_report(arena, &profiles, pattern ? &filter : NULL);
+  const struct report *report = build_report(
+      arena, &profiles,
+      (struct report_options){.filter = pattern ? &filter : NULL, .expects_all_ranks = true});
   if (pattern)
     regfree(&filter);
   if (!report_is_empty(report) && (!pattern || report->kernels.count || report->findings.count))
     return report;
   EACH(warning, report->warnings)
     say("%s", warning->message);
+  if (!report->processes.count)
+    return NULL;
   if (report_is_empty(report) && !pattern)
     say("nothing was measured, so there is no report");
   else
@@ -54,21 +66,29 @@ static const struct report *load_report(struct arena *arena, const struct argume
   return NULL;
 }
 
+// The report of the other files is still of use, but a script must not take it for the whole.
+static int status_of(const struct report *report) {
+  if (!report->refused_files)
+    return STATUS_OK;
+  say("the report leaves out %s%s, which could not be read", report->first_refused,
+      report->refused_files > 1 ? make_key(" and %zu more", report->refused_files - 1).text : "");
+  return STATUS_BAD_INPUT;
+}
+
 static void render(struct arena *arena, const struct arguments *arguments, enum format format,
                    const struct report *report, FILE *out) {
+  struct text_options options = {.show_all = arguments->values[OPTION_ALL]};
   if (format == FORMAT_JSON)
     write_json(report, out);
   else if (format == FORMAT_CSV)
     write_csv(report, out);
   else if (arguments->values[OPTION_SOURCE])
-    write_listing(arena, report, out);
+    write_listing(arena, report, out, options);
   else
-    write_text(arena, report, out,
-               (struct text_options){.show_all = arguments->values[OPTION_ALL]});
+    write_text(arena, report, out, options);
   // Text on stdout has shown them itself.
   if (format != FORMAT_TEXT || out != stdout)
-    EACH(warning, report->warnings)
-      say("warning: %s", warning->message);
+    say_warnings(arena, report, options);
   if (format == FORMAT_CSV) // It has no findings.
     warn_of_bad_accesses(arena, report, HARM_FAILED_LAUNCH);
 }
@@ -77,10 +97,6 @@ static int report(struct arena *arena, const struct arguments *arguments) {
   enum format format = choose_format(arena, arguments);
   if (format == FORMATS)
     return STATUS_BAD_INPUT;
-  if (!arguments->operands.count) {
-    say("report needs a profile: the file that `warptally run` wrote");
-    return STATUS_BAD_INPUT;
-  }
   const char *path = arguments->values[OPTION_OUTPUT];
   if (path && is_profile_file(path)) {
     say("%s is a profile, which the report would replace; choose another path with -o", path);
@@ -91,14 +107,15 @@ static int report(struct arena *arena, const struct arguments *arguments) {
     return STATUS_BAD_INPUT;
   if (!path || !strcmp(path, "-")) {
     render(arena, arguments, format, loaded, stdout);
-    return STATUS_OK;
+    fflush(stdout);
+    return status_of(loaded);
   }
   FILE *out = fopen(path, "we");
   if (out) {
     render(arena, arguments, format, loaded, out);
     bool has_failed = ferror(out);
     if (!fclose(out) && !has_failed)
-      return STATUS_OK;
+      return status_of(loaded);
   }
   say("cannot write the report to %s: %s; choose another path with -o", path, strerror(errno));
   return STATUS_BAD_INPUT;
@@ -112,8 +129,8 @@ static void explain(void) {
 
 const struct command report_command = {
     .name = "report",
-    .usage = " [OPTIONS] PROFILE...",
-    .summary = "Show what one or more profiles hold.",
+    .usage = " [OPTIONS] PROFILE|FOLDER...",
+    .summary = "Show what profiles hold, added up.",
     .options =
         (const struct option[]){
             [OPTION_FORMAT] = {"--format", NULL, "FORMAT", "text (the default), json or csv"},
@@ -121,6 +138,8 @@ const struct command report_command = {
             [OPTION_ALL] = {"--all", NULL, NULL, "show everything, not only what fits one screen"},
             [OPTION_KERNEL] = {"--kernel", NULL, "REGEX", "show only kernels whose names match"},
             [OPTION_OUTPUT] = {"--output", "-o", "FILE", "write to a file, not to stdout"},
+            [OPTION_FILES_FROM] = {"--files-from", NULL, "FILE",
+                                   "also read the profiles that it lists, one a line; - is stdin"},
             {0}},
     .explain = explain,
     .run = report,

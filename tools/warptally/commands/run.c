@@ -155,7 +155,7 @@ static int run(struct arena *arena, const struct arguments *arguments) {
   }
 
   if (profiles.list.count)
-    summarize(arena, &profiles, is_quiet(arguments));
+    summarize(arena, &profiles, is_quiet(arguments), NULL);
   else if (!listed)
     explain_missing_profile(arguments);
   return pass_on_ending(status);

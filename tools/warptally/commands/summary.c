@@ -34,15 +34,9 @@ size_t read_listed_profiles(struct arena *arena, const char *list, struct profil
   char *path = NULL;
   size_t capacity = 0;
   size_t count = 0;
-  for (; getdelim(&path, &capacity, '\0', file) > 0; count++) {
-    size_t whole = profiles->list.count;
-    const char *error =
-        is_regular_file(path) ? read_profiles(arena, arena_string(arena, path), profiles) : NULL;
-    if (error) {
-      say("warning: %s", error);
-      profiles->list.count = whole;
-    }
-  }
+  for (; getdelim(&path, &capacity, '\0', file) > 0; count++)
+    if (is_regular_file(path))
+      *APPEND(arena, profiles->list) = arena_string(arena, path);
   free(path);
   fclose(file);
   return count;
@@ -57,21 +51,24 @@ static const char *as_typed(struct arena *arena, const char *path) {
   return strpbrk(path, " \"$&()*;<>?[\\`|") ? arena_printf(arena, "'%s'", path) : path;
 }
 
-void summarize(struct arena *arena, const struct profiles *profiles, bool is_quiet) {
-  const struct report *report = build_report(arena, profiles, NULL);
+void summarize(struct arena *arena, const struct profiles *profiles, bool is_quiet,
+               const char *all) {
+  const struct report *report = build_report(arena, profiles, (struct report_options){0});
+  struct text_options options = {.skip_runtime_warnings = true};
   if (is_quiet || report_is_empty(report)) {
-    EACH(warning, report->warnings)
-      if (!warning->is_from_runtime)
-        say("warning: %s", warning->message);
+    say_warnings(arena, report, options);
     warn_of_bad_accesses(arena, report, HARM_STRAY_READ);
-    if (report_is_empty(report) && !report->is_complete)
+    if (report_is_empty(report) && !report->is_complete && !report->refused_files &&
+        !ran_out_of_room(report))
       say("warning: the program ended before anything was written, so there is no report");
     return;
   }
   fputc('\n', stderr);
-  write_text(arena, report, stderr, (struct text_options){.skip_runtime_warnings = true});
+  write_text(arena, report, stderr, options);
   size_t others = profiles->list.count - 1;
-  say("for every line: warptally report --source %s%s",
-      as_typed(arena, profiles->list.items[0]->path),
-      others ? arena_printf(arena, " (and the %zu written after it)", others) : "");
+  if (others && all)
+    say("for every line: warptally report --source %s", all);
+  else
+    say("for every line: warptally report --source %s%s", as_typed(arena, profiles->list.items[0]),
+        others ? arena_printf(arena, " (and the %zu written after it)", others) : "");
 }

@@ -2,14 +2,17 @@
 #ifndef WARPTALLY_COMMANDS_SUMMARY_H
 #define WARPTALLY_COMMANDS_SUMMARY_H
 
-#include "profile/profile.h"
+#include "profile/files.h"
+#include <stdbool.h>
 
 // Creates the file in which processes list their profiles. Null on failure.
 char *create_profile_list(struct arena *arena);
-// Returns how many profiles were listed, readable or not.
+// Adds the listed profiles that are files, and returns how many were listed.
 size_t read_listed_profiles(struct arena *arena, const char *list, struct profiles *profiles);
 
 // Prints the report on stderr, or only the warnings that the program has not printed itself.
-void summarize(struct arena *arena, const struct profiles *profiles, bool is_quiet);
+// `all` is null, or a quoted shell pattern for the profiles.
+void summarize(struct arena *arena, const struct profiles *profiles, bool is_quiet,
+               const char *all);
 
 #endif

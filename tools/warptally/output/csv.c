@@ -1,8 +1,9 @@
 // One row for each kernel, for each kind of access and the branches of each line, and for each
-// thing that was not measured.
+// thing that was not measured, and for each imbalance between ranks.
 #include "output/output.h"
 
 #include "output/metrics.h"
+#include "support/json_string.h"
 #include <string.h>
 
 struct row {
@@ -22,10 +23,15 @@ static void put_text_cell(FILE *out, const char *text, char end) {
     bool is_quoted = text[strcspn(text, ",\"\r\n")];
     fputs(is_quoted ? "\"" : "", out);
     fputs(strchr("=+-@\t\r", *text) ? "'" : "", out);
-    for (; *text; text++) {
+    while (*text) {
+      size_t length = utf8_length(text);
       if (*text == '"')
         fputc('"', out);
-      fputc(*text == '\033' ? '?' : *text, out);
+      if (length && (!is_control(text) || strchr("\t\r\n", *text)))
+        fwrite(text, 1, length, out);
+      else
+        fputc('?', out);
+      text += length ? length : 1;
     }
     fputs(is_quoted ? "\"" : "", out);
   }
@@ -86,21 +92,50 @@ static void put_line(FILE *out, const struct kernel *kernel, const struct line *
   put_row(out, &row);
 }
 
-static void put_kernel(FILE *out, const struct kernel *kernel) {
+static void put_unmeasured(FILE *out, const struct kernel *kernel, const struct unmeasured *entry) {
+  struct row row = {.kind = "unmeasured",
+                    .kernel = kernel,
+                    .place = entry->place,
+                    .is_estimate = entry->launches ? entry->time_share.is_estimate
+                                                   : counts_are_estimates(kernel),
+                    .note = entry->reason};
+  if (entry->launches)
+    row.readings[METRIC_LAUNCHES] = whole_reading(entry->launches);
+  else
+    row.readings[METRIC_KERNEL_TIME_SHARE] = read_share(kernel->time_share);
+  if (entry->executions)
+    row.readings[METRIC_EXECUTIONS] = whole_reading(entry->executions);
+  row.readings[METRIC_TIME_SHARE] = read_share(entry->time_share);
+  row.readings[METRIC_MEMORY_SHARE] = read_share(entry->memory_share);
+  put_row(out, &row);
+}
+
+static void put_imbalance(FILE *out, const struct kernel *kernel,
+                          const struct imbalance *imbalance) {
+  struct row row = {.kind = "imbalance",
+                    .kernel = kernel,
+                    .is_estimate = imbalance->is_estimate,
+                    .note = imbalance->has_probes ? "timed with probes" : NULL};
+  for (enum metric_id id = METRIC_MEASURE; imbalance->is_known && id <= METRIC_MAX_OVER_MEAN; id++)
+    row.readings[id] = read_imbalance(imbalance, id);
+  put_row(out, &row);
+}
+
+static void put_kernel(FILE *out, const struct report *report, const struct kernel *kernel) {
   struct row row = {.kind = "kernel",
                     .kernel = kernel,
                     .is_estimate = kernel->has_time && kernel->time_is_estimate,
                     .note = kernel->time_has_probes ? "timed with probes" : NULL};
   for (enum metric_id id = METRIC_TIME; id <= METRIC_OCCUPANCY; id++)
     row.readings[id] = read_kernel(kernel, id);
+  row.readings[METRIC_TIME_SHARE] = read_share(kernel->time_share);
   put_row(out, &row);
+  if (report->compares_ranks)
+    put_imbalance(out, kernel, &kernel->imbalance);
   EACH(line, kernel->lines)
     put_line(out, kernel, line);
-  EACH(unmeasured, kernel->unmeasured)
-    put_row(out, &(struct row){.kind = "unmeasured",
-                               .kernel = kernel,
-                               .place = unmeasured->place,
-                               .note = unmeasured->reason});
+  EACH(entry, kernel->unmeasured)
+    put_unmeasured(out, kernel, entry);
 }
 
 void write_csv(const struct report *report, FILE *out) {
@@ -109,6 +144,8 @@ void write_csv(const struct report *report, FILE *out) {
     fprintf(out, "%s%s,", id == METRIC_COLLISIONS ? "is_estimate,note,signature,simulated," : "",
             metrics[id].tag);
   fputs("symbol\n", out);
+  if (report->compares_ranks) // That of the whole run has no kernel's names.
+    put_imbalance(out, &(struct kernel){.is_simulated = report->is_simulated}, &report->imbalance);
   EACH(kernel, report->kernels)
-    put_kernel(out, *kernel);
+    put_kernel(out, report, *kernel);
 }

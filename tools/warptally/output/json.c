@@ -1,72 +1,19 @@
-// The report as JSON, written as it goes so that its size costs no memory. docs/reports.md lists
-// the fields; scripts rely on them, so they are only ever added to.
+// The report as JSON. docs/reports.md lists the fields; scripts rely on them, so they are only ever
+// added to.
 #include "output/output.h"
 
+#include "output/json_writer.h"
 #include "output/metrics.h"
-#include "support/json_string.h"
+#include "support/units.h"
 #include <inttypes.h>
-
-// Deeper than this, an object stays on one line.
-enum { INDENTED_DEPTH = 4 };
-
-struct json {
-  FILE *out;
-  int depth;
-  bool has_items; // Of the innermost open object or array.
-};
-
-// Starts a value: in an object under `key`, or in an array if that is null.
-static void begin_value(struct json *json, const char *key) {
-  if (json->has_items)
-    fputc(',', json->out);
-  if (json->depth && json->depth <= INDENTED_DEPTH)
-    fprintf(json->out, "\n%*s", 2 * json->depth, "");
-  else if (json->has_items)
-    fputc(' ', json->out);
-  if (key)
-    fprintf(json->out, "\"%s\": ", key);
-  json->has_items = true;
-}
-
-static void open_nested(struct json *json, const char *key, char bracket) {
-  begin_value(json, key);
-  fputc(bracket, json->out);
-  json->depth++;
-  json->has_items = false;
-}
-
-static void close_nested(struct json *json, char bracket) {
-  if (json->depth-- <= INDENTED_DEPTH && json->has_items)
-    fprintf(json->out, "\n%*s", 2 * json->depth, "");
-  fputc(bracket, json->out);
-  json->has_items = true;
-}
-
-static void put_literal(struct json *json, const char *key, const char *literal) {
-  begin_value(json, key);
-  fputs(*literal ? literal : "null", json->out);
-}
-
-static void put_flag(struct json *json, const char *key, bool flag) {
-  put_literal(json, key, flag ? "true" : "false");
-}
-
-static void put_number(struct json *json, const char *key, uint64_t number) {
-  begin_value(json, key);
-  fprintf(json->out, "%" PRIu64, number);
-}
-
-static void put_string(struct json *json, const char *key, const char *text) {
-  begin_value(json, key);
-  put_json_string(json->out, text);
-}
 
 static void put_place(struct json *json, const char *file, uint32_t line) {
   put_string(json, "file", file);
-  if (file)
-    put_number(json, "line", line);
-  else
-    put_literal(json, "line", "null");
+  put_number_if(json, "line", file, line);
+}
+
+static void put_share(struct json *json, enum metric_id id, struct share share) {
+  put_literal(json, metrics[id].tag, read_share(share).text);
 }
 
 static void put_accesses(struct json *json, const struct line *line) {
@@ -115,7 +62,7 @@ static void put_calls(struct json *json, const char *key, const struct call_sums
   EACH(each, sums->list) {
     const struct calls *calls = *each;
     open_nested(json, NULL, '{');
-    put_place(json, calls->file, calls->line);
+    put_place(json, place_of_calls(calls).file, calls->line);
     if (calls->detail)
       put_string(json, calls->kind == CALL_COPY ? "direction" : "kind", calls->detail);
     put_number(json, "count", calls->count);
@@ -124,6 +71,39 @@ static void put_calls(struct json *json, const char *key, const struct call_sums
     close_nested(json, '}');
   }
   close_nested(json, ']');
+}
+
+static void put_unmeasured(struct json *json, const struct kernel *kernel,
+                           const struct unmeasured *entry) {
+  open_nested(json, NULL, '{');
+  put_place(json, entry->place.file, entry->place.line);
+  put_string(json, "reason", entry->reason);
+  if (entry->launches) {
+    put_number(json, metrics[METRIC_LAUNCHES].tag, entry->launches);
+    put_share(json, METRIC_TIME_SHARE, entry->time_share);
+    put_flag(json, "is_estimate", entry->time_share.is_estimate);
+  } else {
+    put_number_if(json, metrics[METRIC_EXECUTIONS].tag, entry->executions, entry->executions);
+    put_share(json, METRIC_MEMORY_SHARE, entry->memory_share);
+    put_share(json, METRIC_KERNEL_TIME_SHARE, kernel->time_share);
+    put_flag(json, "is_estimate", counts_are_estimates(kernel));
+  }
+  close_nested(json, '}');
+}
+
+static void put_imbalance(struct json *json, const struct imbalance *imbalance) {
+  if (!imbalance->is_known) {
+    put_literal(json, "imbalance", "null");
+    return;
+  }
+  open_nested(json, "imbalance", '{');
+  put_string(json, metrics[METRIC_MEASURE].tag, measure_names[imbalance->measure]);
+  for (enum metric_id id = METRIC_LEAST; id <= METRIC_MAX_OVER_MEAN; id++)
+    put_literal(json, metrics[id].tag, read_imbalance(imbalance, id).text);
+  put_flag(json, "is_estimate", imbalance->is_estimate);
+  if (imbalance->measure == MEASURE_TIME)
+    put_flag(json, "time_includes_probes", imbalance->has_probes);
+  close_nested(json, '}');
 }
 
 static void put_kernel(struct json *json, const struct kernel *kernel) {
@@ -139,16 +119,12 @@ static void put_kernel(struct json *json, const struct kernel *kernel) {
     put_flag(json, "time_is_estimate", kernel->time_is_estimate);
     put_flag(json, "time_includes_probes", kernel->time_has_probes);
   }
+  put_share(json, METRIC_TIME_SHARE, kernel->time_share);
+  put_imbalance(json, &kernel->imbalance);
   put_calls(json, "launched_at", &kernel->launched_at);
   open_nested(json, "unmeasured", '[');
-  EACH(unmeasured, kernel->unmeasured) {
-    open_nested(json, NULL, '{');
-    put_place(json, unmeasured->place.file, unmeasured->place.line);
-    put_string(json, "reason", unmeasured->reason);
-    if (unmeasured->launches)
-      put_number(json, "launches", unmeasured->launches);
-    close_nested(json, '}');
-  }
+  EACH(entry, kernel->unmeasured)
+    put_unmeasured(json, kernel, entry);
   close_nested(json, ']');
   open_nested(json, "lines", '[');
   EACH(line, kernel->lines)
@@ -182,14 +158,62 @@ static void put_finding(struct json *json, const struct finding *finding) {
 
 static void put_memory(struct json *json, const struct report *report) {
   open_nested(json, "memory", '{');
-  if (report->has_peak)
-    put_number(json, "peak_bytes", report->peak_bytes);
-  else
-    put_literal(json, "peak_bytes", "null");
+  put_number_if(json, "peak_bytes", report->has_peak, report->peak_bytes);
   put_calls(json, "allocations", &report->allocations);
   put_calls(json, "frees", &report->frees);
   put_calls(json, "copies", &report->copies);
   close_nested(json, '}');
+}
+
+static void put_devices(struct json *json, const struct report *report) {
+  open_nested(json, "devices", '[');
+  EACH(used, report->devices) {
+    open_nested(json, NULL, '{');
+    put_number(json, "index", (*used)->device.index);
+    put_string(json, "name", (*used)->device.name);
+    put_flag(json, "simulated", (*used)->device.is_simulated);
+    put_number_if(json, "peak_bytes", (*used)->has_peak, (*used)->peak_bytes);
+    close_nested(json, '}');
+  }
+  close_nested(json, ']');
+}
+
+static void put_processes(struct json *json, const struct report *report) {
+  static const char *const endings[ENDINGS] = {"cut-short", "exit", "immediate-exit",
+                                               "signal",    "exec", "stopped"};
+  open_nested(json, "processes", '[');
+  EACH(process, report->processes) {
+    open_nested(json, NULL, '{');
+    put_string(json, "host", process->host);
+    put_number_if(json, "pid", process->pid, process->pid);
+    if (process->parent)
+      put_number(json, "parent", process->parent);
+    if (process->rank != NO_RANK)
+      put_number(json, "rank", process->rank);
+    put_string(json, "ending", endings[process->ending]);
+    if (process->has_status)
+      put_number(json, "status", process->status);
+    if (process->signal)
+      put_number(json, "signal", (uint64_t)process->signal);
+    close_nested(json, '}');
+  }
+  close_nested(json, ']');
+}
+
+static void put_ranks(struct json *json, const struct report *report) {
+  put_number_if(json, "expected_ranks", report->expected_ranks, report->expected_ranks);
+  open_nested(json, "ranks", '[');
+  EACH(rank, report->ranks) {
+    open_nested(json, NULL, '{');
+    put_number(json, "rank", rank->number);
+    put_string(json, "host", rank->host);
+    for (enum measure measure = 0; measure < MEASURES; measure++)
+      put_number_if(json, measure_names[measure], rank->has[measure],
+                    round_to_count(rank->amount[measure]));
+    close_nested(json, '}');
+  }
+  close_nested(json, ']');
+  put_imbalance(json, &report->imbalance);
 }
 
 void write_json(const struct report *report, FILE *out) {
@@ -205,6 +229,9 @@ void write_json(const struct report *report, FILE *out) {
   if (report->is_mixed)
     put_flag(json, "partly_simulated", true);
   close_nested(json, '}');
+  put_devices(json, report);
+  put_processes(json, report);
+  put_ranks(json, report);
 
   open_nested(json, "warnings", '[');
   EACH(warning, report->warnings) {

@@ -1,12 +1,13 @@
 // Each kernel's source, with its counts in the margin.
-#include "output/output.h"
+#include "output/page.h"
 
 #include "output/metrics.h"
+#include "support/hash.h"
 #include "support/units.h"
 #include <inttypes.h>
 #include <string.h>
 
-enum { CONTEXT_LINES = 2, LONGEST_LINE = 200 };
+enum { CONTEXT_LINES = 2 };
 #define ACCESS_FORMAT "%9s %11s %11s "
 #define BRANCH_FORMAT "%9s %9s %5s"
 
@@ -17,32 +18,31 @@ struct row {
 };
 
 struct listing {
-  struct arena *arena;
-  const struct report *report;
+  struct page page;
   const struct kernel *kernel;
-  struct terminal terminal;
-  struct map notes; // What is said under a line, by kernel and place.
+  struct map notes;   // By kernel and place.
+  struct map kernels; // The findings of each.
 };
 
+// What is said under a line.
 struct notes {
-  LIST(const char *) list;
+  LIST(const struct finding *) findings;
+  LIST(const struct unmeasured *) unmeasured;
 };
 
-static const char *key_for(struct arena *arena, const struct kernel *kernel,
-                           const struct place *place) {
-  return arena_printf(arena, "%zu %u %s", kernel->order, place->line,
-                      place->file ? place->file : "");
+// Files of one label can be several strings, so it is the label's hash that counts.
+static struct key key_for(const struct kernel *kernel, const struct place *place) {
+  const char *file = place->file ? place->file : "";
+  return make_key("%zu %u %" PRIx64, kernel->order, place->line,
+                  hash_bytes(EMPTY_HASH, file, strlen(file)));
 }
 
-static void add_note(struct listing *listing, const struct kernel *kernel,
-                     const struct place *place, const char *note) {
-  const char *key = key_for(listing->arena, kernel, place);
-  struct notes *notes = map_get(&listing->notes, key);
-  if (!notes) {
-    notes = ARENA_NEW(listing->arena, struct notes, 1);
-    map_put(listing->arena, &listing->notes, key, notes);
-  }
-  *APPEND(listing->arena, notes->list) = note;
+static struct notes *notes_in(struct listing *listing, struct map *map, struct key key) {
+  return map_item(listing->page.arena, map, key.text, sizeof(struct notes), NULL);
+}
+
+static struct notes *notes_of_kernel(struct listing *listing, const struct kernel *kernel) {
+  return notes_in(listing, &listing->kernels, make_key("%zu", kernel->order));
 }
 
 static const char *describe_cost(struct arena *arena, struct traffic traffic) {
@@ -54,11 +54,11 @@ static const char *describe_cost(struct arena *arena, struct traffic traffic) {
 
 static const char *describe_branches(const struct listing *listing, const struct line *line) {
   if (!line->executions)
-    return line->predicated
-               ? arena_printf(listing->arena, "%9s predicated", format_count(line->predicated).text)
-               : "";
+    return line->predicated ? arena_printf(listing->page.arena, "%9s predicated",
+                                           format_count(line->predicated).text)
+                            : "";
   return arena_printf(
-      listing->arena, BRANCH_FORMAT, format_count(line->executions).text,
+      listing->page.arena, BRANCH_FORMAT, format_count(line->executions).text,
       format_percent((double)line->divergent, (double)line->executions).text,
       line->divergent
           ? format_percent(line->idle_lanes, listing->kernel->instructions * WARP_LANES).text
@@ -69,21 +69,25 @@ static void write_margin(const struct listing *listing, const struct line *line)
   struct traffic global = line_traffic(line, SPACE_GLOBAL);
   struct traffic shared = line_traffic(line, SPACE_SHARED);
   uint64_t requests = global.requests + shared.requests;
-  fprintf(listing->terminal.out, ACCESS_FORMAT "%-25s", requests ? format_count(requests).text : "",
-          describe_cost(listing->arena, global), describe_cost(listing->arena, shared),
+  fprintf(listing->page.out, ACCESS_FORMAT "%-25s", requests ? format_count(requests).text : "",
+          describe_cost(listing->page.arena, global), describe_cost(listing->page.arena, shared),
           describe_branches(listing, line));
 }
 
-static void write_note(const struct listing *listing, enum style style, const char *note) {
+static void begin_note(const struct listing *listing, enum style style, const char *note) {
   write_margin(listing, &(struct line){0});
-  fputs("        ^ ", listing->terminal.out);
-  put_cell(&listing->terminal, style, note, UNLIMITED);
-  fputc('\n', listing->terminal.out);
+  fputs("        ^ ", listing->page.out);
+  put_cell(&listing->page.terminal, style, note, UNLIMITED);
+}
+
+static void write_note(const struct listing *listing, enum style style, const char *note) {
+  begin_note(listing, style, note);
+  fputc('\n', listing->page.out);
 }
 
 // The counts that have no column.
 static void write_rare_counts(const struct listing *listing, const struct line *line) {
-  struct arena *arena = listing->arena;
+  struct arena *arena = listing->page.arena;
   for (enum space space = 0; space < SPACES; space++) {
     struct traffic all = line_traffic(line, space);
     struct traffic atomics = line->memory[space][OP_ATOMIC];
@@ -105,25 +109,32 @@ static void write_rare_counts(const struct listing *listing, const struct line *
 }
 
 static void write_row(const struct listing *listing, struct row row) {
-  const struct terminal *terminal = &listing->terminal;
+  const struct terminal *terminal = &listing->page.terminal;
   write_margin(listing, row.line ? row.line : &(struct line){0});
   fprintf(terminal->out, " %c%5u | ", row.line && row.line->is_approximate ? '~' : ' ',
           row.place.line);
-  put_text(terminal, row.place.text ? row.place.text : "(the profile does not hold this line)",
-           LONGEST_LINE);
+  if (row.place.text)
+    put_source(&listing->page, &row.place, row.place.text, LONGEST_LINE);
+  else
+    fputs("(the profile does not hold this line)", terminal->out);
   fputc('\n', terminal->out);
   if (row.line)
     write_rare_counts(listing, row.line);
-  const struct notes *notes =
-      map_get(&listing->notes, key_for(listing->arena, listing->kernel, &row.place));
+  const struct notes *notes = map_get(&listing->notes, key_for(listing->kernel, &row.place).text);
   if (!notes)
     return;
-  EACH(note, notes->list)
-    write_note(listing, STYLE_ALERT, *note);
+  EACH(finding, notes->findings)
+    write_note(listing, STYLE_ALERT, (*finding)->message);
+  EACH(entry, notes->unmeasured) {
+    begin_note(listing, STYLE_ALERT, "not measured: ");
+    put_unmeasured(&listing->page, STYLE_ALERT, listing->kernel, *entry);
+    fputc('\n', terminal->out);
+  }
 }
 
 static void write_context(const struct listing *listing, struct place place, uint32_t from,
                           uint32_t to) {
+  place.column = 0;
   for (place.line = from; place.line <= to; place.line++) {
     place.text = source_line(place.source, place.line);
     if (!place.text)
@@ -144,19 +155,17 @@ static void write_passage(const struct listing *listing, const struct row *befor
   uint32_t from = line > CONTEXT_LINES ? line - CONTEXT_LINES : 1;
   uint32_t to = line + CONTEXT_LINES;
   if (!before || !in_same_file(before, row)) {
-    put_cell(&listing->terminal, STYLE_DIM,
-             arena_printf(listing->arena, ACCESS_FORMAT BRANCH_FORMAT "        | %s",
-                          metrics[METRIC_REQUESTS].label, "sectors", "wavefronts",
-                          metrics[METRIC_EXECUTIONS].label, metrics[METRIC_DIVERGENT].label,
-                          metrics[METRIC_IDLE_LANES].label,
-                          row->place.file ? row->place.file : "(no line tables)"),
-             UNLIMITED);
-    fputc('\n', listing->terminal.out);
+    set_style(&listing->page.terminal, STYLE_DIM);
+    fprintf(listing->page.out, ACCESS_FORMAT BRANCH_FORMAT "        | ",
+            metrics[METRIC_REQUESTS].label, transaction_names[SPACE_GLOBAL],
+            transaction_names[SPACE_SHARED], metrics[METRIC_EXECUTIONS].label,
+            metrics[METRIC_DIVERGENT].label, metrics[METRIC_IDLE_LANES].label);
+    write_line(&listing->page, STYLE_DIM, row->place.file ? row->place.file : "(no line tables)");
   } else if (from <= before->place.line + CONTEXT_LINES + 1) {
     from = before->place.line + CONTEXT_LINES + 1;
   } else {
     write_margin(listing, &(struct line){0});
-    fputs("    ... |\n", listing->terminal.out);
+    fputs("    ... |\n", listing->page.out);
   }
   if (after && in_same_file(row, after) && to >= after->place.line)
     to = after->place.line - 1;
@@ -178,17 +187,20 @@ static void write_rows(struct listing *listing) {
   const struct kernel *kernel = listing->kernel;
   LIST(struct row) rows = {0};
   EACH(line, kernel->lines)
-    *APPEND(listing->arena, rows) = (struct row){line->place, line};
+    *APPEND(listing->page.arena, rows) = (struct row){line->place, line};
   EACH(unmeasured, kernel->unmeasured) {
     if (unmeasured->launches)
       continue;
-    *APPEND(listing->arena, rows) = (struct row){unmeasured->place, NULL};
-    add_note(listing, kernel, &unmeasured->place,
-             arena_printf(listing->arena, "not measured: %s", unmeasured->reason));
+    *APPEND(listing->page.arena, rows) = (struct row){unmeasured->place, NULL};
+    struct notes *notes = notes_in(listing, &listing->notes, key_for(kernel, &unmeasured->place));
+    *APPEND(listing->page.arena, notes->unmeasured) = unmeasured;
   }
-  EACH(finding, listing->report->findings)
-    if (finding->kernel == kernel && finding->harm)
-      *APPEND(listing->arena, rows) = (struct row){finding->place, NULL};
+  const struct notes *own = notes_of_kernel(listing, kernel);
+  EACH(finding, own->findings) {
+    *APPEND(listing->page.arena, rows) = (struct row){(*finding)->place, NULL};
+    struct notes *notes = notes_in(listing, &listing->notes, key_for(kernel, &(*finding)->place));
+    *APPEND(listing->page.arena, notes->findings) = *finding;
+  }
   SORT(rows, compare_rows);
   size_t count = 0;
   EACH(row, rows)
@@ -201,7 +213,7 @@ static void write_rows(struct listing *listing) {
 
 static void write_kernel(struct listing *listing) {
   const struct kernel *kernel = listing->kernel;
-  const struct terminal *terminal = &listing->terminal;
+  const struct terminal *terminal = &listing->page.terminal;
   fputc('\n', terminal->out);
   put_cell(terminal, STYLE_BOLD, kernel->signature, UNLIMITED);
   if (kernel->is_unlisted)
@@ -214,33 +226,33 @@ static void write_kernel(struct listing *listing) {
     if (!unmeasured->launches)
       continue;
     fputs("  not measured: ", terminal->out);
-    put_text(terminal, describe_unmeasured(listing->arena, unmeasured), UNLIMITED);
+    put_unmeasured(&listing->page, STYLE_PLAIN, kernel, unmeasured);
     fputc('\n', terminal->out);
   }
   write_rows(listing);
 }
 
-void write_listing(struct arena *arena, const struct report *report, FILE *out) {
-  struct listing listing = {.arena = arena, .report = report, .terminal = terminal_for(out)};
-  write_heading(&listing.terminal, report, false);
+void write_listing(struct arena *arena, const struct report *report, FILE *out,
+                   struct text_options options) {
+  struct listing listing = {.page = page_for(arena, report, out, options)};
+  write_heading(&listing.page);
   fputs("Sectors and wavefronts are for each request, as actual/ideal. Idle is the estimated share "
         "of the\n"
         "kernel's lanes. A ~ marks a line that may also hold counts of a neighbour.\n",
         out);
-  EACH(finding, report->findings)
-    if (finding->kernel)
-      add_note(&listing, finding->kernel, &finding->place, finding->message);
-  EACH(kernel, report->kernels) {
-    listing.kernel = *kernel;
-    write_kernel(&listing);
-  }
-  struct map written = {0};
+  LIST(const struct kernel *) kernels = {0};
+  EACH(kernel, report->kernels)
+    *APPEND(arena, kernels) = *kernel;
   EACH(finding, report->findings) {
-    listing.kernel = finding->kernel;
-    if (!finding->kernel || !finding->kernel->is_unlisted ||
-        map_get(&written, finding->kernel->signature))
+    if (!finding->kernel)
       continue;
-    map_put(arena, &written, finding->kernel->signature, &listing);
+    struct notes *own = notes_of_kernel(&listing, finding->kernel);
+    if (finding->kernel->is_unlisted && !own->findings.count)
+      *APPEND(arena, kernels) = finding->kernel;
+    *APPEND(arena, own->findings) = finding;
+  }
+  EACH(kernel, kernels) {
+    listing.kernel = *kernel;
     write_kernel(&listing);
   }
 }

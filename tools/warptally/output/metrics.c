@@ -26,8 +26,21 @@ const struct metric metrics[METRICS] = {
                            "lanes left idle, summed over the instructions governed"},
     [METRIC_COLLISIONS] = {"collisions", "collisions", "lanes",
                            "lanes of an atomic that repeat another lane's address"},
+    [METRIC_TIME_SHARE] = {"time_share", "share", "0 to 1", "of all kernels' GPU time"},
+    [METRIC_MEMORY_SHARE] = {"memory_share", "share", "0 to 1",
+                             "of the kernel's memory instructions, measured or not"},
+    [METRIC_KERNEL_TIME_SHARE] = {"kernel_time_share", "share", "0 to 1",
+                                  "the time_share of an unmeasured site's kernel"},
+    [METRIC_MEASURE] = {"measure", "by", "time_ns or counted_work", "what ranks are compared by"},
+    [METRIC_LEAST] = {"least", "least", "measure", "of any rank; 0 if one never ran the kernel"},
+    [METRIC_LEAST_RANK] = {"least_rank", "rank", "rank", "the one that has the least"},
+    [METRIC_MEAN] = {"mean", "mean", "measure", "over the ranks that have a profile"},
+    [METRIC_MOST] = {"most", "most", "measure", "of any rank"},
+    [METRIC_MOST_RANK] = {"most_rank", "rank", "rank", "the one that has the most"},
+    [METRIC_MAX_OVER_MEAN] = {"max_over_mean", "max/mean", "ratio", "1 if the ranks are balanced"},
 };
 
+const char *const measure_names[MEASURES] = {"time_ns", "counted_work"};
 const char *const transaction_names[SPACES] = {"sectors", "wavefronts", "sectors", "addresses"};
 
 struct reading whole_reading(uint64_t value) {
@@ -70,4 +83,33 @@ struct reading read_branches(const struct line *line, enum metric_id id) {
   if (id == METRIC_IDLE_LANES)
     return rounded(line->idle_lanes, 0);
   return whole_reading(id == METRIC_EXECUTIONS ? line->executions : line->divergent);
+}
+
+// However small, a share is never 0.
+struct reading read_share(struct share share) {
+  struct reading reading = {""};
+  if (share.fraction > 0)
+    snprintf(reading.text, sizeof reading.text, "%.4g", share.fraction);
+  return reading;
+}
+
+struct reading read_imbalance(const struct imbalance *imbalance, enum metric_id id) {
+  struct reading reading;
+  switch (id) {
+  case METRIC_MEASURE:
+    snprintf(reading.text, sizeof reading.text, "%s", measure_names[imbalance->measure]);
+    return reading;
+  case METRIC_LEAST:
+    return rounded(imbalance->least.amount, 0);
+  case METRIC_LEAST_RANK:
+    return whole_reading(imbalance->least.rank);
+  case METRIC_MEAN:
+    return rounded(imbalance->mean, 1);
+  case METRIC_MOST:
+    return rounded(imbalance->most.amount, 0);
+  case METRIC_MOST_RANK:
+    return whole_reading(imbalance->most.rank);
+  default:
+    return rounded(imbalance->most.amount / imbalance->mean, 3);
+  }
 }

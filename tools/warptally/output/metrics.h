@@ -22,6 +22,18 @@ enum metric_id {
   METRIC_IDLE_LANES,
   // Of a line's atomics.
   METRIC_COLLISIONS,
+  // Of a kernel, or of what was not measured.
+  METRIC_TIME_SHARE,
+  METRIC_MEMORY_SHARE,
+  METRIC_KERNEL_TIME_SHARE,
+  // Of an imbalance.
+  METRIC_MEASURE,
+  METRIC_LEAST,
+  METRIC_LEAST_RANK,
+  METRIC_MEAN,
+  METRIC_MOST,
+  METRIC_MOST_RANK,
+  METRIC_MAX_OVER_MEAN,
   METRICS,
 };
 
@@ -37,6 +49,8 @@ extern const struct metric metrics[METRICS];
 // What a transaction is in each space.
 extern const char *const transaction_names[SPACES];
 
+extern const char *const measure_names[MEASURES];
+
 // A value as JSON and CSV write it; empty if it was not measured.
 struct reading {
   char text[32];
@@ -46,5 +60,8 @@ struct reading whole_reading(uint64_t value);
 struct reading read_kernel(const struct kernel *kernel, enum metric_id id);
 struct reading read_traffic(const struct traffic *traffic, enum metric_id id);
 struct reading read_branches(const struct line *line, enum metric_id id);
+struct reading read_share(struct share share);
+// Only for one that is known.
+struct reading read_imbalance(const struct imbalance *imbalance, enum metric_id id);
 
 #endif

@@ -12,16 +12,14 @@ struct text_options {
 
 void write_text(struct arena *arena, const struct report *report, FILE *out,
                 struct text_options options);
-void write_listing(struct arena *arena, const struct report *report, FILE *out);
+void write_listing(struct arena *arena, const struct report *report, FILE *out,
+                   struct text_options options);
 void write_json(const struct report *report, FILE *out);
 void write_csv(const struct report *report, FILE *out);
 
+// For where no heading is shown: its warnings, on stderr.
+void say_warnings(struct arena *arena, const struct report *report, struct text_options options);
 // For where no findings are shown: a warning on stderr for each bad access up to `most_harm`.
 void warn_of_bad_accesses(struct arena *arena, const struct report *report, enum harm most_harm);
-
-// Parts of the text report that the listing has too.
-void write_heading(const struct terminal *terminal, const struct report *report,
-                   bool skip_runtime_warnings);
-const char *describe_unmeasured(struct arena *arena, const struct unmeasured *unmeasured);
 
 #endif

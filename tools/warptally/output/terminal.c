@@ -24,8 +24,7 @@ void set_style(const struct terminal *terminal, enum style style) {
     fprintf(terminal->out, "\033[%sm", codes[style]);
 }
 
-// C0 and C1 controls, and the marks that reorder a line.
-static bool is_control(const char *text) {
+bool is_control(const char *text) {
   const unsigned char *bytes = (const unsigned char *)text;
   if (bytes[0] == 0xe2)
     return (bytes[1] == 0x80 && bytes[2] >= 0xaa && bytes[2] <= 0xae) ||
@@ -54,12 +53,12 @@ static size_t render(FILE *out, const char *text, size_t width) {
   return column;
 }
 
-size_t text_width(const char *text) {
-  return render(NULL, text, UNLIMITED);
+size_t text_width(const char *text, size_t limit) {
+  return render(NULL, text, limit);
 }
 
 size_t put_text(const struct terminal *terminal, const char *text, size_t width) {
-  if (width < 3 || text_width(text) <= width)
+  if (width < 3 || width == UNLIMITED || text_width(text, width + 1) <= width)
     return render(terminal->out, text, width);
   render(terminal->out, text, width - 3);
   fputs("...", terminal->out);

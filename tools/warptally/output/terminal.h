@@ -25,7 +25,10 @@ void set_style(const struct terminal *terminal, enum style style);
 size_t put_text(const struct terminal *terminal, const char *text, size_t width);
 // The same in a style, and padded with spaces to the width unless that is UNLIMITED.
 void put_cell(const struct terminal *terminal, enum style style, const char *text, size_t width);
-size_t text_width(const char *text);
+// Measures no further than `limit`.
+size_t text_width(const char *text, size_t limit);
+// Whether the text starts with a C0 or C1 control, or a mark that reorders a line.
+bool is_control(const char *text);
 
 // One line on stderr, after "warptally: ".
 __attribute__((format(printf, 1, 2))) void say(const char *format, ...);

@@ -3,8 +3,16 @@
 #include <string.h>
 
 void mark_bad(struct decoder *decoder, const char *field) {
-  if (!decoder->bad_field)
-    decoder->bad_field = field;
+  if (!decoder->fault)
+    decoder->fault = field;
+}
+
+bool check_limit(struct decoder *decoder, uint64_t amount, uint64_t limit, const char *what) {
+  if (amount > limit && !decoder->fault) {
+    decoder->fault = what;
+    decoder->passed_limit = limit;
+  }
+  return amount <= limit;
 }
 
 uint64_t number_below(struct decoder *decoder, const json_t *value, const char *field,
@@ -20,11 +28,21 @@ uint64_t get_number(struct decoder *decoder, const json_t *object, const char *f
   return number_below(decoder, json_object_get(object, field), field, UINT64_MAX);
 }
 
-const char *get_string(struct decoder *decoder, const json_t *object, const char *field) {
-  const char *text = json_string_value(json_object_get(object, field));
-  if (!text)
+uint32_t line_number(struct decoder *decoder, const json_t *value, const char *field) {
+  uint64_t line = number_below(decoder, value, field, UINT64_MAX);
+  return check_limit(decoder, line, LAST_LINE, "for a line's number") ? (uint32_t)line : 0;
+}
+
+const char *get_text(struct decoder *decoder, const json_t *object, const char *field) {
+  const json_t *text = json_object_get(object, field);
+  if (!json_is_string(text))
     mark_bad(decoder, field);
-  return text ? arena_string(decoder->arena, text) : "";
+  check_limit(decoder, json_string_length(text), MOST_TEXT_BYTES, "bytes in a name or message");
+  return decoder->fault ? "" : json_string_value(text);
+}
+
+const char *get_name(struct decoder *decoder, const json_t *object, const char *field) {
+  return catalog_string(decoder->catalog, get_text(decoder, object, field));
 }
 
 const json_t *get_array(struct decoder *decoder, const json_t *object, const char *field) {
@@ -39,7 +57,7 @@ void get_numbers(struct decoder *decoder, const json_t *object, const char *fiel
   const json_t *array = get_array(decoder, object, field);
   if (json_array_size(array) != count)
     mark_bad(decoder, field);
-  for (size_t i = 0; i < count && !decoder->bad_field; i++)
+  for (size_t i = 0; i < count && !decoder->fault; i++)
     numbers[i] = number_below(decoder, json_array_get(array, i), field, UINT64_MAX);
 }
 
@@ -61,9 +79,27 @@ uint64_t optional_number(struct decoder *decoder, const json_t *object, const ch
 }
 
 const char *optional_string(struct decoder *decoder, const json_t *object, const char *field) {
-  return json_object_get(object, field) ? get_string(decoder, object, field) : NULL;
+  return json_object_get(object, field)
+             ? arena_string(decoder->arena, get_text(decoder, object, field))
+             : NULL;
+}
+
+const char *optional_name(struct decoder *decoder, const json_t *object, const char *field) {
+  return json_object_get(object, field) ? get_name(decoder, object, field) : NULL;
+}
+
+const char *optional_path(struct decoder *decoder, const json_t *object, const char *field) {
+  check_limit(decoder, json_string_length(json_object_get(object, field)), MOST_PATH_BYTES,
+              "bytes in a path");
+  return optional_name(decoder, object, field);
 }
 
 bool optional_flag(const json_t *object, const char *field) {
   return json_is_true(json_object_get(object, field));
+}
+
+void *latest(struct decoder *decoder, struct key key, size_t size, bool *is_new) {
+  void *item = map_item(decoder->arena, &decoder->known, key.text, size, is_new);
+  check_limit(decoder, decoder->known.count, MOST_RECORDS, "records that replace no other");
+  return item;
 }

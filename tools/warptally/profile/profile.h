@@ -1,5 +1,6 @@
 // A profile as it was read: one process's records, checked, and with only the last of each kept.
-// docs/profile-format.md says what the fields mean.
+// docs/profile-format.md says what the fields mean. Sources, files, code and all strings that name
+// something are the catalog's, and outlast the profile.
 #ifndef WARPTALLY_PROFILE_PROFILE_H
 #define WARPTALLY_PROFILE_PROFILE_H
 
@@ -8,10 +9,13 @@
 #include <stdint.h>
 
 enum { WARP_LANES = 32 };
+#define NO_RANK UINT32_MAX
 
 enum site_kind { SITE_MEMORY, SITE_BRANCH, SITE_PREDICATED, SITE_UNMEASURED, SITE_KINDS };
 enum space { SPACE_GLOBAL, SPACE_SHARED, SPACE_LOCAL, SPACE_CONSTANT, SPACES };
 enum operation { OP_LOAD, OP_STORE, OP_ATOMIC, OPERATIONS };
+// What an access is part of.
+enum route { VIA_PLAIN, VIA_COPY, VIA_MATRIX, VIA_ASYNC, ROUTES };
 extern const char *const space_names[SPACES];
 extern const char *const operation_names[OPERATIONS];
 
@@ -33,11 +37,14 @@ struct file {
   const char *name;
   bool is_users;
   const struct source *source; // Null if the profile does not carry it.
+  const char *path;            // Where it was compiled; null if that is unknown.
+  const char *label; // The name, made to differ from other files' once all profiles are read.
 };
 
 struct frame {
   const struct file *file;
   uint32_t line;
+  uint16_t column; // Zero if it is unknown.
 };
 
 struct site {
@@ -50,6 +57,8 @@ struct site {
   enum space space;
   enum operation op;
   uint32_t size;
+  enum route via;
+  uint64_t whole; // The bytes that a lane copies in all; zero if that is unknown.
   const char *variable;
   LIST(uint64_t) examples;
   bool has_collisions;
@@ -70,11 +79,10 @@ struct block {
 };
 
 struct code {
-  uint64_t hash; // Equal for the same kernel of the same build.
   bool is_optimized;
   bool has_line_tables;
   size_t value_count;
-  LIST(struct file) files;
+  LIST(const struct file *) files;
   LIST(struct site) sites;
   LIST(struct block) blocks;
 };
@@ -143,7 +151,7 @@ enum call_kind {
 // Calls of one kind from one line of host code.
 struct calls {
   enum call_kind kind;
-  const char *file; // Null if the line is unknown.
+  const struct file *file; // Null if the line is unknown.
   uint32_t line;
   const char *text;
   const char *detail; // An allocation's kind of memory, or a copy's direction.
@@ -168,20 +176,54 @@ struct incident {
   uint32_t line;
   bool is_approximate;
   uint64_t lanes;
+  // These two are released with the profile.
   const char *what;
   const char *who; // May be null.
 };
 
+struct device {
+  uint64_t index;
+  const char *name;
+  bool is_simulated;
+};
+
+enum ending {
+  ENDING_CUT_SHORT, // The profile has none.
+  ENDING_EXIT,
+  ENDING_IMMEDIATE, // An exit that ran no destructors.
+  ENDING_SIGNAL,
+  ENDING_EXEC,
+  ENDING_STOPPED, // By the CPU executor.
+  ENDINGS,
+};
+
+struct process {
+  const char *host; // May be null.
+  uint64_t pid;
+  uint64_t parent; // Zero unless it comes from a profiled process.
+  uint32_t rank;
+  enum ending ending;
+  int signal;
+  bool has_status;
+  uint64_t status;
+};
+
 struct profile {
   const char *path;
+  uint64_t hash; // Of all its records.
+  // These two are released with the profile.
   const char *command;
-  const char *device; // Null if no kernel reached one.
+  const char *program;
+  // Null or zero where unknown.
+  const char *build;
+  const char *job;
+  uint64_t ranks;
+  struct process process;
+  LIST(struct device) devices; // Those that a kernel reached.
   bool is_simulated;
-  bool is_complete;
-  bool is_stopped;      // By the CPU executor.
-  bool exited_normally; // With status 0.
   bool has_peak;
   uint64_t peak_bytes;
+  uint64_t *device_peaks; // By the devices' indices; null if they are unknown.
   uint64_t unseen_frees;
   LIST(struct profile_kernel *) kernels;
   LIST(struct timing *) timings;
@@ -190,12 +232,9 @@ struct profile {
   LIST(struct warning) warnings;
 };
 
-struct profiles {
-  LIST(struct profile *) list;
-};
-
-// Adds the profile in a file or, if several were joined into it, each of them. Returns null, or a
-// message that names the file, the cause and the remedy.
-const char *read_profiles(struct arena *arena, const char *path, struct profiles *profiles);
+// Only then has the program had the chance to free all that it meant to.
+static inline bool exited_normally(const struct process *process) {
+  return process->ending == ENDING_EXIT && process->has_status && !process->status;
+}
 
 #endif

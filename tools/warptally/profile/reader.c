@@ -1,75 +1,49 @@
-// Splits a file into records, and says what is wrong with one that is no profile.
+// Parses a file's lines as records, and says what is wrong with one that is no profile.
+#include "profile/reader.h"
+
 #include "profile/decoder.h"
-
 #include "profile/format.h"
+#include "profile/lines.h"
+#include "support/hash.h"
 #include <errno.h>
-#include <stdio.h>
 #include <string.h>
-
-// The header's limit is small, so that a large file of another kind is refused at once.
-enum { HEADER_LIMIT = 1 << 16, RECORD_LIMIT = 64 << 20 };
+#include <sys/stat.h>
 
 struct reader {
+  struct arena *lasting; // For messages.
+  struct arena scratch;
   struct decoder decoder; // Its profile is null until the header has been read.
-  struct profiles *profiles;
+  struct lines lines;
   const char *path;
-  FILE *file;
-  size_t line_number;
-  LIST(char) buffer; // Only grows; the line is its first `length` bytes.
-  size_t length;
+  profile_taker *take;
+  void *context;
 };
 
-enum line_state { LINE_READ, LINE_TOO_LONG, LINE_NONE };
-
-static enum line_state read_line(struct reader *reader, size_t limit) {
-  reader->line_number++;
-  reader->length = 0;
-  int byte = 0;
-  while ((byte = getc_unlocked(reader->file)) != EOF && byte != '\n' && byte != '\r') {
-    if (reader->length == limit)
-      return LINE_TOO_LONG;
-    if (reader->length == reader->buffer.count)
-      (void)APPEND(reader->decoder.arena, reader->buffer);
-    reader->buffer.items[reader->length++] = (char)byte;
-  }
-  int next = byte == '\r' ? getc_unlocked(reader->file) : EOF;
-  if (next != EOF && next != '\n')
-    ungetc(next, reader->file);
-  return byte == EOF && !reader->length ? LINE_NONE : LINE_READ;
-}
-
-static bool starts_with(const char *bytes, size_t length, const char *prefix) {
-  return length >= strlen(prefix) && !memcmp(bytes, prefix, strlen(prefix));
-}
-
-// Reads on to the end, if nothing but blank space is left.
-static bool is_at_end(struct reader *reader) {
-  int byte = 0;
-  do
-    byte = getc_unlocked(reader->file);
-  while (byte == '\n' || byte == '\r' || byte == ' ');
-  return byte == EOF;
-}
-
 static const char *foreign(const struct reader *reader) {
-  const char *bytes = reader->buffer.items;
-  const char *hint = "give the file that `warptally run` wrote";
-  if (starts_with(bytes, reader->length, "\x1f\x8b"))
-    hint = "it is compressed, so gunzip it first";
-  else if (starts_with(bytes, reader->length, "\xff\xfe") ||
-           starts_with(bytes, reader->length, "\xfe\xff"))
-    hint = "it is UTF-16, so convert it to UTF-8 first";
-  else if (starts_with(bytes, reader->length, "\177ELF"))
-    hint = "it is a program, so profile it with `warptally run` first";
-  return arena_printf(reader->decoder.arena, "%s is not a warptally profile; %s", reader->path,
-                      hint);
+  const char *hint = recognize_file(reader->lines.buffer.items, reader->lines.length);
+  return arena_printf(reader->lasting, "%s is not a warptally profile; %s", reader->path,
+                      hint ? hint : "give the file that `warptally run` wrote");
 }
 
 static const char *damaged(const struct reader *reader, const char *how) {
   return arena_printf(
-      reader->decoder.arena,
+      reader->lasting,
       "%s:%zu: the profile is damaged: %s; copy it again, or profile the program again",
-      reader->path, reader->line_number, how);
+      reader->path, reader->lines.number, how);
+}
+
+static const char *over_limit(const struct reader *reader, uint64_t limit, const char *what) {
+  return arena_printf(reader->lasting,
+                      "%s:%zu: the profile is over the limit of %llu %s; if it is not damaged, "
+                      "profile a shorter run, or fewer kernels with --kernel",
+                      reader->path, reader->lines.number, (unsigned long long)limit, what);
+}
+
+static const char *too_large(const struct reader *reader) {
+  return arena_printf(reader->lasting,
+                      "%s is over the limit of %llu GiB for a file; give joined profiles apart, or "
+                      "profile a shorter run",
+                      reader->path, MOST_FILE_BYTES >> 30);
 }
 
 static bool is_header(const json_t *record) {
@@ -77,21 +51,29 @@ static bool is_header(const json_t *record) {
   return format && !strcmp(format, PROFILE_FORMAT);
 }
 
+static void hand_over(struct reader *reader) {
+  if (reader->decoder.profile)
+    reader->take(reader->context, reader->decoder.profile, &reader->scratch);
+  arena_release(&reader->scratch);
+}
+
 static const char *begin_profile(struct reader *reader, const json_t *header) {
+  hand_over(reader);
   struct decoder *decoder = &reader->decoder;
-  struct arena *arena = decoder->arena;
-  *decoder = (struct decoder){.arena = arena, .profile = ARENA_NEW(arena, struct profile, 1)};
+  *decoder = (struct decoder){.arena = &reader->scratch,
+                              .catalog = decoder->catalog,
+                              .profile = ARENA_NEW(&reader->scratch, struct profile, 1)};
   uint64_t version = get_number(decoder, header, "version");
   if (version > PROFILE_VERSION)
-    return arena_printf(arena,
+    return arena_printf(reader->lasting,
                         "%s has format version %llu, and this warptally (" WT_VERSION
                         ") reads up to version %d; upgrade warptally to read it",
                         reader->path, (unsigned long long)version, PROFILE_VERSION);
   if (!version)
     mark_bad(decoder, "version");
   decoder->profile->path = reader->path;
-  decoder->profile->command = get_string(decoder, header, "command");
-  *APPEND(arena, reader->profiles->list) = decoder->profile;
+  decoder->profile->hash = EMPTY_HASH;
+  decode_header(decoder, header);
   return NULL;
 }
 
@@ -104,73 +86,138 @@ static const char *take_record(struct reader *reader, const json_t *record) {
     decode_record(decoder, record);
   else
     return foreign(reader);
-  if (error || !decoder->bad_field)
+  if (error || !decoder->fault)
     return error;
+  if (decoder->passed_limit)
+    return over_limit(reader, decoder->passed_limit, decoder->fault);
   return damaged(reader,
-                 arena_printf(decoder->arena, "\"%s\" is missing or wrong", decoder->bad_field));
+                 arena_printf(&reader->scratch, "\"%s\" is missing or wrong", decoder->fault));
 }
 
-static const char *take_line(struct reader *reader) {
-  const char *bytes = reader->buffer.items;
-  size_t length = reader->length;
-  if (starts_with(bytes, length, "\xef\xbb\xbf")) {
-    bytes += 3;
-    length -= 3;
-  }
-  while (length && (bytes[length - 1] == ' ' || bytes[length - 1] == '\t'))
-    length--;
-  if (!length)
+// A last record that is not whole was being written when the process or the copy ended.
+static const char *take_broken(struct reader *reader, const char *bytes, size_t length,
+                               const json_error_t *error, bool ends_profile) {
+  if (reader->decoder.profile && (ends_profile || is_at_end(&reader->lines)))
     return NULL;
-
-  json_error_t parse_error;
-  json_t *record = json_loadb(bytes, length, JSON_ALLOW_NUL, &parse_error);
-  if (record) {
-    const char *error = take_record(reader, record);
-    json_decref(record);
-    return error;
-  }
-  // A last record that is not whole was being written when the process or the copy ended.
+  if (json_error_code(error) == json_error_invalid_utf8 &&
+      (reader->decoder.profile || memmem(bytes, length, PROFILE_MAGIC, strlen(PROFILE_MAGIC))))
+    return arena_printf(reader->lasting,
+                        "%s:%zu: the profile is not UTF-8; convert it back, or copy it again",
+                        reader->path, reader->lines.number);
   if (reader->decoder.profile)
-    return is_at_end(reader) ? NULL : damaged(reader, parse_error.text);
+    return damaged(reader, error->text);
   size_t compared = length < strlen(PROFILE_MAGIC) ? length : strlen(PROFILE_MAGIC);
-  if (memcmp(bytes, PROFILE_MAGIC, compared) != 0 || !is_at_end(reader))
+  if (memcmp(bytes, PROFILE_MAGIC, compared) != 0)
     return foreign(reader);
+  if (ends_profile || !is_at_end(&reader->lines))
+    return compared < strlen(PROFILE_MAGIC) ? foreign(reader) : damaged(reader, error->text);
   return arena_printf(
-      reader->decoder.arena,
+      reader->lasting,
       "%s is cut short inside its first record; copy it again, or profile the program again",
       reader->path);
 }
 
-static const char *read_records(struct reader *reader) {
-  struct arena *arena = reader->decoder.arena;
+static const char *take_text(struct reader *reader, const char *text, size_t length,
+                             bool ends_profile) {
+  const char *bytes = skip_byte_order_mark(text, length);
+  length -= (size_t)(bytes - text);
+  while (length && (bytes[length - 1] == ' ' || bytes[length - 1] == '\t'))
+    length--;
+  if (!length)
+    return NULL;
+  struct json_shape shape = measure_json(bytes, length);
+  if (reader->decoder.profile && shape.depth > MOST_NESTING)
+    return over_limit(reader, MOST_NESTING, "levels of nesting");
+  if (shape.items > MOST_RECORD_ITEMS)
+    return over_limit(reader, MOST_RECORD_ITEMS, "items in a record");
+
+  json_error_t parse_error;
+  json_t *record = json_loadb(bytes, length, JSON_ALLOW_NUL, &parse_error);
+  if (!record)
+    return take_broken(reader, bytes, length, &parse_error, ends_profile);
+  const char *error = take_record(reader, record);
+  json_decref(record);
+  if (!error)
+    reader->decoder.profile->hash = hash_bytes(reader->decoder.profile->hash, bytes, length);
+  return error;
+}
+
+// Where files were joined and one had no last newline, the next starts in the middle of a line.
+static const char *take_line(struct reader *reader) {
+  const char *start = reader->lines.buffer.items;
+  const char *end = start + reader->lines.length;
   for (;;) {
-    enum line_state state =
-        read_line(reader, reader->decoder.profile ? RECORD_LIMIT : HEADER_LIMIT);
-    if (ferror(reader->file))
-      return arena_printf(arena, "cannot read %s: %s", reader->path, strerror(errno));
+    const char *next =
+        memmem(start + 1, (size_t)(end - start - 1), PROFILE_MAGIC, strlen(PROFILE_MAGIC));
+    const char *error = take_text(reader, start, (size_t)((next ? next : end) - start), next);
+    if (error || !next)
+      return error;
+    start = next;
+  }
+}
+
+static const char *read_records(struct reader *reader) {
+  struct lines *lines = &reader->lines;
+  struct stat status;
+  if (!fstat(fileno(lines->file), &status) && (uint64_t)status.st_size > MOST_FILE_BYTES)
+    return too_large(reader);
+  for (;;) {
+    bool has_header = reader->decoder.profile;
+    enum line_state state = read_line(lines, has_header ? MOST_RECORD_BYTES : MOST_HEADER_BYTES);
+    if (ferror(lines->file))
+      return arena_printf(reader->lasting, "cannot read %s: %s", reader->path, strerror(errno));
+    if (!has_header && (state == LINE_TOO_LONG || lines->number > MOST_HEADER_BYTES))
+      return foreign(reader);
     if (state == LINE_TOO_LONG)
-      return reader->decoder.profile ? damaged(reader, "a record is over the limit of 64 MiB")
-                                     : foreign(reader);
+      return over_limit(reader, MOST_RECORD_BYTES >> 20, "MiB for a record");
+    if (lines->bytes_read > MOST_FILE_BYTES)
+      return too_large(reader);
     if (state == LINE_NONE)
       break;
-    const char *error = take_line(reader);
+    const char *error = lines->length ? take_line(reader) : NULL;
     if (error)
       return error;
   }
-  return reader->decoder.profile
-             ? NULL
-             : arena_printf(
-                   arena,
-                   "%s is empty; check that the disk has room, and profile the program again",
-                   reader->path);
+  if (!reader->decoder.profile)
+    return arena_printf(reader->lasting,
+                        "%s is empty; check that the disk has room, and profile the program again",
+                        reader->path);
+  hand_over(reader);
+  return NULL;
 }
 
-const char *read_profiles(struct arena *arena, const char *path, struct profiles *profiles) {
-  struct reader reader = {
-      .decoder = {.arena = arena}, .profiles = profiles, .path = path, .file = fopen(path, "re")};
-  if (!reader.file)
-    return arena_printf(arena, "cannot open %s: %s", path, strerror(errno));
+const char *read_profiles(struct catalog *catalog, const char *path, profile_taker *take,
+                          void *context) {
+  FILE *file = fopen(path, "re");
+  if (!file)
+    return arena_printf(catalog->arena, "cannot open %s: %s", path, strerror(errno));
+  struct arena buffer = arena_beside(catalog->arena);
+  struct reader reader = {.lasting = catalog->arena,
+                          .scratch = arena_beside(catalog->arena),
+                          .decoder = {.catalog = catalog},
+                          .lines = {.arena = &buffer, .file = file},
+                          .path = path,
+                          .take = take,
+                          .context = context};
   const char *error = read_records(&reader);
-  fclose(reader.file);
+  arena_release(&reader.scratch);
+  arena_release(&buffer);
+  fclose(file);
   return error;
+}
+
+uint32_t peek_rank(const char *path) {
+  struct stat status;
+  FILE *file = stat(path, &status) || !S_ISREG(status.st_mode) ? NULL : fopen(path, "re");
+  if (!file)
+    return NO_RANK;
+  char bytes[MOST_HEADER_BYTES];
+  size_t length = fgets(bytes, sizeof bytes, file) ? strlen(bytes) : 0;
+  fclose(file);
+  const char *start = skip_byte_order_mark(bytes, length);
+  json_t *header =
+      json_loadb(start, length - (size_t)(start - bytes), JSON_DISABLE_EOF_CHECK, NULL);
+  uint32_t rank = optional_rank(&(struct decoder){0}, header);
+  json_decref(header);
+  return rank;
 }

@@ -1,35 +1,20 @@
-// One function for each type of record.
+// One function for each type of record. One that replaces another brings new numbers, and its text
+// is taken to be the same, so it costs no memory.
 #include "profile/decoder.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
-
-enum { KEY_BYTES = 256 };
-
-// The item that an earlier record made under this key, for this one to overwrite, or a new one.
-static void *latest(struct decoder *decoder, const char *key, size_t size, bool *is_new) {
-  void *item = map_get(&decoder->known, key);
-  *is_new = !item;
-  if (!item) {
-    item = arena_array(decoder->arena, 1, size);
-    map_put(decoder->arena, &decoder->known, arena_string(decoder->arena, key), item);
-  }
-  return item;
-}
 
 static void *latest_by_id(struct decoder *decoder, const json_t *record, const char *type,
                           size_t size, bool *is_new) {
-  char key[KEY_BYTES];
-  snprintf(key, sizeof key, "%s %" PRIu64, type, get_number(decoder, record, "id"));
-  return latest(decoder, key, size, is_new);
+  return latest(decoder, make_key("%s %" PRIu64, type, get_number(decoder, record, "id")), size,
+                is_new);
 }
 
 // Null, with the record marked, if no earlier record describes the kernel.
 static struct profile_kernel *get_kernel(struct decoder *decoder, const json_t *record) {
-  char key[KEY_BYTES];
-  snprintf(key, sizeof key, "kernel %" PRIu64, get_number(decoder, record, "kernel"));
-  struct profile_kernel *kernel = map_get(&decoder->known, key);
+  struct profile_kernel *kernel = map_get(
+      &decoder->known, make_key("kernel %" PRIu64, get_number(decoder, record, "kernel")).text);
   if (!kernel)
     mark_bad(decoder, "kernel");
   return kernel;
@@ -39,42 +24,39 @@ static struct profile_kernel *optional_kernel(struct decoder *decoder, const jso
   return json_object_get(record, "kernel") ? get_kernel(decoder, record) : NULL;
 }
 
-static void decode_device(struct decoder *decoder, const json_t *record) {
-  if (!decoder->profile->device)
-    decoder->profile->device = get_string(decoder, record, "name");
-  decoder->profile->is_simulated |= optional_flag(record, "simulated");
-}
-
-static void decode_warning(struct decoder *decoder, const json_t *record) {
-  *APPEND(decoder->arena, decoder->profile->warnings) = (struct warning){
-      get_string(decoder, record, "code"), get_string(decoder, record, "message"), true};
+// Null if the record has none.
+static const struct source *optional_source(struct decoder *decoder, const json_t *record) {
+  const json_t *text = json_object_get(record, "text");
+  if (text && !json_is_string(text))
+    mark_bad(decoder, "text");
+  check_limit(decoder, json_string_length(text), MOST_SOURCE_BYTES, "bytes in a source file");
+  return text && !decoder->fault
+             ? catalog_source(decoder->catalog, json_string_value(text), json_string_length(text))
+             : NULL;
 }
 
 static void decode_source(struct decoder *decoder, const json_t *record) {
-  struct source *source = ARENA_NEW(decoder->arena, struct source, 1);
-  char *rest = arena_string(decoder->arena, json_string_value(json_object_get(record, "text")));
-  if (!rest)
+  const char *id = get_text(decoder, record, "id");
+  if (map_get(&decoder->sources, id))
+    return;
+  const struct source *source = optional_source(decoder, record);
+  if (!source)
     mark_bad(decoder, "text");
-  while (rest && *rest) {
-    char *line = rest;
-    char *end = line + strcspn(line, "\r\n");
-    rest = *end ? end + 1 + (end[0] == '\r' && end[1] == '\n') : NULL;
-    *end = '\0';
-    *APPEND(decoder->arena, source->lines) = line;
-  }
-  map_put(decoder->arena, &decoder->known,
-          arena_printf(decoder->arena, "source %s", get_string(decoder, record, "id")), source);
+  map_put(decoder->arena, &decoder->sources, arena_string(decoder->arena, id), (void *)source);
+  check_limit(decoder, decoder->sources.count, MOST_SOURCES, "source files");
 }
 
 static void decode_kernel(struct decoder *decoder, const json_t *record) {
   bool is_new = false;
   struct profile_kernel *kernel = latest_by_id(decoder, record, "kernel", sizeof *kernel, &is_new);
-  if (is_new)
-    *APPEND(decoder->arena, decoder->profile->kernels) = kernel;
+  if (!is_new)
+    return;
+  *APPEND(decoder->arena, decoder->profile->kernels) = kernel;
+  check_limit(decoder, decoder->profile->kernels.count, MOST_KERNELS, "kernels");
   kernel->id = get_number(decoder, record, "id");
-  kernel->symbol = get_string(decoder, record, "symbol");
-  kernel->name = get_string(decoder, record, "name");
-  kernel->signature = get_string(decoder, record, "signature");
+  kernel->symbol = get_name(decoder, record, "symbol");
+  kernel->name = get_name(decoder, record, "name");
+  kernel->signature = get_name(decoder, record, "signature");
 }
 
 static void decode_kernel_code(struct decoder *decoder, const json_t *record) {
@@ -85,14 +67,19 @@ static void decode_kernel_code(struct decoder *decoder, const json_t *record) {
 
 static void decode_example(struct decoder *decoder, const json_t *record) {
   struct profile_kernel *kernel = get_kernel(decoder, record);
-  struct example *example = ARENA_NEW(decoder->arena, struct example, 1);
+  if (!kernel)
+    return;
+  uint64_t index = get_number(decoder, record, "index");
+  bool is_new = false;
+  struct example *example =
+      latest(decoder, make_key("example %" PRIu64 " %" PRIu64, kernel->id, index), sizeof *example,
+             &is_new);
+  if (is_new)
+    map_put(decoder->arena, &kernel->examples, arena_printf(decoder->arena, "%" PRIu64, index),
+            example);
   example->mask =
       (uint32_t)number_below(decoder, json_object_get(record, "mask"), "mask", 1ULL << 32);
   get_numbers(decoder, record, "addresses", example->address, WARP_LANES);
-  if (kernel)
-    map_put(decoder->arena, &kernel->examples,
-            arena_printf(decoder->arena, "%" PRIu64, get_number(decoder, record, "index")),
-            example);
 }
 
 static void decode_counts(struct decoder *decoder, const json_t *record, const struct code *code,
@@ -114,9 +101,8 @@ static void decode_launches(struct decoder *decoder, const json_t *record) {
     return;
   uint64_t grid_log2 = get_number(decoder, record, "grid_log2");
   uint64_t block_threads = get_number(decoder, record, "block_threads");
-  char key[KEY_BYTES];
-  snprintf(key, sizeof key, "launches %" PRIu64 " %" PRIu64 " %" PRIu64, kernel->id, grid_log2,
-           block_threads);
+  struct key key =
+      make_key("launches %" PRIu64 " %" PRIu64 " %" PRIu64, kernel->id, grid_log2, block_threads);
   bool is_new = false;
   struct group *group = latest(decoder, key, sizeof *group, &is_new);
   if (is_new)
@@ -138,9 +124,8 @@ static void decode_skipped(struct decoder *decoder, const json_t *record) {
   struct profile_kernel *kernel = get_kernel(decoder, record);
   if (!kernel)
     return;
-  const char *reason = get_string(decoder, record, "reason");
-  char key[KEY_BYTES];
-  snprintf(key, sizeof key, "skipped %" PRIu64 " %s", kernel->id, reason);
+  const char *reason = get_name(decoder, record, "reason");
+  struct key key = make_key("skipped %" PRIu64 " %p", kernel->id, (const void *)reason);
   bool is_new = false;
   struct skip *skip = latest(decoder, key, sizeof *skip, &is_new);
   if (is_new)
@@ -153,18 +138,31 @@ static void decode_times(struct decoder *decoder, const json_t *record) {
   struct timing *timing = latest_by_id(decoder, record, "times", sizeof *timing, &is_new);
   if (is_new)
     *APPEND(decoder->arena, decoder->profile->timings) = timing;
-  *timing =
-      (struct timing){.symbol = is_new ? get_string(decoder, record, "symbol") : timing->symbol,
-                      .kernel = optional_kernel(decoder, record),
-                      .grid_log2 = get_number(decoder, record, "grid_log2"),
-                      .block_threads = get_number(decoder, record, "block_threads"),
-                      .launches = get_number(decoder, record, "launches"),
-                      .warps = get_number(decoder, record, "warps"),
-                      .registers = optional_number(decoder, record, "registers"),
-                      .untouched = get_number(decoder, record, "untouched"),
-                      .untouched_ns = get_number(decoder, record, "untouched_ns"),
-                      .probed = get_number(decoder, record, "probed"),
-                      .probed_ns = get_number(decoder, record, "probed_ns")};
+  *timing = (struct timing){.symbol = is_new ? get_name(decoder, record, "symbol") : timing->symbol,
+                            .kernel = optional_kernel(decoder, record),
+                            .grid_log2 = get_number(decoder, record, "grid_log2"),
+                            .block_threads = get_number(decoder, record, "block_threads"),
+                            .launches = get_number(decoder, record, "launches"),
+                            .warps = get_number(decoder, record, "warps"),
+                            .registers = optional_number(decoder, record, "registers"),
+                            .untouched = get_number(decoder, record, "untouched"),
+                            .untouched_ns = get_number(decoder, record, "untouched_ns"),
+                            .probed = get_number(decoder, record, "probed"),
+                            .probed_ns = get_number(decoder, record, "probed_ns")};
+}
+
+static void describe_calls(struct decoder *decoder, const json_t *record, struct calls *calls) {
+  struct file file = {.name = optional_path(decoder, record, "file"),
+                      .is_users = true,
+                      .path = optional_path(decoder, record, "path")};
+  calls->file = file.name ? catalog_file(decoder->catalog, file) : NULL;
+  const json_t *line = json_object_get(record, "line");
+  calls->line = line ? line_number(decoder, line, "line") : 0;
+  const struct source *text = optional_source(decoder, record);
+  calls->text = text && text->lines.count ? text->lines.items[0] : NULL;
+  calls->detail = calls->kind == CALL_ALLOCATION ? get_name(decoder, record, "memory")
+                                                 : optional_name(decoder, record, "direction");
+  calls->kernel = optional_kernel(decoder, record);
 }
 
 static void decode_calls(struct decoder *decoder, const json_t *record) {
@@ -177,14 +175,8 @@ static void decode_calls(struct decoder *decoder, const json_t *record) {
   struct calls *calls = latest_by_id(decoder, record, "calls", sizeof *calls, &is_new);
   if (is_new) {
     *APPEND(decoder->arena, decoder->profile->calls) = calls;
-    *calls = (struct calls){.kind = kind,
-                            .file = optional_string(decoder, record, "file"),
-                            .line = (uint32_t)optional_number(decoder, record, "line"),
-                            .text = optional_string(decoder, record, "text"),
-                            .detail = kind == CALL_ALLOCATION
-                                          ? get_string(decoder, record, "memory")
-                                          : optional_string(decoder, record, "direction"),
-                            .kernel = optional_kernel(decoder, record)};
+    calls->kind = kind;
+    describe_calls(decoder, record, calls);
   }
   calls->count = get_number(decoder, record, "count");
   calls->bytes = optional_number(decoder, record, "bytes");
@@ -192,35 +184,23 @@ static void decode_calls(struct decoder *decoder, const json_t *record) {
   calls->live_bytes = optional_number(decoder, record, "live_bytes");
 }
 
-static void decode_memory(struct decoder *decoder, const json_t *record) {
-  decoder->profile->has_peak = true;
-  decoder->profile->peak_bytes = get_number(decoder, record, "peak_bytes");
-  decoder->profile->unseen_frees = get_number(decoder, record, "unseen_frees");
-}
-
 static void decode_incident(struct decoder *decoder, const json_t *record) {
   bool is_new = false;
   struct incident *incident = latest_by_id(decoder, record, "incident", sizeof *incident, &is_new);
-  if (is_new)
+  if (is_new) {
     *APPEND(decoder->arena, decoder->profile->incidents) = incident;
-  *incident = (struct incident){.kind = get_string(decoder, record, "kind"),
-                                .symbol = optional_string(decoder, record, "symbol"),
-                                .file = optional_string(decoder, record, "file"),
-                                .is_approximate = optional_flag(record, "approximate"),
-                                .lanes = optional_number(decoder, record, "lanes"),
-                                .what = get_string(decoder, record, "what"),
-                                .who = optional_string(decoder, record, "who")};
+    *incident =
+        (struct incident){.kind = get_name(decoder, record, "kind"),
+                          .symbol = optional_name(decoder, record, "symbol"),
+                          .file = optional_path(decoder, record, "file"),
+                          .what = arena_string(decoder->arena, get_text(decoder, record, "what")),
+                          .who = optional_string(decoder, record, "who")};
+  }
+  incident->is_approximate = optional_flag(record, "approximate");
+  incident->lanes = optional_number(decoder, record, "lanes");
   if (incident->file)
-    incident->line =
-        (uint32_t)number_below(decoder, json_object_get(record, "line"), "line", INT32_MAX);
+    incident->line = line_number(decoder, json_object_get(record, "line"), "line");
   decoder->profile->is_simulated = true;
-}
-
-static void decode_end(struct decoder *decoder, const json_t *record) {
-  decoder->profile->is_complete = true;
-  decoder->profile->is_stopped = optional_flag(record, "stopped");
-  decoder->profile->exited_normally =
-      json_object_get(record, "status") && !get_number(decoder, record, "status");
 }
 
 void decode_record(struct decoder *decoder, const json_t *record) {

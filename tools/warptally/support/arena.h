@@ -1,4 +1,4 @@
-// Memory that lasts until the command ends, so that nothing needs freeing on the way.
+// Memory that is released all at once, so that nothing needs freeing on the way.
 #ifndef WARPTALLY_SUPPORT_ARENA_H
 #define WARPTALLY_SUPPORT_ARENA_H
 
@@ -11,6 +11,11 @@ struct arena {
   struct chunks chunks;
   jmp_buf *out_of_memory; // Where to go when an allocation fails; none ever returns null.
 };
+
+// An empty arena that fails as this one does, for what can be released sooner.
+static inline struct arena arena_beside(const struct arena *arena) {
+  return (struct arena){.out_of_memory = arena->out_of_memory};
+}
 
 // The memory is zeroed.
 __attribute__((returns_nonnull)) void *arena_array(struct arena *arena, size_t count, size_t size);

@@ -1,6 +1,8 @@
 #include "support/map.h"
 
 #include "support/hash.h"
+#include <stdarg.h>
+#include <stdio.h>
 #include <string.h>
 
 struct map_entry {
@@ -34,4 +36,24 @@ void map_put(struct arena *arena, struct map *map, const char *key, void *value)
   struct map_entry *entry = entry_for(map, key);
   map->count += !entry->key;
   *entry = (struct map_entry){key, value};
+}
+
+void *map_item(struct arena *arena, struct map *map, const char *key, size_t size, bool *is_new) {
+  void *item = map_get(map, key);
+  if (is_new)
+    *is_new = !item;
+  if (!item) {
+    item = arena_array(arena, 1, size);
+    map_put(arena, map, arena_string(arena, key), item);
+  }
+  return item;
+}
+
+struct key make_key(const char *format, ...) {
+  struct key key;
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(key.text, sizeof key.text, format, arguments);
+  va_end(arguments);
+  return key;
 }

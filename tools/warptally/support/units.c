@@ -45,3 +45,7 @@ struct figure format_percent(double part, double whole) {
   snprintf(figure.text, sizeof figure.text, "%.0f%%", percent > 99 && percent < 100 ? 99 : percent);
   return figure;
 }
+
+uint64_t round_to_count(double number) {
+  return number < 0x1p63 ? ((uint64_t)(2 * number) + 1) / 2 : INT64_MAX;
+}

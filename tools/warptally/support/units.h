@@ -17,4 +17,7 @@ struct figure format_ratio(uint64_t part, uint64_t whole);
 // Never 0% for something, or 100% for less than everything.
 struct figure format_percent(double part, double whole);
 
+// The nearest whole number, for one that is not negative, and at most 2^63 - 1.
+uint64_t round_to_count(double number);
+
 #endif

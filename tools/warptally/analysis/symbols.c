@@ -1,0 +1,50 @@
+// Names for the kernels that the pass never saw.
+#include "analysis/steps.h"
+
+#include <libiberty/demangle.h>
+#include <string.h>
+
+// A symbol can refer back to its own parts, and so double its name every few bytes.
+enum { MOST_GROWTH = 64 };
+
+struct name {
+  char *text;
+  size_t length;
+  size_t limit;
+  jmp_buf is_full;
+};
+
+static void add_piece(const char *piece, size_t length, void *state) {
+  struct name *name = state;
+  if (length > name->limit - name->length)
+    longjmp(name->is_full, 1); // This form of the demangler holds nothing but its stack.
+  memcpy(name->text + name->length, piece, length);
+  name->length += length;
+}
+
+static bool fill_name(struct name *name, const char *symbol, int options) {
+  if (setjmp(name->is_full))
+    return false;
+  return cplus_demangle_v3_callback(symbol, options, add_piece, name);
+}
+
+static const char *demangle(struct arena *arena, const char *symbol, int options) {
+  struct arena scratch = arena_beside(arena);
+  struct name name = {.limit = MOST_GROWTH * strlen(symbol)};
+  name.text = ARENA_NEW(&scratch, char, name.limit + 1);
+  const char *result = fill_name(&name, symbol, options) ? arena_string(arena, name.text) : symbol;
+  arena_release(&scratch);
+  return result;
+}
+
+const struct profile_kernel *kernel_from_symbol(struct builder *builder, const char *symbol) {
+  bool is_new = false;
+  struct profile_kernel *kernel =
+      map_item(builder->arena, &builder->names, make_key("%p", (const void *)symbol).text,
+               sizeof *kernel, &is_new);
+  if (is_new)
+    *kernel = (struct profile_kernel){.symbol = symbol,
+                                      .name = demangle(builder->arena, symbol, DMGL_NO_OPTS),
+                                      .signature = demangle(builder->arena, symbol, DMGL_PARAMS)};
+  return kernel;
+}

@@ -1,0 +1,29 @@
+// What the reader refuses. docs/profile-format.md states the same limits to users.
+#ifndef WARPTALLY_PROFILE_LIMITS_H
+#define WARPTALLY_PROFILE_LIMITS_H
+
+#define MOST_FILE_BYTES (4ULL << 30)
+
+enum {
+  // Small, so that a large file of another kind is refused at once.
+  MOST_HEADER_BYTES = 64 << 10,
+  MOST_RECORD_BYTES = 64 << 20,
+  MOST_RECORD_ITEMS = 1 << 22, // Each takes up to 250 bytes while its record is parsed.
+  MOST_NESTING = 32,
+  MOST_SOURCE_BYTES = 16 << 20, // Of a source file, or one line of it.
+  MOST_TEXT_BYTES = 1 << 20,    // Of any other string, paths aside.
+  MOST_PATH_BYTES = 16 << 10,
+  // Of one profile.
+  MOST_KERNELS = 1 << 16,
+  MOST_SOURCES = 1 << 16,
+  MOST_DEVICES = 1 << 10,
+  MOST_RECORDS = 1 << 20, // Those that were replaced do not count.
+  // Of one kernel.
+  MOST_SITES = 1 << 18,
+  MOST_BLOCKS = 1 << 18,
+  MOST_VALUES = 1 << 21,
+  LAST_LINE = 2000000000,
+  MOST_RANKS = 1 << 30,
+};
+
+#endif

@@ -1,0 +1,80 @@
+// The records that describe a process as a whole.
+#include "profile/decoder.h"
+
+#include <inttypes.h>
+#include <limits.h>
+#include <string.h>
+
+uint32_t optional_rank(struct decoder *decoder, const json_t *header) {
+  if (!json_object_get(header, "rank"))
+    return NO_RANK;
+  uint64_t rank = get_number(decoder, header, "rank");
+  return check_limit(decoder, rank + 1, MOST_RANKS, "ranks") ? (uint32_t)rank : NO_RANK;
+}
+
+void decode_header(struct decoder *decoder, const json_t *header) {
+  struct profile *profile = decoder->profile;
+  profile->command = arena_string(decoder->arena, get_text(decoder, header, "command"));
+  profile->program = optional_string(decoder, header, "program");
+  if (!profile->program)
+    profile->program =
+        arena_printf(decoder->arena, "%.*s", (int)strcspn(profile->command, " "), profile->command);
+  profile->build = optional_name(decoder, header, "build");
+  profile->job = optional_name(decoder, header, "job");
+  profile->ranks = optional_number(decoder, header, "ranks");
+  check_limit(decoder, profile->ranks, MOST_RANKS, "ranks");
+  profile->process = (struct process){.host = optional_name(decoder, header, "host"),
+                                      .pid = optional_number(decoder, header, "pid"),
+                                      .parent = optional_number(decoder, header, "parent"),
+                                      .rank = optional_rank(decoder, header)};
+}
+
+void decode_device(struct decoder *decoder, const json_t *record) {
+  struct profile *profile = decoder->profile;
+  uint64_t index = optional_number(decoder, record, "index");
+  bool is_new = false;
+  latest(decoder, make_key("device %" PRIu64, index), 1, &is_new);
+  bool is_simulated = optional_flag(record, "simulated");
+  if (is_new && check_limit(decoder, index + 1, MOST_DEVICES, "devices"))
+    *APPEND(decoder->arena, profile->devices) =
+        (struct device){index, get_name(decoder, record, "name"), is_simulated};
+  profile->is_simulated |= is_simulated;
+}
+
+void decode_warning(struct decoder *decoder, const json_t *record) {
+  struct warning warning = {get_name(decoder, record, "code"), get_name(decoder, record, "message"),
+                            true};
+  bool is_new = false;
+  latest(decoder, make_key("warning %p", (const void *)warning.message), 1, &is_new);
+  if (is_new)
+    *APPEND(decoder->arena, decoder->profile->warnings) = warning;
+}
+
+void decode_memory(struct decoder *decoder, const json_t *record) {
+  struct profile *profile = decoder->profile;
+  profile->has_peak = true;
+  profile->peak_bytes = get_number(decoder, record, "peak_bytes");
+  profile->unseen_frees = get_number(decoder, record, "unseen_frees");
+  size_t devices = json_array_size(json_object_get(record, "device_peaks"));
+  if (!devices || !check_limit(decoder, devices, MOST_DEVICES, "devices"))
+    return;
+  if (!profile->device_peaks)
+    profile->device_peaks = ARENA_NEW(decoder->arena, uint64_t, MOST_DEVICES);
+  get_numbers(decoder, record, "device_peaks", profile->device_peaks, devices);
+}
+
+void decode_end(struct decoder *decoder, const json_t *record) {
+  struct process *process = &decoder->profile->process;
+  process->has_status = json_object_get(record, "status");
+  process->status = optional_number(decoder, record, "status");
+  const json_t *signal = json_object_get(record, "signal");
+  process->signal = signal ? (int)number_below(decoder, signal, "signal", INT_MAX) : 0;
+  if (optional_flag(record, "stopped"))
+    process->ending = ENDING_STOPPED;
+  else if (signal)
+    process->ending = ENDING_SIGNAL;
+  else if (optional_flag(record, "exec"))
+    process->ending = ENDING_EXEC;
+  else
+    process->ending = optional_flag(record, "immediate") ? ENDING_IMMEDIATE : ENDING_EXIT;
+}
