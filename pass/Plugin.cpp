@@ -2,12 +2,14 @@
 
 #include "device/Conditions.h"
 #include "device/DevicePass.h"
+#include "device/LinkTime.h"
 #include "host/HostPass.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Plugins/PassPlugin.h"
 
 using namespace llvm;
 using namespace warptally;
+using Stage = DevicePass::Stage;
 
 static void registerCallbacks(PassBuilder &PB) {
   // Host calls are hooked and conditions noted first, while each still has its own line.
@@ -17,15 +19,23 @@ static void registerCallbacks(PassBuilder &PB) {
   });
   // Kernels are cloned last, so that twins count the code that really runs.
   PB.registerOptimizerLastEPCallback(
-      [](ModulePassManager &MPM, OptimizationLevel Level, ThinOrFullLTOPhase) {
-        MPM.addPass(DevicePass(Level != OptimizationLevel::O0));
+      [](ModulePassManager &MPM, OptimizationLevel Level, ThinOrFullLTOPhase Phase) {
+        MPM.addPass(DevicePass(Level != OptimizationLevel::O0,
+                               Phase == ThinOrFullLTOPhase::FullLTOPreLink ? Stage::BeforeLinking
+                                                                           : Stage::Compiling));
+      });
+  PB.registerFullLinkTimeOptimizationEarlyEPCallback(
+      [](ModulePassManager &MPM, OptimizationLevel) { MPM.addPass(DiscardTwinsPass()); });
+  PB.registerFullLinkTimeOptimizationLastEPCallback(
+      [](ModulePassManager &MPM, OptimizationLevel Level) {
+        MPM.addPass(DevicePass(Level != OptimizationLevel::O0, Stage::Linking));
       });
   PB.registerPipelineParsingCallback(
       [](StringRef Name, ModulePassManager &MPM, ArrayRef<PassBuilder::PipelineElement>) {
         if (Name != "warptally")
           return false;
         MPM.addPass(HostPass());
-        MPM.addPass(DevicePass(/*Optimized=*/true));
+        MPM.addPass(DevicePass(/*Optimizing=*/true, Stage::Compiling));
         return true;
       });
 }

@@ -1,7 +1,7 @@
 //===- Accesses.cpp - What an instruction does to memory ------------------===//
 
 #include "device/Accesses.h"
-#include "device/Twin.h"
+#include "device/calls/Callees.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -141,18 +141,7 @@ static Traffic trafficOfCall(CallBase &Call) {
     return {{}, unmeasuredAssembly(Asm->getAsmString())};
   if (auto *Intrinsic = dyn_cast<IntrinsicInst>(&Call))
     return trafficOfIntrinsic(*Intrinsic);
-  const Function *Callee = Call.getCalledFunction();
-  if (!Callee)
-    return {{}, "indirect call"};
-  if (is_contained({"vprintf", "__assertfail", "malloc", "free"}, Callee->getName()))
-    return {{}, "call into CUDA's device library"};
-  if (endsThread(Call))
-    return {{}, "call to a function that may end the thread"};
-  if (!Callee->isDeclaration())
-    return {{},
-            Callee->isVarArg() || Callee->isInterposable() ? "call to a variadic or weak function"
-                                                           : "recursive call"};
-  return {{}, "call to a function whose code is not in this file"};
+  return {{}, whyNotFollowed(Call)};
 }
 
 Traffic warptally::trafficOf(Instruction &I) {

@@ -3,6 +3,7 @@
 #include "device/DevicePass.h"
 #include "abi/abi.h"
 #include "device/Emit.h"
+#include "device/LinkTime.h"
 #include "device/Plan.h"
 #include "device/ProbeLibrary.h"
 #include "device/Registers.h"
@@ -29,36 +30,54 @@ static void instrument(Twin &T, Table &Tab, Sources &Files, const UserConditions
     FAM.clear(*C.F, C.F->getName());
 }
 
+bool DevicePass::needsTwin(const Function &F) const {
+  if (F.getCallingConv() != CallingConv::PTX_Kernel || F.isDeclaration())
+    return false;
+  if (When == Stage::Linking)
+    return lostItsTwin(F);
+  return !F.getName().starts_with(WT_TWIN_PREFIX) &&
+         !F.getParent()->getFunction((WT_TWIN_PREFIX + F.getName()).str());
+}
+
+void DevicePass::warnOfFlags(Function &Kernel) const {
+  Module &M = *Kernel.getParent();
+  // The linker repeats nothing that the compiler has said.
+  if (!Kernel.getSubprogram() && When != Stage::Linking)
+    warn(M, "no line tables, so counts will have no source lines; add -gline-tables-only");
+  if (!Optimizing && (When != Stage::Linking || !Kernel.hasOptNone()))
+    warn(M, "device code is not optimised, so counts will not be those of a release build; "
+            "add -O2 or -O3");
+}
+
 PreservedAnalyses DevicePass::run(Module &M, ModuleAnalysisManager &MAM) const {
   if (!M.getTargetTriple().isNVPTX())
     return PreservedAnalyses::all();
+  Sources Files(M);
+  if (When == Stage::BeforeLinking)
+    rememberSources(M, Files);
   SmallVector<Function *> Kernels;
   for (Function &F : M)
-    if (F.getCallingConv() == CallingConv::PTX_Kernel && !F.isDeclaration() &&
-        !F.getName().starts_with(WT_TWIN_PREFIX) &&
-        !M.getFunction((WT_TWIN_PREFIX + F.getName()).str()))
+    if (needsTwin(F))
       Kernels.push_back(&F);
   if (Kernels.empty())
     return PreservedAnalyses::all();
+  if (When == Stage::Linking)
+    recallSources(M, Files);
+  warnOfFlags(*Kernels.front());
 
-  if (!Kernels.front()->getSubprogram())
-    warn(M, "no line tables, so counts will have no source lines; add -gline-tables-only");
-  if (!Optimized)
-    warn(M, "device code is not optimised, so counts will not be those of a release build; "
-            "add -O2 or -O3");
-
+  CallTargets Targets(M);
   Expected<ProbeLibrary> Probes = ProbeLibrary::link(M, *Kernels.front());
   if (!Probes) {
     M.getContext().emitError("warptally: " + toString(Probes.takeError()));
     return PreservedAnalyses::none();
   }
   auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
-  Sources Files(M);
   UserConditions Conditions(M);
   TableWriter Writer(M);
   SmallVector<GlobalValue *> Added;
   for (Function *Kernel : Kernels) {
-    Twin T = createTwin(*Kernel, Files);
+    bool Optimized = Optimizing && !Kernel->hasOptNone();
+    Twin T = createTwin(*Kernel, Targets, Files);
     Table Tab;
     if (T.HasSlot)
       instrument(T, Tab, Files, Conditions, *Probes, Optimized, FAM);

@@ -10,12 +10,19 @@ namespace warptally {
 /// Adds a twin and a table for each kernel of a device module, and changes nothing that was there.
 class DevicePass : public llvm::PassInfoMixin<DevicePass> {
 public:
-  explicit DevicePass(bool Optimized) : Optimized(Optimized) {}
+  /// See LinkTime.h for the last two.
+  enum class Stage : uint8_t { Compiling, BeforeLinking, Linking };
+
+  DevicePass(bool Optimizing, Stage When) : Optimizing(Optimizing), When(When) {}
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &MAM) const;
   static bool isRequired() { return true; }
 
 private:
-  bool Optimized;
+  bool needsTwin(const llvm::Function &F) const;
+  void warnOfFlags(llvm::Function &Kernel) const;
+
+  bool Optimizing;
+  Stage When;
 };
 
 } // namespace warptally

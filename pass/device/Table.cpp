@@ -83,9 +83,10 @@ std::optional<uint64_t> TableWriter::embed(SourceFile &File) {
   auto [Entry, IsNew] = Embedded.try_emplace(&File);
   if (IsNew) {
     Entry->second = xxh3_64bits(File.Path + *Text);
-    SourceGlobals.push_back(createBytes(M, formatv("{}", json::Value(*Text)).str(),
-                                        WT_SOURCE_PREFIX + hexId(Entry->second),
-                                        GlobalValue::WeakODRLinkage));
+    std::string Name = WT_SOURCE_PREFIX + hexId(Entry->second);
+    if (!M.getNamedGlobal(Name)) // At link time it may be there from compile time.
+      SourceGlobals.push_back(createBytes(M, formatv("{}", json::Value(*Text)).str(), Name,
+                                          GlobalValue::WeakODRLinkage));
   }
   return Entry->second;
 }

@@ -3,6 +3,7 @@
 #ifndef WARPTALLY_DEVICE_TWIN_H
 #define WARPTALLY_DEVICE_TWIN_H
 
+#include "device/calls/Targets.h"
 #include "support/Sources.h"
 
 #include "llvm/IR/PassManager.h"
@@ -15,6 +16,7 @@ namespace warptally {
 /// the slot and then the address of the thread's tallies.
 struct Clone {
   llvm::Function *F;
+  /// Null for a dispatcher, which stands for an indirect call.
   const llvm::Function *Original;
   /// For a callee, the first call to it; null if that call turns out to be dead.
   llvm::WeakVH Call;
@@ -32,7 +34,7 @@ struct Twin {
   /// False if the parameters are already at their limit. The twin is then an empty kernel, there
   /// only because the host registers it.
   bool HasSlot = true;
-  /// Whether it reaches a __device__ or __constant__ variable.
+  /// Whether it reaches a __device__ or __constant__ variable, or the address of a function.
   bool UsesGlobals = false;
 
   llvm::Function &kernel() const { return *Clones.front().F; }
@@ -40,11 +42,8 @@ struct Twin {
   bool isClone(const llvm::Function *F) const;
 };
 
-/// Clones \p Kernel and whatever it calls directly. The kernel's calls pass poison for the tallies.
-Twin createTwin(llvm::Function &Kernel, Sources &Files);
-
-/// Whether the thread may end at \p I, an instruction of a twin, without a fault.
-bool endsThread(const llvm::Instruction &I);
+/// Clones \p Kernel and what it calls. The kernel's calls pass poison for the tallies.
+Twin createTwin(llvm::Function &Kernel, const CallTargets &Targets, Sources &Files);
 
 /// Gives the twin's accesses the address spaces and widths that the back end will give them.
 void anticipateBackEnd(Twin &T, llvm::FunctionAnalysisManager &FAM);

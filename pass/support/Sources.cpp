@@ -30,10 +30,17 @@ const std::optional<std::string> &SourceFile::text() {
   if (auto Buffer = MemoryBuffer::getFile(Path)) {
     StringRef Bytes = (*Buffer)->getBuffer();
     Bytes.consume_front("\xef\xbb\xbf");
-    Text = validUTF8(Bytes);
-    StringRef(*Text).split(Lines, '\n');
+    setText(validUTF8(Bytes));
   }
   return Text;
+}
+
+void SourceFile::setText(std::optional<std::string> Known) {
+  IsRead = true;
+  Text = std::move(Known);
+  Lines.clear();
+  if (Text)
+    StringRef(*Text).split(Lines, '\n');
 }
 
 StringRef SourceFile::line(unsigned Number) {
@@ -93,6 +100,11 @@ SourceFile &Sources::get(const DIFile &File) {
   Known = &ByPath.try_emplace(Path, Path.str().str(), validUTF8(Name), !isSystemHeader(Path))
                .first->second;
   return *Known;
+}
+
+SourceFile &Sources::adopt(const DIFile &File, StringRef Path, StringRef Name, bool IsUsers) {
+  return *(ByNode[&File] =
+               &ByPath.try_emplace(Path, Path.str(), Name.str(), IsUsers).first->second);
 }
 
 Location Sources::locate(const DILocation *Loc) {

@@ -27,6 +27,8 @@ public:
 
   /// The contents as valid UTF-8, or nothing if the file is unreadable or too large to embed.
   const std::optional<std::string> &text();
+  /// Makes \p Known the text, whatever the disk holds.
+  void setText(std::optional<std::string> Known);
   /// One line without its ending; empty if there is no such line.
   llvm::StringRef line(unsigned Number);
 
@@ -61,6 +63,9 @@ public:
   explicit Sources(const llvm::Module &M);
 
   SourceFile &get(const llvm::DIFile &File);
+  /// Makes get() give for \p File what it gave when the file was compiled.
+  SourceFile &adopt(const llvm::DIFile &File, llvm::StringRef Path, llvm::StringRef Name,
+                    bool IsUsers);
   /// The chain of \p Loc, without the frames that have no line.
   Location locate(const llvm::DILocation *Loc);
   /// The location of \p I or, if that has no user's line, of the closest instruction that has.
