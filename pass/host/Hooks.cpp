@@ -25,6 +25,29 @@ static std::optional<wt_call> watchedCall(StringRef Name) {
 #undef CASE
 }
 
+/// The runtime's function that stands in for a launch call; empty for any other.
+static StringRef standInFor(StringRef Name) {
+  return StringSwitch<StringRef>(Name)
+      .Case("cudaLaunchKernel", "wt_launch_kernel")
+      .Case("cudaLaunchCooperativeKernel", "wt_launch_cooperative")
+      .Case("cudaLaunchKernelExC", "wt_launch_extended")
+      .Case("cudaGraphLaunch", "wt_launch_graph")
+      .Default("");
+}
+
+/// Appends what lets the runtime repeat \p Setter on its own copy of the graph.
+static void appendSetterFunctions(SmallVectorImpl<Value *> &Values, Function &Setter) {
+  Module &M = *Setter.getParent();
+  IRBuilder<> B(M.getContext());
+  StringRef Rest = Setter.getName().drop_front(StringRef("cudaGraphExec").size());
+  auto *InGraph = FunctionType::get(B.getInt32Ty(), Setter.getFunctionType()->params().drop_front(),
+                                    /*isVarArg=*/false);
+  Values.resize(WT_SETTER_FUNCTIONS, B.getInt64(0));
+  Values.append({M.getOrInsertFunction(("cudaGraph" + Rest).str(), InGraph).getCallee(),
+                 M.getOrInsertFunction("cudaPeekAtLastError", B.getInt32Ty()).getCallee(),
+                 M.getOrInsertFunction("cudaGetLastError", B.getInt32Ty()).getCallee()});
+}
+
 static SmallVector<CallBase *> directCallsTo(Function &Callee) {
   SmallVector<CallBase *> Calls;
   for (Use &U : Callee.uses())
@@ -84,13 +107,13 @@ public:
 
 private:
   Constant *siteOf(CallBase &Call);
-  void hookLaunch(CallBase &Call, bool PerThreadStream);
+  void hookLaunch(CallBase &Call, StringRef StandIn, bool PerThreadStream);
   void hookWatched(CallBase &Call, wt_call Kind);
   void hookLibraryEntries();
 
   Module &M;
   Sources Files;
-  DenseMap<const SourceFile *, Constant *> FileNames;
+  DenseMap<const SourceFile *, std::pair<Constant *, Constant *>> NamesAndPaths;
   /// Library functions that make watched calls, directly or not.
   SetVector<Function *> Library;
 };
@@ -114,21 +137,23 @@ Constant *Hooker::siteOf(CallBase &Call) {
     Library.insert(Call.getFunction());
     return Null;
   }
-  Constant *&FileName = FileNames[At->File];
-  if (!FileName)
+  auto &[FileName, Path] = NamesAndPaths[At->File];
+  if (!FileName) {
     FileName = B.CreateGlobalString(At->File->Name, "__wt_file");
+    Path = B.CreateGlobalString(validUTF8(At->File->Path), "__wt_path");
+  }
   std::string Text = validUTF8(At->File->line(At->Line).take_front(MaxLineBytes));
-  Constant *Site = ConstantStruct::getAnon(
-      {FileName, B.CreateGlobalString(Text, "__wt_line"), B.getInt32(At->Line), Null});
+  Constant *Site = ConstantStruct::getAnon({FileName, B.CreateGlobalString(Text, "__wt_line"),
+                                            B.getInt32(At->Line), B.getInt32(1), Null, Path});
   return new GlobalVariable(M, Site->getType(), /*isConstant=*/false, GlobalValue::PrivateLinkage,
                             Site, "__wt_site");
 }
 
-void Hooker::hookLaunch(CallBase &Call, bool PerThreadStream) {
+void Hooker::hookLaunch(CallBase &Call, StringRef StandIn, bool PerThreadStream) {
   IRBuilder<> B(&Call);
   SmallVector<Value *> Args(Call.args());
   Args.append({Call.getCalledOperand(), siteOf(Call), B.getInt32(PerThreadStream)});
-  Call.replaceAllUsesWith(callRuntime(B, "wt_launch_kernel", Call.getType(), Args));
+  Call.replaceAllUsesWith(callRuntime(B, StandIn, Call.getType(), Args));
   if (auto *Invoke = dyn_cast<InvokeInst>(&Call)) {
     Invoke->getUnwindDest()->removePredecessor(Invoke->getParent());
     B.CreateBr(Invoke->getNormalDest());
@@ -137,10 +162,13 @@ void Hooker::hookLaunch(CallBase &Call, bool PerThreadStream) {
 }
 
 void Hooker::hookWatched(CallBase &Call, wt_call Kind) {
+  SmallVector<Value *> Values(Call.args());
+  if (Kind == WT_CALL_SET_NODE)
+    appendSetterFunctions(Values, *cast<Function>(Call.getCalledOperand()));
   IRBuilder<> B(&*Call.getFunction()->getEntryBlock().begin());
-  Value *Words = B.CreateAlloca(ArrayType::get(B.getInt64Ty(), Call.arg_size()));
+  Value *Words = B.CreateAlloca(ArrayType::get(B.getInt64Ty(), Values.size()));
   B.SetInsertPoint(&Call);
-  for (auto [Index, Arg] : enumerate(Call.args())) {
+  for (auto [Index, Arg] : enumerate(Values)) {
     Value *Word = Arg->getType()->isPointerTy() ? B.CreatePtrToInt(Arg, B.getInt64Ty())
                                                 : B.CreateZExt(Arg, B.getInt64Ty());
     B.CreateStore(Word, B.CreateConstGEP1_64(B.getInt64Ty(), Words, Index));
@@ -183,7 +211,8 @@ bool Hooker::run() {
     StringRef Name = F->getName();
     bool PerThreadStream = consumePerThreadSuffix(Name);
     std::optional<wt_call> Kind = watchedCall(Name);
-    if (!F->isDeclaration() || (!Kind && Name != "cudaLaunchKernel"))
+    StringRef StandIn = standInFor(Name);
+    if (!F->isDeclaration() || (!Kind && StandIn.empty()))
       continue;
     if (Kind == WT_CALL_FREE && F->getReturnType()->isIntegerTy(32))
       routePointersThroughThunk(*F);
@@ -193,7 +222,7 @@ bool Hooker::run() {
       if (Kind)
         hookWatched(*Call, *Kind);
       else
-        hookLaunch(*Call, PerThreadStream);
+        hookLaunch(*Call, StandIn, PerThreadStream);
       Changed = true;
     }
   }

@@ -81,7 +81,9 @@ struct wt_call_site {
   const char *file;
   const char *text; // The line of source; empty if it could not be read.
   uint32_t line;
-  void *state; // The runtime's.
+  uint32_t has_path; // Zero from earlier plugins, whose sites end before `path`.
+  void *state;       // The runtime's.
+  const char *path;  // Absolute, which tells two files of one name apart.
 };
 
 struct wt_kernel_entry {
@@ -106,9 +108,31 @@ struct wt_module {
 // The calls that hooks watch, as X(function, wt_call).
 #define WT_WATCHED_CALLS(X)                                                                        \
   X(__cudaPushCallConfiguration, WT_CALL_CONFIGURE)                                                \
-  X(cudaLaunchCooperativeKernel, WT_CALL_COOPERATIVE_LAUNCH)                                       \
-  X(cudaLaunchKernelExC, WT_CALL_EXTENDED_LAUNCH)                                                  \
-  X(cudaGraphLaunch, WT_CALL_GRAPH_LAUNCH)                                                         \
+  X(cudaGetKernel, WT_CALL_GET_KERNEL)                                                             \
+  X(cudaGraphAddKernelNode, WT_CALL_ADD_KERNEL_NODE)                                               \
+  X(cudaGraphAddChildGraphNode, WT_CALL_ADD_CHILD_NODE)                                            \
+  X(cudaGraphAddNode, WT_CALL_ADD_NODE)                                                            \
+  X(cudaGraphClone, WT_CALL_CLONE_GRAPH)                                                           \
+  X(cudaGraphDestroy, WT_CALL_DESTROY_GRAPH)                                                       \
+  X(cudaGraphInstantiate, WT_CALL_INSTANTIATE)                                                     \
+  X(cudaGraphInstantiateWithFlags, WT_CALL_INSTANTIATE)                                            \
+  X(cudaGraphInstantiateWithParams, WT_CALL_INSTANTIATE_WITH_PARAMS)                               \
+  X(cudaGraphExecUpdate, WT_CALL_UPDATE_EXECUTABLE)                                                \
+  X(cudaGraphExecDestroy, WT_CALL_DESTROY_EXECUTABLE)                                              \
+  X(cudaGraphNodeSetEnabled, WT_CALL_ENABLE_NODE)                                                  \
+  X(cudaGraphExecChildGraphNodeSetParams, WT_CALL_SET_CHILD_NODE)                                  \
+  X(cudaGraphExecNodeSetParams, WT_CALL_SET_NODE)                                                  \
+  X(cudaGraphExecKernelNodeSetParams, WT_CALL_SET_NODE)                                            \
+  X(cudaGraphExecMemcpyNodeSetParams, WT_CALL_SET_NODE)                                            \
+  X(cudaGraphExecMemcpyNodeSetParams1D, WT_CALL_SET_NODE)                                          \
+  X(cudaGraphExecMemcpyNodeSetParamsToSymbol, WT_CALL_SET_NODE)                                    \
+  X(cudaGraphExecMemcpyNodeSetParamsFromSymbol, WT_CALL_SET_NODE)                                  \
+  X(cudaGraphExecMemsetNodeSetParams, WT_CALL_SET_NODE)                                            \
+  X(cudaGraphExecHostNodeSetParams, WT_CALL_SET_NODE)                                              \
+  X(cudaGraphExecEventRecordNodeSetEvent, WT_CALL_SET_NODE)                                        \
+  X(cudaGraphExecEventWaitNodeSetEvent, WT_CALL_SET_NODE)                                          \
+  X(cudaGraphExecExternalSemaphoresSignalNodeSetParams, WT_CALL_SET_NODE)                          \
+  X(cudaGraphExecExternalSemaphoresWaitNodeSetParams, WT_CALL_SET_NODE)                            \
   X(cudaFuncGetAttributes, WT_CALL_PRELOAD)                                                        \
   X(cudaDeviceReset, WT_CALL_RESET)                                                                \
   X(cudaMalloc, WT_CALL_MALLOC)                                                                    \
@@ -141,10 +165,7 @@ struct wt_module {
 // New calls go at the end: the numbers are compiled into programs.
 enum wt_call {
   WT_CALL_CONFIGURE,
-  WT_CALL_COOPERATIVE_LAUNCH,
-  WT_CALL_EXTENDED_LAUNCH,
-  WT_CALL_GRAPH_LAUNCH,
-  WT_CALL_RESET,
+  WT_CALL_RESET = 4, // Earlier plugins gave 1 to 3 to launches that they could not count.
   WT_CALL_MALLOC,
   WT_CALL_MALLOC_ASYNC,
   WT_CALL_MALLOC_FROM_POOL,
@@ -161,7 +182,25 @@ enum wt_call {
   WT_CALL_COPY_PEER,
   WT_CALL_COPY_SYMBOL,
   WT_CALL_PRELOAD,
+  WT_CALL_GET_KERNEL,
+  // The runtime tells the calls for graphs by their order.
+  WT_CALL_ADD_KERNEL_NODE,
+  WT_CALL_ADD_CHILD_NODE,
+  WT_CALL_ADD_NODE,
+  WT_CALL_CLONE_GRAPH,
+  WT_CALL_DESTROY_GRAPH,
+  WT_CALL_INSTANTIATE,
+  WT_CALL_INSTANTIATE_WITH_PARAMS,
+  WT_CALL_UPDATE_EXECUTABLE,
+  WT_CALL_DESTROY_EXECUTABLE,
+  WT_CALL_ENABLE_NODE,
+  WT_CALL_SET_CHILD_NODE,
+  WT_CALL_SET_NODE,
 };
+
+// The arguments of WT_CALL_SET_NODE are padded with zeros. From this index on come the same setter
+// without "Exec", which lacks the first argument, cudaPeekAtLastError and cudaGetLastError.
+enum { WT_SETTER_FUNCTIONS = 7 };
 
 #if !defined(__cplusplus) && !defined(__NVPTX__)
 #pragma GCC visibility push(default)
@@ -172,6 +211,8 @@ struct wt_dim3 {
 
 typedef int wt_launch_function(const void *stub, struct wt_dim3 grid, struct wt_dim3 block,
                                void **arguments, uint64_t shared_bytes, void *stream);
+typedef int wt_extended_launch_function(const void *config, const void *stub, void **arguments);
+typedef int wt_graph_launch_function(void *executable, void *stream);
 
 // Called as a translation unit is loaded and unloaded.
 void wt_register_module(const struct wt_module *module);
@@ -182,6 +223,16 @@ void wt_unregister_module(const struct wt_module *module);
 int wt_launch_kernel(const void *stub, struct wt_dim3 grid, struct wt_dim3 block, void **arguments,
                      uint64_t shared_bytes, void *stream, wt_launch_function *launch_untouched,
                      struct wt_call_site *site, int per_thread_stream);
+// The same for cudaLaunchCooperativeKernel, cudaLaunchKernelExC and cudaGraphLaunch.
+int wt_launch_cooperative(const void *stub, struct wt_dim3 grid, struct wt_dim3 block,
+                          void **arguments, uint64_t shared_bytes, void *stream,
+                          wt_launch_function *launch_untouched, struct wt_call_site *site,
+                          int per_thread_stream);
+int wt_launch_extended(const void *config, const void *stub, void **arguments,
+                       wt_extended_launch_function *launch_untouched, struct wt_call_site *site,
+                       int per_thread_stream);
+int wt_launch_graph(void *executable, void *stream, wt_graph_launch_function *launch_untouched,
+                    struct wt_call_site *site, int per_thread_stream);
 
 // Called around each watched call, with its arguments widened to 64 bits; a struct passed on the
 // stack arrives as its address. `site` is null in library code.

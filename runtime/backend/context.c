@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 static struct context *contexts;
+static bool is_described[MOST_DEVICES];
 
 static int device_attribute(CUdevice device, CUdevice_attribute attribute) {
   int value = 0;
@@ -14,12 +15,14 @@ static int device_attribute(CUdevice device, CUdevice_attribute attribute) {
 
 void describe_device(CUdevice device) {
   char name[256];
-  if (driver.cuDeviceGetName(name, sizeof name, device))
+  if (is_described[device % MOST_DEVICES] || driver.cuDeviceGetName(name, sizeof name, device))
     return;
+  is_described[device % MOST_DEVICES] = true;
   int major = device_attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR);
   int minor = device_attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
   int multiprocessors = device_attribute(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
   record_begin("device");
+  record_number("index", (uint64_t)device);
   record_string("name", name);
   record_number("architecture", (uint64_t)major * 10 + (uint64_t)minor);
   record_number("multiprocessors", (uint64_t)multiprocessors);
@@ -45,19 +48,21 @@ struct context *context_current(void) {
   context->id = id;
   context->next = contexts;
   contexts = context;
-  CUdevice device = 0;
-  if (driver.cuCtxGetDevice(&device))
-    return context;
+  CUdevice device = context->device = driver_current_device();
+  context->multiprocessors = device_attribute(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
   context->max_warps =
       device_attribute(device, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR) /
       (int)WT_WARP_SIZE;
-  if (!simulator) // Its one device is described as the session starts.
-    describe_device(device);
+  describe_device(device);
   return context;
 }
 
+bool context_exists(const struct context *context) {
+  return driver_context_id(context->handle) == context->id;
+}
+
 bool context_is_alive(const struct context *context) {
-  if (driver_context_id(context->handle) != context->id)
+  if (!context_exists(context))
     return false;
   CUresult state = driver.cuStreamQuery(context->stream);
   return state == CUDA_SUCCESS || state == CUDA_ERROR_NOT_READY;

@@ -5,21 +5,27 @@
 #include "backend/driver.h"
 #include <stddef.h>
 
+enum { MOST_DEVICES = 256 }; // More than a driver shows to one process.
+
 struct context {
   struct context *next;
   CUcontext handle;
   uint64_t id;
+  CUdevice device;
+  int multiprocessors;
   CUstream stream; // The runtime's own; it waits for no other.
   int max_warps;   // On one SM.
   struct slot_pool *slots;
 };
 
-// Writes its record in the profile.
+// Writes its record in the profile, the first time.
 void describe_device(CUdevice device);
 
 // The calling thread's context, or null. Describes its device in the profile when it is new.
 struct context *context_current(void);
 
+// False after a reset: the handles of its objects may have been given to others.
+bool context_exists(const struct context *context);
 // False after a reset or a kernel fault: nothing that is still queued will finish.
 bool context_is_alive(const struct context *context);
 

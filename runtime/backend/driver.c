@@ -49,6 +49,18 @@ CUcontext driver_current_context(void) {
   return driver.cuCtxGetCurrent(&context) ? NULL : context;
 }
 
+CUdevice driver_current_device(void) {
+  CUdevice device = 0;
+  return driver.cuCtxGetDevice(&device) ? 0 : device;
+}
+
+bool driver_is_capturing(CUstream stream, CUresult *error) {
+  CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
+  *error = driver.cuStreamIsCapturing(stream, &status);
+  return *error == CUDA_ERROR_STREAM_CAPTURE_IMPLICIT ||
+         (!*error && status != CU_STREAM_CAPTURE_STATUS_NONE);
+}
+
 bool driver_find_global(CUmodule module, const char *prefix, const char *name, CUdeviceptr *address,
                         size_t *size) {
   char *symbol = NULL;

@@ -10,7 +10,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#define DRIVER_FUNCTIONS(X)                                                                        \
+#define DRIVER_BASIC_FUNCTIONS(X)                                                                  \
   X(cuInit)                                                                                        \
   X(cuGetErrorName)                                                                                \
   X(cuCtxGetCurrent)                                                                               \
@@ -23,7 +23,7 @@
   X(cuFuncGetModule)                                                                               \
   X(cuModuleGetGlobal)                                                                             \
   X(cuOccupancyMaxActiveBlocksPerMultiprocessor)                                                   \
-  X(cuLaunchKernel)                                                                                \
+  X(cuLaunchKernelEx)                                                                              \
   X(cuMemAlloc)                                                                                    \
   X(cuMemFree)                                                                                     \
   X(cuMemHostRegister)                                                                             \
@@ -35,6 +35,29 @@
   X(cuStreamSynchronize)                                                                           \
   X(cuStreamIsCapturing)                                                                           \
   X(cuThreadExchangeStreamCaptureMode)
+
+#define DRIVER_GRAPH_FUNCTIONS(X)                                                                  \
+  X(cuFuncGetName)                                                                                 \
+  X(cuEventCreate)                                                                                 \
+  X(cuEventDestroy)                                                                                \
+  X(cuEventRecord)                                                                                 \
+  X(cuStreamWaitEvent)                                                                             \
+  X(cuStreamGetCaptureInfo)                                                                        \
+  X(cuGraphClone)                                                                                  \
+  X(cuGraphDestroy)                                                                                \
+  X(cuGraphGetNodes)                                                                               \
+  X(cuGraphNodeGetType)                                                                            \
+  X(cuGraphNodeGetDependencies)                                                                    \
+  X(cuGraphChildGraphNodeGetGraph)                                                                 \
+  X(cuGraphKernelNodeGetParams)                                                                    \
+  X(cuGraphKernelNodeGetAttribute)                                                                 \
+  X(cuGraphInstantiateWithFlags)                                                                   \
+  X(cuGraphExecKernelNodeSetParams)                                                                \
+  X(cuGraphNodeSetEnabled)                                                                         \
+  X(cuGraphExecDestroy)                                                                            \
+  X(cuGraphLaunch)
+
+#define DRIVER_FUNCTIONS(X) DRIVER_BASIC_FUNCTIONS(X) DRIVER_GRAPH_FUNCTIONS(X)
 
 struct driver {
   DRIVER_FUNCTIONS(FUNCTION_MEMBER)
@@ -50,6 +73,17 @@ const char *driver_error_name(CUresult error);
 // Tells contexts apart even across a reset, which keeps the handle. Zero if there is none.
 uint64_t driver_context_id(CUcontext context);
 CUcontext driver_current_context(void);
+// The calling thread's device. For cudart, a thread that has no context yet is on the first.
+CUdevice driver_current_device(void);
+
+// The stream that a call to cudart means, as the driver knows it.
+static inline CUstream driver_stream(void *stream, bool is_default_per_thread) {
+  return !stream && is_default_per_thread ? CU_STREAM_PER_THREAD : stream;
+}
+
+// Whether work for the stream would go into a graph, or be refused because of a capture. Any other
+// error is stored.
+bool driver_is_capturing(CUstream stream, CUresult *error);
 
 // Finds the variable whose name is `prefix` and then `name`.
 bool driver_find_global(CUmodule module, const char *prefix, const char *name, CUdeviceptr *address,

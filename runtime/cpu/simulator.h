@@ -31,6 +31,9 @@ struct simulator {
   void (*run_queued)(void);
   // Stops the run unless `function`, which is one of cudart's, is the stand-in's.
   void (*require_own_cudart)(const void *function);
+  // Has `notice` called, with the device locked, before an executable graph is changed or
+  // destroyed.
+  void (*watch_graphs)(void (*notice)(const void *executable, bool is_destroyed));
   // The listener must last as long as the process.
   void (*listen)(const struct simulator_listener *listener);
 };

@@ -1,34 +1,27 @@
 #include "cupti/activity.h"
 
+#include "cupti/library.h"
 #include "cupti/times.h"
+#include "launch/kernels.h"
 #include "profile/writer.h"
+#include "session/session.h"
 #include "support/cuda_libraries.h"
-#include "support/function_table.h"
-#include <cupti.h>
-#include <pthread.h>
 #include <stdlib.h>
 
-enum { BUFFER_BYTES = 1 << 20 };
+// Each launching thread has a buffer. CUPTI's own are smaller than its default, since each costs as
+// much host memory as device memory; it adds more when it needs them.
+enum { BUFFER_BYTES = 128 << 10, DEVICE_BUFFER_BYTES = 1000000, DEVICE_BUFFERS = 2 };
 
-#define CUPTI_FUNCTIONS(X)                                                                         \
-  X(cuptiGetResultString)                                                                          \
-  X(cuptiSubscribe)                                                                                \
-  X(cuptiUnsubscribe)                                                                              \
-  X(cuptiEnableCallback)                                                                           \
-  X(cuptiActivityRegisterCallbacks)                                                                \
-  X(cuptiActivityEnable)                                                                           \
-  X(cuptiActivityGetNextRecord)                                                                    \
-  X(cuptiActivityFlushAll)
+struct cupti cupti;
 
-static struct {
-  CUPTI_FUNCTIONS(FUNCTION_MEMBER)
-} cupti;
-
-static CUpti_SubscriberHandle subscriber; // Null unless records are being taken.
-static _Thread_local uint32_t tagged_kernel;
+static _Atomic uint64_t buffers_given;
+static _Atomic uint64_t buffers_returned;
+static _Atomic bool is_silent; // The last forced flush returned no buffer.
 
 static void CUPTIAPI give_buffer(uint8_t **buffer, size_t *size, size_t *most_records) {
   *buffer = malloc(BUFFER_BYTES);
+  buffers_given += *buffer != NULL;
+  is_silent = false;
   *size = *buffer ? BUFFER_BYTES : 0;
   *most_records = 0;
 }
@@ -57,36 +50,55 @@ static void CUPTIAPI take_buffer(CUcontext context, uint32_t stream, uint8_t *bu
     if (record->kind == CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL)
       add_kernel_record((const CUpti_ActivityKernel10 *)record);
   free(buffer);
+  buffers_returned++;
 }
 
-static void CUPTIAPI see_launch(void *unused, CUpti_CallbackDomain domain, CUpti_CallbackId id,
-                                const void *details) {
+static void CUPTIAPI ignore_call(void *unused, CUpti_CallbackDomain domain, CUpti_CallbackId id,
+                                 const void *details) {
   (void)unused;
   (void)domain;
   (void)id;
-  const CUpti_CallbackData *call = details;
-  if (tagged_kernel && call->callbackSite == CUPTI_API_ENTER)
-    times_tag(call->correlationId, tagged_kernel);
+  (void)details;
 }
 
-// Subscribing first finds out whether another tool has CUPTI, whose records would otherwise be
-// taken.
+static void set_size(CUpti_ActivityAttribute attribute, size_t value) {
+  cupti.cuptiActivitySetAttribute(attribute, &(size_t){sizeof value}, &value);
+}
+
+// Subscribing finds out whether another tool has CUPTI, whose records would otherwise be taken.
+// Records need no subscription, so it is left free for a tool that starts later.
 static CUptiResult enable_records(void) {
   CUpti_SubscriberHandle handle = NULL;
-  CUptiResult error = cupti.cuptiSubscribe(&handle, see_launch, NULL);
+  CUptiResult error = cupti.cuptiSubscribe(&handle, ignore_call, NULL);
   if (error)
     return error;
+  set_size(CUPTI_ACTIVITY_ATTR_DEVICE_BUFFER_SIZE, DEVICE_BUFFER_BYTES);
+  set_size(CUPTI_ACTIVITY_ATTR_DEVICE_BUFFER_PRE_ALLOCATE_VALUE, DEVICE_BUFFERS);
   error = cupti.cuptiActivityRegisterCallbacks(give_buffer, take_buffer);
   if (!error)
     error = cupti.cuptiActivityEnable(CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL);
-  if (error)
-    cupti.cuptiUnsubscribe(handle);
-  else
-    subscriber = handle;
+  cupti.cuptiUnsubscribe(handle);
+  cupti.is_recording = !error;
   return error;
 }
 
+// A tool may take records without subscribing, now or later, and CUPTI has no way to ask for that.
+static bool is_loaded_by_another(void) {
+  const char *chosen = getenv("WARPTALLY_CUPTI");
+  void *library = chosen && *chosen ? NULL : dlopen(CUPTI_LIBRARY, RTLD_LAZY | RTLD_NOLOAD);
+  if (library)
+    dlclose(library);
+  return library;
+}
+
 void activity_start(void) {
+  if (is_loaded_by_another()) {
+    record_warning(
+        "no-cupti",
+        "the program or another tool has loaded CUPTI, so there are counts but no kernel "
+        "times; if it does not use CUPTI, set WARPTALLY_CUPTI=" CUPTI_LIBRARY);
+    return;
+  }
 #define SLOT(name) FUNCTION_SLOT(cupti, name)
   const struct function_slot slots[] = {CUPTI_FUNCTIONS(SLOT)};
   void *library = open_cupti(NULL);
@@ -111,20 +123,30 @@ void activity_start(void) {
 }
 
 void activity_flush(bool force) {
-  if (subscriber)
-    cupti.cuptiActivityFlushAll(force ? CUPTI_ACTIVITY_FLAG_FLUSH_FORCED : 0);
+  if (!cupti.is_recording)
+    return;
+  uint64_t returned = buffers_returned;
+  cupti.cuptiActivityFlushAll(force ? CUPTI_ACTIVITY_FLAG_FLUSH_FORCED : 0);
+  if (force)
+    is_silent = buffers_returned == returned;
 }
 
-static void watch_launches(void) {
-  cupti.cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_DRIVER_API,
-                            CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel);
-  cupti.cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_DRIVER_API,
-                            CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel_ptsz);
-}
-
-void activity_tag_launches(uint32_t kernel) {
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
-  if (subscriber)
-    pthread_once(&once, watch_launches);
-  tagged_kernel = kernel;
+// The other tool has then been given one of the runtime's buffers, or kernels have run without any.
+void activity_warn_of_loss(void) {
+  static uint64_t traffic;
+  static uint64_t launches_by_then;
+  if (!cupti.is_recording)
+    return;
+  uint64_t launches = kernels_count_launches();
+  if (traffic != buffers_given + buffers_returned) {
+    traffic = buffers_given + buffers_returned;
+    launches_by_then = launches;
+  }
+  if (!is_silent || session_has_cuda() ||
+      (buffers_given == buffers_returned && launches <= launches_by_then))
+    return;
+  is_silent = false;
+  record_warning("no-cupti",
+                 "another tool took over CUPTI, so there are counts but no kernel times "
+                 "from then on; run the program without that tool to get them");
 }

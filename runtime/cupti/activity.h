@@ -3,16 +3,15 @@
 #define WARPTALLY_CUPTI_ACTIVITY_H
 
 #include <stdbool.h>
-#include <stdint.h>
 
-// Call with the session locked. Without CUPTI it warns, and the other functions do nothing.
+// Call with the session locked. Without CUPTI, or if another tool has it, this warns, and the other
+// functions do nothing.
 void activity_start(void);
 
 // Delivers the finished records to times.h; with `force`, the unfinished ones too.
 void activity_flush(bool force);
 
-// CUPTI names a kernel only by its symbol. This marks the calling thread's next launches as those
-// of one kernel among its namesakes; 0 ends that.
-void activity_tag_launches(uint32_t kernel);
+// Warns if a tool that started later has taken the records. Call with the session locked.
+void activity_warn_of_loss(void);
 
 #endif

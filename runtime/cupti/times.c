@@ -1,5 +1,7 @@
 #include "cupti/times.h"
 
+#include "cupti/activity.h"
+#include "launch/kernels.h"
 #include "profile/writer.h"
 #include "support/twin_symbol.h"
 #include <pthread.h>
@@ -16,6 +18,7 @@ struct timing {
 
   struct timing *next;
   uint32_t id;
+  uint32_t owner; // The kernel, even if that was found out only later.
   uint32_t registers;
   uint64_t launches;
   uint64_t warps;
@@ -28,7 +31,7 @@ struct timing {
 
 struct tag {
   uint32_t correlation;
-  uint32_t kernel;
+  struct namesake namesake;
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -41,8 +44,12 @@ static int compare_numbers(uint64_t left, uint64_t right) {
 }
 
 static int compare_tags(const void *a, const void *b) {
-  return compare_numbers(((const struct tag *)a)->correlation,
-                         ((const struct tag *)b)->correlation);
+  const struct tag *left = a;
+  const struct tag *right = b;
+  int order = compare_numbers(left->correlation, right->correlation);
+  if (!order)
+    order = compare_numbers(shape_key(left->namesake.shape), shape_key(right->namesake.shape));
+  return order ? order : strcmp(left->namesake.symbol, right->namesake.symbol);
 }
 
 static int compare_timings(const void *a, const void *b) {
@@ -54,26 +61,33 @@ static int compare_timings(const void *a, const void *b) {
   return order ? order : strcmp(left->symbol, right->symbol);
 }
 
-void times_tag(uint32_t correlation, uint32_t kernel) {
+void times_tag(uint32_t correlation, const struct namesake *namesake) {
   struct tag *tag = malloc(sizeof *tag);
   if (!tag)
     return;
-  *tag = (struct tag){correlation, kernel};
+  *tag = (struct tag){correlation, *namesake};
   pthread_mutex_lock(&lock);
   struct tag **entry = (struct tag **)tsearch(tag, &tags, compare_tags);
+  if (entry && *entry != tag) { // Namesakes of one shape in one graph can't be told apart.
+    (*entry)->namesake.kernel = 0;
+    (*entry)->namesake.runs += namesake->runs;
+  }
   if (!entry || *entry != tag)
     free(tag);
   pthread_mutex_unlock(&lock);
 }
 
-static uint32_t take_tag(uint32_t correlation) {
-  struct tag **entry = (struct tag **)tfind(&(struct tag){correlation, 0}, &tags, compare_tags);
+static uint32_t take_tag(const struct kernel_run *run, const char *symbol) {
+  const struct tag key = {run->correlation, {.symbol = symbol, .shape = run->shape}};
+  struct tag **entry = (struct tag **)tfind(&key, &tags, compare_tags);
   if (!entry)
     return 0;
   struct tag *tag = *entry;
-  uint32_t kernel = tag->kernel;
-  tdelete(tag, &tags, compare_tags);
-  free(tag);
+  uint32_t kernel = tag->namesake.kernel;
+  if (!--tag->namesake.runs) {
+    tdelete(tag, &tags, compare_tags);
+    free(tag);
+  }
   return kernel;
 }
 
@@ -101,8 +115,8 @@ void times_add(const struct kernel_run *run) {
   const char *symbol = untouched_symbol(run->symbol);
   bool is_twin = symbol != run->symbol;
   pthread_mutex_lock(&lock);
-  struct timing *timing = timing_for(&(struct timing){
-      .symbol = symbol, .kernel = take_tag(run->correlation), .shape = run->shape});
+  struct timing *timing = timing_for(
+      &(struct timing){.symbol = symbol, .kernel = take_tag(run, symbol), .shape = run->shape});
   if (timing) {
     timing->launches++;
     timing->warps += run->warps;
@@ -121,8 +135,8 @@ static void write_timing(const struct timing *timing) {
   record_begin("times");
   record_number("id", timing->id);
   record_string("symbol", timing->symbol);
-  if (timing->kernel)
-    record_number("kernel", timing->kernel);
+  if (timing->owner)
+    record_number("kernel", timing->owner);
   record_number("grid_log2", timing->shape.grid_log2);
   record_number("block_threads", timing->shape.block_threads);
   record_number("launches", timing->launches);
@@ -137,8 +151,13 @@ static void write_timing(const struct timing *timing) {
 }
 
 void times_write(void) {
+  activity_warn_of_loss();
   pthread_mutex_lock(&lock);
   for (struct timing *timing = timings; timing; timing = timing->next) {
+    if (!timing->owner) {
+      timing->owner = timing->kernel ? timing->kernel : kernel_of_untagged_times(timing->symbol);
+      timing->has_changed |= timing->owner != 0;
+    }
     if (timing->has_changed)
       write_timing(timing);
     timing->has_changed = false;

@@ -1,34 +1,14 @@
-// The hooks around the watched calls of abi/abi.h. Arguments are found by their position in
-// cudart's prototypes.
-#include "launch/launch.h"
+// The hooks around the watched calls of abi/abi.h.
+#include "backend/simulation.h"
+#include "cupti/activity.h"
+#include "graphs/executables.h"
+#include "hooks/arguments.h"
+#include "hooks/graph_calls.h"
 #include "launch/registry.h"
-#include "launch/twin.h"
 #include "memory/allocations.h"
 #include "session/session.h"
 #include <cuda_runtime_api.h>
 #include <errno.h>
-#include <string.h>
-
-static void *pointer_in(uint64_t argument) {
-  void *pointer = NULL;
-  memcpy((void *)&pointer, &argument, sizeof pointer);
-  return pointer;
-}
-
-// What a call stored through its first argument.
-static uint64_t result_of(const uint64_t *arguments) {
-  return (uintptr_t)*(void **)pointer_in(arguments[0]);
-}
-
-// A dim3 is passed in two registers.
-static struct wt_dim3 dim3_in(const uint64_t *arguments) {
-  return (struct wt_dim3){(unsigned)arguments[0], (unsigned)(arguments[0] >> 32),
-                          (unsigned)arguments[1]};
-}
-
-static struct wt_dim3 from_dim3(dim3 size) {
-  return (struct wt_dim3){size.x, size.y, size.z};
-}
 
 // An array's unused dimensions are given as zero.
 static uint64_t array_bytes(const struct cudaChannelFormatDesc *format, struct cudaExtent extent) {
@@ -71,7 +51,7 @@ static void note_allocation(struct site *site, enum wt_call call, const uint64_t
     break;
   }
   if (bytes)
-    allocations_add(site, kind, result_of(arguments), bytes);
+    allocations_add(site, kind, (uintptr_t)result_of(arguments), bytes);
 }
 
 // With an array on either side the width is in its elements, whose size the call does not give.
@@ -80,23 +60,14 @@ static void note_copy_3d(struct site *site, const struct cudaMemcpy3DParms *copy
              copy->srcArray || copy->dstArray ? 0 : extent_bytes(&copy->extent));
 }
 
-static void note_extended_launch(struct site *site, const cudaLaunchConfig_t *config,
-                                 const void *stub) {
-  launch_note_uncounted(stub, from_dim3(config->gridDim), from_dim3(config->blockDim),
-                        config->stream, site);
-}
-
 static void note_success(struct site *site, enum wt_call call, const uint64_t *arguments) {
   switch (call) {
-  case WT_CALL_COOPERATIVE_LAUNCH:
-    launch_note_uncounted(pointer_in(arguments[0]), dim3_in(arguments + 1), dim3_in(arguments + 3),
-                          pointer_in(arguments[7]), site);
+  case WT_CALL_GET_KERNEL:
+    registry_add_handle(pointer_in(arguments[1]), result_of(arguments));
     break;
-  case WT_CALL_EXTENDED_LAUNCH:
-    note_extended_launch(site, pointer_in(arguments[0]), pointer_in(arguments[1]));
-    break;
-  case WT_CALL_GRAPH_LAUNCH:
-    site_count(site, USE_GRAPH_LAUNCH, 0, 0);
+  case WT_CALL_RESET:
+    if (session_has_cuda())
+      slots_release_lost();
     break;
   case WT_CALL_MALLOC:
   case WT_CALL_MALLOC_ASYNC:
@@ -135,14 +106,24 @@ static void preload(const void *stub) {
     twin_preload(kernel);
 }
 
+// Takes what the reset would lose. Other devices' kernels are not waited for.
+static void prepare_for_reset(void) {
+  if (simulator)
+    simulator->run_queued(); // Untouched kernels have no slot to wait for, but may go wrong too.
+  CUdevice device = driver_current_device();
+  CUstreamCaptureMode mode = driver_relax_capture();
+  executables_remove_on(device);
+  session_lock();
+  slots_drain_device(device);
+  session_unlock();
+  activity_flush(true);
+  driver_restore_capture(mode);
+}
+
 // Frees are noted beforehand: afterwards another thread may already have been given the address.
-void wt_before_call(struct wt_call_site *site, uint32_t call, const uint64_t *arguments) {
-  if (!session_start() ||
-      (call != WT_CALL_CONFIGURE && call != WT_CALL_FREE && call != WT_CALL_RESET))
-    return;
-  int program_errno = errno;
+static void note_beforehand(struct wt_call_site *site, uint32_t call, const uint64_t *arguments) {
   if (call == WT_CALL_RESET && session_has_cuda())
-    session_collect();
+    prepare_for_reset();
   session_lock();
   if (call == WT_CALL_CONFIGURE)
     site_configure_launch(site);
@@ -151,6 +132,16 @@ void wt_before_call(struct wt_call_site *site, uint32_t call, const uint64_t *ar
   else
     allocations_reset();
   session_unlock();
+}
+
+void wt_before_call(struct wt_call_site *site, uint32_t call, const uint64_t *arguments) {
+  if (!session_start())
+    return;
+  int program_errno = errno;
+  if (call == WT_CALL_CONFIGURE || call == WT_CALL_FREE || call == WT_CALL_RESET)
+    note_beforehand(site, call, arguments);
+  else if (is_graph_call(call))
+    graph_call_begin((enum wt_call)call, arguments);
   errno = program_errno;
 }
 
@@ -159,7 +150,9 @@ void wt_after_call(struct wt_call_site *site, uint32_t call, const uint64_t *arg
   if (!session_start())
     return;
   int program_errno = errno;
-  if (!status && call == WT_CALL_PRELOAD) {
+  if (is_graph_call(call)) {
+    graph_call_end(site, (enum wt_call)call, arguments, status);
+  } else if (!status && call == WT_CALL_PRELOAD) {
     preload(pointer_in(arguments[1]));
   } else if (!status) {
     session_lock();

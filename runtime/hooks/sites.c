@@ -12,6 +12,7 @@ enum { MOST_NESTED_LAUNCHES = 8 };
 // A copy of a wt_call_site, which outlives a library that is unloaded.
 struct site {
   char *file;
+  char *path;
   char *text;
   uint32_t line;
   struct use *uses;
@@ -31,7 +32,8 @@ struct site *site_of_call(struct wt_call_site *call) {
     struct site *site = calloc(1, sizeof *site);
     if (!site)
       return &unknown_site;
-    *site = (struct site){strdup(call->file), strdup(call->text), call->line, NULL};
+    *site = (struct site){strdup(call->file), call->has_path ? strdup(call->path) : NULL,
+                          strdup(call->text), call->line, NULL};
     call->state = site;
   }
   return call->state;
@@ -95,6 +97,8 @@ static void write_use(const struct use *use) {
   record_string("kind", kinds[use->kind]);
   if (use->site->file) {
     record_string("file", use->site->file);
+    if (use->site->path)
+      record_string("path", use->site->path);
     record_number("line", use->site->line);
     record_string("text", use->site->text);
   }

@@ -9,8 +9,8 @@
 enum use_kind {
   USE_LAUNCH,        // The detail is the kernel's id, or 0 if the plugin never saw it.
   USE_FAILED_LAUNCH, // Likewise.
-  USE_GRAPH_LAUNCH,
-  USE_ALLOCATION, // The detail is a memory_kind.
+  USE_GRAPH_LAUNCH,  // Of a graph that may run kernels which the runtime does not know.
+  USE_ALLOCATION,    // The detail is a memory_kind.
   USE_FREE,
   USE_COPY, // The detail is a cudaMemcpyKind.
 };

@@ -2,17 +2,28 @@
 
 #include "launch/registry.h"
 #include "profile/writer.h"
+#include "session/session.h"
 #include "session/settings.h"
+#include <search.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const char *const skip_reasons[SKIP_COUNT] = {
     [SKIP_FILTERED] = "left out by --kernel",
-    [SKIP_CAPTURED] = "captured into a graph",
-    [SKIP_LAUNCH_CALL] = "launched cooperatively or through cudaLaunchKernelEx",
+    [SKIP_CAPTURED] =
+        "put in a conditional node, or in a graph that was not seen to be instantiated",
+    [SKIP_GRAPH_NODES] = "its graph has allocation or conditional nodes, so it cannot be copied",
+    [SKIP_GRAPH_ON_DEVICE] = "its graph can be launched or updated from the device",
+    [SKIP_GRAPH_REFUSED] = "the driver refused a copy of its graph",
+    [SKIP_GRAPH_CHANGED] = "its graph was changed in a way that the copy with twins cannot follow",
+    [SKIP_GRAPH_UNWATCHED] = "the program can change its graph, which without CUPTI may go unseen",
+    [SKIP_GRAPH_ELSEWHERE] = "its graph was instantiated on one device and launched on another",
     [SKIP_NO_TWIN] = "its device code was built without the plugin",
     [SKIP_OTHER_TABLE] = "its code differs between devices, or is of another version of warptally",
     [SKIP_NO_ROOM] = "its parameters leave no room for the counters' address",
     [SKIP_REGISTERS] = "the probes need too many registers for this block; add __launch_bounds__",
+    [SKIP_NOT_RESIDENT] =
+        "with probes, the blocks of its cooperative grid would not all fit at once",
     [SKIP_REFUSED] = "the driver refused to launch its twin",
     [SKIP_NO_SLOT] = "no memory was free for its counters",
     [SKIP_UNFINISHED] = "it never finished: a kernel faulted, or the program ended first",
@@ -20,11 +31,34 @@ static const char *const skip_reasons[SKIP_COUNT] = {
 };
 
 static struct kernel *launched;
+static void *first_by_symbol; // Of the launched kernels, loaded or not.
 
-struct kernel *kernel_for_launch(const void *stub) {
-  struct kernel *kernel = registry_find(stub);
+static int compare_symbols(const void *a, const void *b) {
+  return strcmp(((const struct kernel *)a)->symbol, ((const struct kernel *)b)->symbol);
+}
+
+static void meet_namesakes(struct kernel *kernel) {
+  struct kernel **first = (struct kernel **)tsearch(kernel, &first_by_symbol, compare_symbols);
+  if (!first || *first == kernel)
+    return;
+  kernel->shares_symbol = (*first)->shares_symbol = true;
+  (*first)->owns_untagged_times = (*first)->has_run_untagged;
+}
+
+uint32_t kernel_of_untagged_times(const char *symbol) {
+  const struct kernel key = {.symbol = (char *)symbol};
+  struct kernel **first = (struct kernel **)tfind(&key, &first_by_symbol, compare_symbols);
+  return first && (*first)->owns_untagged_times ? (*first)->id : 0;
+}
+
+struct kernel *kernel_for_launch(const void *key) {
+  struct kernel *kernel = registry_find(key);
   if (!kernel || kernel->id)
     return kernel;
+  kernel->symbol = strdup(kernel->entry->symbol);
+  if (!kernel->symbol)
+    return NULL;
+  meet_namesakes(kernel);
   kernel->id = launched ? launched->id + 1 : 1;
   kernel->is_selected = settings_select_kernel(kernel->entry->name);
   kernel->next_launched = launched;
@@ -38,20 +72,30 @@ struct kernel *kernel_for_launch(const void *stub) {
   return kernel;
 }
 
-struct group *kernel_group(struct kernel *kernel, struct shape shape) {
-  for (struct group *known = kernel->groups; known; known = known->next)
-    if (shape_key(known->shape) == shape_key(shape))
-      return known;
-  struct group *group = calloc(1, sizeof *group);
-  if (group) {
-    *group = (struct group){.next = kernel->groups, .kernel = kernel, .shape = shape};
-    kernel->groups = group;
-  }
-  return group;
+static int compare_shapes(const void *a, const void *b) {
+  uint64_t left = shape_key(*(const struct shape *)a);
+  uint64_t right = shape_key(*(const struct shape *)b);
+  return (left > right) - (left < right);
 }
 
-void kernel_skip(struct kernel *kernel, enum skip reason) {
-  kernel->skipped[reason]++;
+struct group *kernel_group(struct kernel *kernel, struct shape shape) {
+  if (kernel->latest_group && !compare_shapes(kernel->latest_group, &shape))
+    return kernel->latest_group;
+  struct group **known = (struct group **)tfind(&shape, &kernel->groups_by_shape, compare_shapes);
+  if (known)
+    return kernel->latest_group = *known;
+  struct group *group = malloc(sizeof *group);
+  if (!group)
+    return NULL;
+  *group = (struct group){.shape = shape, .next = kernel->groups, .kernel = kernel};
+  if (tsearch(group, &kernel->groups_by_shape, compare_shapes))
+    return kernel->latest_group = kernel->groups = group;
+  free(group);
+  return NULL;
+}
+
+void kernel_skip(struct kernel *kernel, enum skip reason, uint64_t launches) {
+  kernel->skipped[reason] += launches;
   kernel->has_new_skips = true;
 }
 
@@ -73,17 +117,17 @@ static void write_new_examples(struct kernel *kernel, const struct wt_example *e
   }
 }
 
-void group_add_slot(struct group *group, void *slot, uint64_t weight, uint64_t warps) {
+void group_add_slot(struct group *group, void *slot, struct sample sample) {
   struct kernel *kernel = group->kernel;
   if (!group->values)
     group->values = calloc(kernel->table.header.values + 1, sizeof *group->values);
   if (!group->values) {
-    kernel_skip(kernel, SKIP_NO_SLOT);
+    kernel_skip(kernel, SKIP_NO_SLOT, sample.launches);
     return;
   }
-  table_add_slot(&kernel->table, slot, weight, group->values);
-  group->counted++;
-  group->counted_warps += weight * warps;
+  table_add_slot(&kernel->table, slot, sample.weight, group->values);
+  group->counted += sample.launches;
+  group->counted_warps += sample.weight * sample.warps;
   group->has_changed = true;
   write_new_examples(kernel, slot);
 }
@@ -121,6 +165,14 @@ static void write_skips(const struct kernel *kernel) {
   }
 }
 
+uint64_t kernels_count_launches(void) {
+  uint64_t launches = 0;
+  for (const struct kernel *kernel = launched; kernel; kernel = kernel->next_launched)
+    for (const struct group *group = kernel->groups; group; group = group->next)
+      launches += group->launches;
+  return launches;
+}
+
 void kernels_write(void) {
   for (struct kernel *kernel = launched; kernel; kernel = kernel->next_launched) {
     for (struct group *group = kernel->groups; group; group = group->next) {
@@ -128,6 +180,10 @@ void kernels_write(void) {
         write_group(group);
       group->has_changed = false;
     }
+    // Until the program ends, the graph may yet be instantiated.
+    if (kernel->is_in_graph && !kernel->is_in_executable && !kernel->skipped[SKIP_CAPTURED] &&
+        !session_has_cuda())
+      kernel_skip(kernel, SKIP_CAPTURED, 1);
     if (kernel->has_new_skips)
       write_skips(kernel);
     kernel->has_new_skips = false;

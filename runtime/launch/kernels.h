@@ -10,11 +10,17 @@ enum skip {
   SKIP_NONE,
   SKIP_FILTERED,
   SKIP_CAPTURED,
-  SKIP_LAUNCH_CALL,
+  SKIP_GRAPH_NODES,
+  SKIP_GRAPH_ON_DEVICE,
+  SKIP_GRAPH_REFUSED,
+  SKIP_GRAPH_CHANGED,
+  SKIP_GRAPH_UNWATCHED,
+  SKIP_GRAPH_ELSEWHERE,
   SKIP_NO_TWIN,
   SKIP_OTHER_TABLE,
   SKIP_NO_ROOM,
   SKIP_REGISTERS,
+  SKIP_NOT_RESIDENT,
   SKIP_REFUSED,
   SKIP_NO_SLOT,
   SKIP_UNFINISHED,
@@ -23,11 +29,15 @@ enum skip {
 };
 
 struct group {
+  struct shape shape; // First, as the key that groups are found by.
   struct group *next;
   struct kernel *kernel;
-  struct shape shape;
   uint64_t launches;
   uint64_t warps;
+  // Launches by calls are sampled apart from the replays of graphs that hold such launches.
+  uint64_t calls;
+  uint64_t replays;
+  struct graph_part *part; // Only while a graph's kernels are being sorted into parts.
   // Of the launches whose counts have arrived; warps and values are weighted.
   uint64_t counted;
   uint64_t counted_warps;
@@ -41,32 +51,59 @@ struct group {
 };
 
 struct kernel {
-  const void *stub; // First, as the key that kernels are found by.
+  const void *stub;   // First, as the key that kernels are found by.
+  const void *handle; // Its cudaKernel_t, if the program has asked for that.
   struct kernel *next_launched;
+  struct kernel *next_namesake; // Among the loaded kernels.
   const struct wt_module *module;
   const struct wt_kernel_entry *entry; // Null, like `module`, once the code is unloaded.
   uint32_t id;                         // From 1, given at the first launch.
+  char *symbol;                        // From then on too.
   bool is_selected;
-  _Atomic bool shares_symbol; // With a static kernel of another file.
-  struct table table;         // Its bytes are null until a twin has been found.
+  _Atomic bool shares_symbol; // With a static kernel of another file, or with an unloaded one.
+  bool owns_untagged_times;   // It ran before it had a namesake, and has one that ran.
+  bool has_run_untagged;
+  bool is_in_graph;
+  bool is_in_executable;
+  struct table table; // Its bytes are null until a twin has been found.
   bool *has_example;
   struct twin *twins;
   struct group *groups;
+  struct group *latest_group;
+  void *groups_by_shape;
   uint64_t skipped[SKIP_COUNT];
   bool has_new_skips;
 };
 
-// Null for a kernel of a file that was built without the plugin. The first call for a kernel
-// describes it in the profile.
-struct kernel *kernel_for_launch(const void *stub);
+// Takes a stub or a cudaKernel_t. Null for a kernel of a file that was built without the plugin.
+// The first call for a kernel describes it in the profile.
+struct kernel *kernel_for_launch(const void *key);
+
+// Call for each launch. Returns whether its time must be tagged, to tell it from a namesake's.
+static inline bool kernel_needs_tag(struct kernel *kernel) {
+  bool shares_symbol = kernel->shares_symbol;
+  kernel->has_run_untagged |= !shares_symbol;
+  return shares_symbol;
+}
+
+// The id of the kernel that this symbol's untagged times belong to, if that needs saying; or 0.
+uint32_t kernel_of_untagged_times(const char *symbol);
 
 // Null if memory has run out.
 struct group *kernel_group(struct kernel *kernel, struct shape shape);
 
-void kernel_skip(struct kernel *kernel, enum skip reason);
+void kernel_skip(struct kernel *kernel, enum skip reason, uint64_t launches);
 
-// Adds the slot of a finished launch that had `warps` warps and stands for `weight` launches.
-void group_add_slot(struct group *group, void *slot, uint64_t weight, uint64_t warps);
+// The launches that write one slot: one, or those of a group in one replay of a graph.
+struct sample {
+  uint64_t launches;
+  uint64_t warps;
+  uint64_t weight; // How many times as many they stand for; zero if no twin ran.
+};
+
+void group_add_slot(struct group *group, void *slot, struct sample sample);
+
+uint64_t kernels_count_launches(void);
 
 // Writes what has changed since the last time.
 void kernels_write(void);

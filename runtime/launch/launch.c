@@ -1,37 +1,17 @@
 #include "launch/launch.h"
 
 #include "backend/simulation.h"
-#include "cupti/activity.h"
+#include "cupti/callbacks.h"
+#include "graphs/lines.h"
 #include "launch/sampling.h"
-#include "launch/slots.h"
 #include "launch/twin.h"
 #include "session/session.h"
 #include "session/settings.h"
 #include <errno.h>
 #include <stdlib.h>
 
-struct launch {
-  // What the program asked for.
-  const void *stub;
-  struct wt_dim3 grid;
-  struct wt_dim3 block;
-  void **arguments;
-  uint64_t shared_bytes;
-  CUstream stream;
-  struct site *site;
-  // What the runtime made of it.
-  struct kernel *kernel;
-  struct group *group; // Null if the launch is only being captured.
-  enum skip skip;
-  CUfunction twin;
-  struct slot *slot; // Set if the twin is to run.
-};
-
-static bool is_capturing(CUstream stream) {
-  CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
-  CUresult error = session_has_cuda() ? driver.cuStreamIsCapturing(stream, &status) : CUDA_SUCCESS;
-  return error == CUDA_ERROR_STREAM_CAPTURE_IMPLICIT ||
-         (!error && status != CU_STREAM_CAPTURE_STATUS_NONE);
+static uint64_t warps_in(const struct launch *launch) {
+  return warps_of(launch->geometry.grid, launch->geometry.block);
 }
 
 // The CPU executor checks launches that are not counted too, and its findings quote the source that
@@ -40,28 +20,41 @@ static void load_source(struct kernel *kernel) {
   CUstreamCaptureMode mode = driver_relax_capture();
   struct twin *twin = twin_find(kernel);
   if (twin)
-    twin_prepare(twin, kernel, 0);
+    twin_load(twin, kernel);
   driver_restore_capture(mode);
+}
+
+static bool is_captured(const struct launch *launch) {
+  CUresult error = CUDA_SUCCESS;
+  bool is_capturing = session_has_cuda() && driver_is_capturing(launch->stream, &error);
+  if (error != CUDA_ERROR_INVALID_CONTEXT || !launch->kernel)
+    return is_capturing;
+  // This is the thread's first CUDA call, and finding a kernel gives it its context.
+  CUstreamCaptureMode mode = driver_relax_capture();
+  twin_find(launch->kernel);
+  driver_restore_capture(mode);
+  return driver_is_capturing(launch->stream, &error);
 }
 
 // Gives the launch its kernel, and its place in a group.
 static void enrol(struct launch *launch) {
-  launch->kernel = kernel_for_launch(launch->stub);
-  if (!launch->kernel)
+  struct kernel *kernel = launch->kernel = kernel_for_launch(launch->key);
+  if (kernel && simulator && !kernel->twins && session_has_cuda())
+    load_source(kernel);
+  launch->is_captured = is_captured(launch);
+  if (!kernel || launch->is_captured)
     return;
-  if (simulator && !launch->kernel->twins && session_has_cuda())
-    load_source(launch->kernel);
-  if (is_capturing(launch->stream)) {
-    launch->skip = SKIP_CAPTURED;
+  struct group *group = launch->group =
+      kernel_group(kernel, shape_of(launch->geometry.grid, launch->geometry.block));
+  if (!group)
     return;
-  }
-  launch->group = kernel_group(launch->kernel, shape_of(launch->grid, launch->block));
-  if (launch->group) {
-    launch->group->launches++;
-    launch->group->warps += warps_of(launch->grid, launch->block);
-    // On the CPU the call lasts as long as the kernel, and the program may end meanwhile.
-    launch->group->has_changed |= simulator != NULL;
-  }
+  group->calls++;
+  group->launches++;
+  group->warps += warps_in(launch);
+  // On the CPU the call lasts as long as the kernel, and the program may end meanwhile.
+  group->has_changed |= simulator != NULL;
+  if (kernel_needs_tag(kernel))
+    launch->tag = (struct namesake){kernel->symbol, group->shape, kernel->id, 1};
 }
 
 // How many launches this one stands for, or 0 if it is not to be counted.
@@ -71,24 +64,18 @@ static uint64_t weigh(struct launch *launch) {
     launch->skip = SKIP_FILTERED;
     return 0;
   }
-  uint64_t seed = settings.seed * 0x9e3779b97f4a7c15U + ((uint64_t)launch->kernel->id << 40);
-  return settings.exact ? 1 : sampling_weight(seed + shape_key(group->shape), group->launches);
+  uint64_t seed = sampling_seed(settings.seed) + ((uint64_t)launch->kernel->id << 40);
+  return settings.exact ? 1 : sampling_weight(seed + shape_key(group->shape), group->calls);
 }
 
 static enum skip reserve_twin(struct launch *launch, struct twin *twin, uint64_t weight) {
-  // The driver takes the size in 32 bits.
-  if (!twin || launch->shared_bytes > INT32_MAX)
-    return SKIP_REFUSED;
-  enum skip problem = twin_prepare(twin, launch->kernel, launch->group->shape.block_threads);
+  enum skip problem = twin ? twin_prepare(twin, launch->kernel, &launch->geometry) : SKIP_REFUSED;
   if (problem)
     return problem;
-  launch->slot = slot_acquire(twin->context, launch->group);
-  if (!launch->slot)
-    return SKIP_NO_SLOT;
-  launch->slot->weight = weight;
-  launch->slot->warps = warps_of(launch->grid, launch->block);
   launch->twin = twin->probed;
-  return SKIP_NONE;
+  launch->slot =
+      slot_acquire(twin->context, launch->group, (struct sample){1, warps_in(launch), weight});
+  return launch->slot ? SKIP_NONE : SKIP_NO_SLOT;
 }
 
 static void choose(struct launch *launch) {
@@ -102,32 +89,36 @@ static void choose(struct launch *launch) {
   }
   CUstreamCaptureMode mode = driver_relax_capture();
   struct twin *twin = twin_find(launch->kernel);
-  if (twin && !group->is_described)
-    twin_describe(twin, group, launch->shared_bytes);
+  if (twin)
+    twin_describe(twin, group, &launch->geometry);
   group->is_described = true;
   if (weight)
     launch->skip = reserve_twin(launch, twin, weight);
   driver_restore_capture(mode);
 }
 
-static bool queue_twin(const struct launch *launch) {
-  uint32_t count = launch->kernel->table.header.parameters;
-  void **arguments =
-      count && !launch->arguments ? NULL : (void **)calloc(count + 1, sizeof(void *));
+static enum skip queue_twin(const struct launch *launch) {
+  void **arguments = twin_arguments(launch->kernel, launch->arguments, &launch->slot->device);
   if (!arguments)
-    return false;
-  for (uint32_t i = 0; i < count; i++)
-    arguments[i] = launch->arguments[i];
-  arguments[count] = &launch->slot->device;
-  CUresult error =
-      driver.cuLaunchKernel(launch->twin, launch->grid.x, launch->grid.y, launch->grid.z,
-                            launch->block.x, launch->block.y, launch->block.z,
-                            (unsigned)launch->shared_bytes, launch->stream, arguments, NULL);
+    return SKIP_REFUSED;
+  const struct geometry *geometry = &launch->geometry;
+  const CUlaunchConfig config = {.gridDimX = geometry->grid.x,
+                                 .gridDimY = geometry->grid.y,
+                                 .gridDimZ = geometry->grid.z,
+                                 .blockDimX = geometry->block.x,
+                                 .blockDimY = geometry->block.y,
+                                 .blockDimZ = geometry->block.z,
+                                 .sharedMemBytes = (unsigned)geometry->shared_bytes,
+                                 .hStream = launch->stream,
+                                 .attrs = launch->attributes,
+                                 .numAttrs = launch->attribute_count};
+  CUresult error = driver.cuLaunchKernelEx(&config, launch->twin, arguments, NULL);
   free((void *)arguments);
-  return !error;
+  if (error == CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE)
+    return SKIP_NOT_RESIDENT;
+  return error ? SKIP_REFUSED : SKIP_NONE;
 }
 
-// Returns whether the twin is on its way. If not, nothing has happened that the program can see.
 static bool launch_twin(struct launch *launch) {
   struct slot *slot = launch->slot;
   if (slot_clear(slot, launch->stream)) {
@@ -135,78 +126,58 @@ static bool launch_twin(struct launch *launch) {
     slot_cancel(slot);
     return false;
   }
-  bool launched = queue_twin(launch);
-  if (!launched) {
-    // The slot is being cleared, so it comes back the usual way, and counts for nothing.
-    launch->skip = SKIP_REFUSED;
-    slot->weight = 0;
-  }
+  launch->skip = queue_twin(launch);
+  if (launch->skip) // The slot is being cleared, so it comes back the usual way.
+    slot->sample.weight = 0;
   slot_copy_back(slot, launch->stream);
-  return launched;
+  return !launch->skip;
+}
+
+bool launch_begin(struct launch *launch) {
+  launch->program_errno = errno;
+  session_lock();
+  launch->site =
+      launch->may_be_configured ? site_of_launch(launch->call) : site_of_call(launch->call);
+  enrol(launch);
+  if (launch->group)
+    choose(launch);
+  session_unlock();
+  if (launch->tag.runs)
+    callbacks_tag_launches(&launch->tag, 1);
+  return launch->slot && launch_twin(launch);
 }
 
 static void conclude(const struct launch *launch, int status) {
+  struct group *group = launch->group;
+  uint32_t id = launch->kernel ? launch->kernel->id : 0;
   if (launch->slot)
     slot_await(launch->slot);
-  if (launch->group) {
-    launch->group->has_changed = true;
+  if (group) {
+    group->has_changed = true;
     if (status) {
-      launch->group->launches--;
-      launch->group->warps -= warps_of(launch->grid, launch->block);
+      group->calls--;
+      group->launches--;
+      group->warps -= warps_in(launch);
     }
   }
   if (status) {
-    site_count(launch->site, USE_FAILED_LAUNCH, launch->kernel ? launch->kernel->id : 0, 0);
-    return;
+    site_count(launch->site, USE_FAILED_LAUNCH, id, 0);
+  } else if (launch->is_captured) {
+    lines_note_capture(launch->stream, launch->kernel, launch->site);
+  } else {
+    if (launch->skip)
+      kernel_skip(launch->kernel, launch->skip, 1);
+    site_count(launch->site, USE_LAUNCH, id, 0);
   }
-  if (launch->skip)
-    kernel_skip(launch->kernel, launch->skip);
-  if (launch->skip != SKIP_CAPTURED)
-    site_count(launch->site, USE_LAUNCH, launch->kernel ? launch->kernel->id : 0, 0);
 }
 
-void launch_note_uncounted(const void *stub, struct wt_dim3 grid, struct wt_dim3 block,
-                           void *stream, struct site *site) {
-  struct launch launch = {
-      .stub = stub, .grid = grid, .block = block, .stream = stream, .site = site};
-  enrol(&launch);
-  if (launch.group)
-    launch.skip = SKIP_LAUNCH_CALL;
-  conclude(&launch, 0);
-}
-
-int wt_launch_kernel(const void *stub, struct wt_dim3 grid, struct wt_dim3 block, void **arguments,
-                     uint64_t shared_bytes, void *stream, wt_launch_function *launch_untouched,
-                     struct wt_call_site *site, int per_thread_stream) {
-  if (!session_start())
-    return launch_untouched(stub, grid, block, arguments, shared_bytes, stream);
-  int program_errno = errno;
-  struct launch launch = {.stub = stub,
-                          .grid = grid,
-                          .block = block,
-                          .arguments = arguments,
-                          .shared_bytes = shared_bytes,
-                          .stream = !stream && per_thread_stream ? CU_STREAM_PER_THREAD : stream};
+int launch_end(struct launch *launch, int status) {
+  if (launch->tag.runs)
+    callbacks_tag_launches(NULL, 0);
   session_lock();
-  launch.site = site_of_launch(site);
-  enrol(&launch);
-  if (launch.group)
-    choose(&launch);
-  bool needs_tag = launch.group && launch.kernel->shares_symbol;
-  session_unlock();
-
-  if (needs_tag)
-    activity_tag_launches(launch.kernel->id);
-  int status = 0;
-  if (!launch.slot || !launch_twin(&launch))
-    status = launch_untouched(stub, grid, block, arguments, shared_bytes, stream);
-  if (needs_tag)
-    activity_tag_launches(0);
-
-  session_lock();
-  conclude(&launch, status);
+  conclude(launch, status);
   session_unlock();
   session_after_call();
-  errno = program_errno;
+  errno = launch->program_errno;
   return status;
 }

@@ -1,11 +1,37 @@
-// The hook on cudaLaunchKernel is wt_launch_kernel, in abi/abi.h.
+// One launch of one kernel, by any of cudart's calls: its twin or the untouched kernel.
 #ifndef WARPTALLY_LAUNCH_LAUNCH_H
 #define WARPTALLY_LAUNCH_LAUNCH_H
 
+#include "cupti/times.h"
 #include "hooks/sites.h"
+#include "launch/slots.h"
 
-// Records a launch by a call that has no twin to offer. Call with the session locked.
-void launch_note_uncounted(const void *stub, struct wt_dim3 grid, struct wt_dim3 block,
-                           void *stream, struct site *site);
+struct launch {
+  // What the program asked for.
+  const void *key; // A stub or a cudaKernel_t.
+  struct geometry geometry;
+  void **arguments;
+  CUstream stream;
+  CUlaunchAttribute *attributes;
+  unsigned attribute_count;
+  struct wt_call_site *call;
+  bool may_be_configured; // By <<<...>>>, whose line it then takes.
+  // What the runtime made of it.
+  int program_errno;
+  struct site *site;
+  struct kernel *kernel;
+  struct group *group;
+  bool is_captured;
+  enum skip skip;
+  CUfunction twin;
+  struct slot *slot;   // Set if the twin is to run.
+  struct namesake tag; // Its `runs` are zero unless one is needed.
+};
+
+// Returns whether the twin is on its way. If not, nothing has happened that the program can see,
+// and the caller makes the program's own call. Call both without the lock.
+bool launch_begin(struct launch *launch);
+// Returns `status`.
+int launch_end(struct launch *launch, int status);
 
 #endif

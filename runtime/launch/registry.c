@@ -11,11 +11,18 @@
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static void *kernels_by_stub;
-static void *kernels_by_symbol;
+static void *kernels_by_handle;
+static void *kernels_by_symbol; // The first of each list of namesakes.
 
 static int compare_stubs(const void *a, const void *b) {
   uintptr_t left = (uintptr_t)((const struct kernel *)a)->stub;
   uintptr_t right = (uintptr_t)((const struct kernel *)b)->stub;
+  return (left > right) - (left < right);
+}
+
+static int compare_handles(const void *a, const void *b) {
+  uintptr_t left = (uintptr_t)((const struct kernel *)a)->handle;
+  uintptr_t right = (uintptr_t)((const struct kernel *)b)->handle;
   return (left > right) - (left < right);
 }
 
@@ -44,16 +51,31 @@ static void add_kernel(const struct wt_module *module, const struct wt_kernel_en
     return;
   }
   struct kernel **namesake = (struct kernel **)tsearch(kernel, &kernels_by_symbol, compare_symbols);
-  if (namesake && *namesake != kernel)
-    kernel->shares_symbol = (*namesake)->shares_symbol = true;
+  if (!namesake || *namesake == kernel)
+    return;
+  kernel->shares_symbol = (*namesake)->shares_symbol = true;
+  kernel->next_namesake = *namesake;
+  *namesake = kernel;
+}
+
+static void remove_symbol(struct kernel *kernel) {
+  struct kernel **link = (struct kernel **)tfind(kernel, &kernels_by_symbol, compare_symbols);
+  if (link && *link == kernel && !kernel->next_namesake) {
+    tdelete(kernel, &kernels_by_symbol, compare_symbols);
+    return;
+  }
+  while (link && *link && *link != kernel)
+    link = &(*link)->next_namesake;
+  if (link && *link)
+    *link = kernel->next_namesake;
 }
 
 // Launched kernels stay in memory, for their counts.
 static void remove_kernel(struct kernel *kernel) {
   tdelete(kernel, &kernels_by_stub, compare_stubs);
-  struct kernel **named = (struct kernel **)tfind(kernel, &kernels_by_symbol, compare_symbols);
-  if (named && *named == kernel)
-    tdelete(kernel, &kernels_by_symbol, compare_symbols);
+  if (kernel->handle)
+    tdelete(kernel, &kernels_by_handle, compare_handles);
+  remove_symbol(kernel);
   kernel->module = NULL;
   kernel->entry = NULL;
   if (!kernel->id)
@@ -91,11 +113,40 @@ void wt_unregister_module(const struct wt_module *module) {
   pthread_mutex_unlock(&lock);
 }
 
-struct kernel *registry_find(const void *stub) {
+static struct kernel *find_by_handle(const void *handle) {
+  const struct kernel key = {.handle = handle};
+  struct kernel **found = (struct kernel **)tfind(&key, &kernels_by_handle, compare_handles);
+  return found ? *found : NULL;
+}
+
+struct kernel *registry_find(const void *key) {
   pthread_mutex_lock(&lock);
-  struct kernel *kernel = find_kernel(stub);
+  struct kernel *kernel = find_kernel(key);
+  if (!kernel && kernels_by_handle)
+    kernel = find_by_handle(key);
   pthread_mutex_unlock(&lock);
   return kernel;
+}
+
+struct kernel *registry_find_named(const char *symbol, size_t index) {
+  const struct kernel key = {.entry = &(struct wt_kernel_entry){.symbol = symbol}};
+  pthread_mutex_lock(&lock);
+  struct kernel **first = (struct kernel **)tfind(&key, &kernels_by_symbol, compare_symbols);
+  struct kernel *kernel = first ? *first : NULL;
+  for (; kernel && index; index--)
+    kernel = kernel->next_namesake;
+  pthread_mutex_unlock(&lock);
+  return kernel;
+}
+
+void registry_add_handle(const void *stub, const void *handle) {
+  pthread_mutex_lock(&lock);
+  struct kernel *kernel = find_kernel(stub);
+  if (kernel && !kernel->handle && !find_by_handle(handle)) {
+    kernel->handle = handle;
+    tsearch(kernel, &kernels_by_handle, compare_handles);
+  }
+  pthread_mutex_unlock(&lock);
 }
 
 static void take_lock(void) {

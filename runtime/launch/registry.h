@@ -7,7 +7,12 @@
 
 #include "launch/kernels.h"
 
-// Null for a kernel of a file that was built without the plugin.
-struct kernel *registry_find(const void *stub);
+// Takes a stub or a cudaKernel_t. Null for a kernel of a file that was built without the plugin.
+struct kernel *registry_find(const void *key);
+// One of the kernels that have this symbol; null past the last.
+struct kernel *registry_find_named(const char *symbol, size_t index);
+
+// Notes what cudaGetKernel gave for a stub.
+void registry_add_handle(const void *stub, const void *handle);
 
 #endif

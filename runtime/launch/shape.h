@@ -3,6 +3,15 @@
 #define WARPTALLY_LAUNCH_SHAPE_H
 
 #include "abi/abi.h"
+#include <stdbool.h>
+
+// What one launch asks of the device.
+struct geometry {
+  struct wt_dim3 grid;
+  struct wt_dim3 block;
+  uint64_t shared_bytes;
+  bool is_cooperative;
+};
 
 struct shape {
   uint32_t grid_log2; // Of the number of blocks, rounded down.

@@ -15,9 +15,15 @@
 
 enum {
   CHUNK_BYTES = 2 << 20, // The driver's page size, so that no chunk adjoins the program's buffers.
-  POOL_BYTES = 32 << 20,
+  POOL_BYTES = 24 << 20,
   SIZE_CLASSES = 64,
   POLL_NS = 50000,
+};
+
+struct chunk {
+  struct chunk *next;
+  char *host;
+  size_t bytes;
 };
 
 struct slot_pool {
@@ -26,9 +32,11 @@ struct slot_pool {
   struct slot *free[SIZE_CLASSES];
   struct slot *in_flight; // Oldest first.
   struct slot **in_flight_end;
-  // What is left of the newest chunk.
+  size_t slots_out; // In flight, or with a launch that is being queued.
+  bool has_size[SIZE_CLASSES];
+  struct chunk *chunks; // Newest first.
+  // Of the newest chunk.
   CUdeviceptr device;
-  char *host;
   size_t room;
   size_t total_bytes;
   bool is_stalled; // A wait ran out, and nothing has arrived since.
@@ -47,24 +55,31 @@ static _Atomic uint64_t *arrival_mark(const struct slot *slot) {
 
 // The host side is mapped here and only registered, because a reset unmaps what the driver
 // allocates.
+static bool map_chunk(struct chunk *chunk, CUdeviceptr *device) {
+  chunk->host =
+      mmap(NULL, chunk->bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (chunk->host == MAP_FAILED)
+    return false;
+  if (!driver.cuMemAlloc(device, chunk->bytes)) {
+    if (!driver.cuMemHostRegister(chunk->host, chunk->bytes, 0))
+      return true;
+    driver.cuMemFree(*device);
+  }
+  munmap(chunk->host, chunk->bytes);
+  return false;
+}
+
 static bool add_chunk(struct slot_pool *pool, size_t bytes) {
-  if (pool->total_bytes && pool->total_bytes + bytes > POOL_BYTES)
-    return false;
-  char *host = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (host == MAP_FAILED)
-    return false;
+  struct chunk *chunk = malloc(sizeof *chunk);
   CUdeviceptr device = 0;
-  if (driver.cuMemAlloc(&device, bytes)) {
-    munmap(host, bytes);
+  if (chunk)
+    *chunk = (struct chunk){.next = pool->chunks, .bytes = bytes};
+  if (!chunk || !map_chunk(chunk, &device)) {
+    free(chunk);
     return false;
   }
-  if (driver.cuMemHostRegister(host, bytes, 0)) {
-    driver.cuMemFree(device);
-    munmap(host, bytes);
-    return false;
-  }
+  pool->chunks = chunk;
   pool->device = device;
-  pool->host = host;
   pool->room = bytes;
   pool->total_bytes += bytes;
   return true;
@@ -79,15 +94,19 @@ static struct slot *take_free(struct slot_pool *pool, unsigned size_log2) {
 
 static struct slot *carve(struct slot_pool *pool, unsigned size_log2) {
   size_t bytes = (size_t)1 << size_log2;
-  if (pool->room < bytes && !add_chunk(pool, bytes > CHUNK_BYTES ? bytes : CHUNK_BYTES))
+  size_t chunk_bytes = bytes > CHUNK_BYTES ? bytes : CHUNK_BYTES;
+  // The first slot of a size may pass the limit, since smaller ones may have used up the pool.
+  bool may_grow = pool->total_bytes + chunk_bytes <= POOL_BYTES || !pool->has_size[size_log2];
+  if (pool->room < bytes && (!may_grow || !add_chunk(pool, chunk_bytes)))
     return NULL;
+  pool->has_size[size_log2] = true;
   struct slot *slot = calloc(1, sizeof *slot);
   if (!slot)
     return NULL;
   pool->room -= bytes;
   *slot = (struct slot){.pool = pool,
                         .device = pool->device + pool->room,
-                        .host = pool->host + pool->room,
+                        .host = pool->chunks->host + pool->room,
                         .size_log2 = size_log2};
   return slot;
 }
@@ -113,8 +132,9 @@ static bool harvest(struct slot_pool *pool, bool thorough) {
       continue;
     }
     *link = slot->next;
-    if (slot->weight)
-      group_add_slot(slot->group, slot->host, slot->weight, slot->warps);
+    pool->slots_out--;
+    if (slot->sample.weight)
+      group_add_slot(slot->group, slot->host, slot->sample);
     slot->next = pool->free[slot->size_log2];
     pool->free[slot->size_log2] = slot;
     pool->is_stalled = false;
@@ -157,7 +177,7 @@ static struct slot_pool *pool_of(struct context *context) {
   return pool;
 }
 
-struct slot *slot_acquire(struct context *context, struct group *group) {
+struct slot *slot_acquire(struct context *context, struct group *group, struct sample sample) {
   struct slot_pool *pool = pool_of(context);
   if (!pool)
     return NULL;
@@ -173,7 +193,9 @@ struct slot *slot_acquire(struct context *context, struct group *group) {
     slot = take_larger(pool, size_log2);
   pool->is_stalled = !slot;
   if (slot) {
+    pool->slots_out++;
     slot->group = group;
+    slot->sample = sample;
     atomic_store(arrival_mark(slot), 1);
   }
   return slot;
@@ -190,7 +212,7 @@ void slot_copy_back(const struct slot *slot, CUstream stream) {
 }
 
 void slot_cancel(struct slot *slot) {
-  slot->weight = 0;
+  slot->sample.weight = 0;
   atomic_store(arrival_mark(slot), 0);
 }
 
@@ -210,19 +232,49 @@ static void give_up(struct slot_pool *pool) {
   while (pool->in_flight) {
     struct slot *lost = pool->in_flight;
     pool->in_flight = lost->next;
-    if (lost->weight)
-      kernel_skip(lost->group->kernel, SKIP_UNFINISHED);
+    pool->slots_out--;
+    if (lost->sample.weight)
+      kernel_skip(lost->group->kernel, SKIP_UNFINISHED, lost->sample.launches);
     free(lost);
   }
   pool->in_flight_end = &pool->in_flight;
 }
 
-void slots_drain(void) {
-  for (struct slot_pool *pool = pools; pool; pool = pool->next) {
-    while (pool->in_flight && wait_for_arrival(pool, DRAIN_PATIENCE_NS)) {
-    }
-    give_up(pool);
+static void drain(struct slot_pool *pool) {
+  while (pool->in_flight && wait_for_arrival(pool, DRAIN_PATIENCE_NS)) {
   }
+  give_up(pool);
+}
+
+void slots_drain(void) {
+  for (struct slot_pool *pool = pools; pool; pool = pool->next)
+    drain(pool);
+}
+
+void slots_drain_device(CUdevice device) {
+  for (struct slot_pool *pool = pools; pool; pool = pool->next)
+    if (pool->context->device == device)
+      drain(pool);
+}
+
+// The pool itself stays, because another thread may be waiting in it.
+static void release(struct slot_pool *pool) {
+  for (unsigned size_log2 = 0; size_log2 < SIZE_CLASSES; size_log2++)
+    while (pool->free[size_log2])
+      free(take_free(pool, size_log2));
+  while (pool->chunks) {
+    struct chunk *chunk = pool->chunks;
+    pool->chunks = chunk->next;
+    munmap(chunk->host, chunk->bytes);
+    free(chunk);
+  }
+  pool->room = 0;
+}
+
+void slots_release_lost(void) {
+  for (struct slot_pool *pool = pools; pool; pool = pool->next)
+    if (pool->chunks && !pool->slots_out && !context_exists(pool->context))
+      release(pool);
 }
 
 void slots_abandon(void) {

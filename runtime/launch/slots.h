@@ -15,14 +15,13 @@ struct slot {
   CUdeviceptr device;
   char *host;
   unsigned size_log2;
-  // Of the launch that has it.
+  // Of the launches that have it.
   struct group *group;
-  uint64_t weight; // Zero if no twin ran after all.
-  uint64_t warps;
+  struct sample sample;
 };
 
 // Null if there is no memory. When all slots are in flight it waits a while, without the lock.
-struct slot *slot_acquire(struct context *context, struct group *group);
+struct slot *slot_acquire(struct context *context, struct group *group, struct sample sample);
 
 // These three need no lock. The first two queue the work before and after a twin's launch; if the
 // copy fails, the slot never arrives. A slot that nothing was queued for is cancelled.
@@ -37,7 +36,10 @@ void slot_await(struct slot *slot);
 void slots_harvest(void);
 // Waits for all slots, for as long as they keep arriving, and gives up on the rest.
 void slots_drain(void);
-// The same without waiting, and without any call to the driver.
+// The same for one device that is about to be reset, and what then frees its slots' host memory.
+void slots_drain_device(CUdevice device);
+void slots_release_lost(void);
+// Gives up on all slots without waiting, and without any call to the driver.
 void slots_abandon(void);
 
 #endif

@@ -1,5 +1,6 @@
 #include "launch/twin.h"
 
+#include "launch/registry.h"
 #include "profile/writer.h"
 #include <inttypes.h>
 #include <search.h>
@@ -62,12 +63,32 @@ struct twin *twin_find(struct kernel *kernel) {
   return twin;
 }
 
-void twin_describe(const struct twin *twin, struct group *group, uint64_t shared_bytes) {
-  uint32_t threads = group->shape.block_threads;
+struct kernel *kernel_of_function(CUfunction function) {
+  const char *symbol = NULL;
+  if (!function || driver.cuFuncGetName(&symbol, function))
+    return NULL;
+  const struct kernel *kernel = NULL;
+  for (size_t i = 0; (kernel = registry_find_named(symbol, i)); i++)
+    if (look_up(kernel->module, kernel->stub) == function)
+      return kernel_for_launch(kernel->stub);
+  return NULL;
+}
+
+// How many blocks one SM holds at once; zero if unknown.
+static int resident_blocks(CUfunction function, const struct geometry *geometry) {
   int blocks = 0;
-  if (driver.cuOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, twin->untouched, (int)threads,
-                                                         shared_bytes))
-    blocks = 0;
+  return driver.cuOccupancyMaxActiveBlocksPerMultiprocessor(
+             &blocks, function, (int)volume_of(geometry->block), geometry->shared_bytes)
+             ? 0
+             : blocks;
+}
+
+void twin_describe(const struct twin *twin, struct group *group, const struct geometry *geometry) {
+  if (group->is_described)
+    return;
+  group->is_described = true;
+  uint32_t threads = group->shape.block_threads;
+  int blocks = resident_blocks(twin->untouched, geometry);
   group->registers = attribute_of(twin->untouched, CU_FUNC_ATTRIBUTE_NUM_REGS);
   group->active_warps = blocks * (int)((threads + WT_WARP_SIZE - 1) / WT_WARP_SIZE);
   group->max_warps = twin->context->max_warps;
@@ -156,6 +177,7 @@ static bool mirror_attributes(const struct twin *twin) {
       CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH,
       CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT,
       CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH,
+      CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE,
   };
   for (size_t i = 0; i < sizeof settable / sizeof *settable; i++) {
     int wanted = attribute_of(twin->untouched, settable[i]);
@@ -170,16 +192,45 @@ static bool can_run(CUfunction function, uint32_t block_threads) {
   return block_threads <= (uint32_t)attribute_of(function, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
 }
 
-enum skip twin_prepare(struct twin *twin, struct kernel *kernel, uint32_t block_threads) {
+static bool is_resident(const struct twin *twin, CUfunction function,
+                        const struct geometry *geometry) {
+  return volume_of(geometry->grid) <=
+         (uint64_t)resident_blocks(function, geometry) * (uint64_t)twin->context->multiprocessors;
+}
+
+enum skip twin_load(struct twin *twin, struct kernel *kernel) {
   if (!twin->probed && !twin->problem) {
     if (!may_look_up_twin(kernel, twin->untouched))
       return SKIP_NO_TWIN;
     twin->problem = load_twin(twin, kernel);
   }
-  if (twin->problem)
-    return twin->problem;
-  // A twin may need fewer registers than its kernel, and must not succeed where that would fail.
+  return twin->problem;
+}
+
+// A twin may need fewer registers than its kernel, and must not succeed where that would fail.
+enum skip twin_prepare(struct twin *twin, struct kernel *kernel, const struct geometry *geometry) {
+  // The driver takes the size in 32 bits.
+  enum skip problem = geometry->shared_bytes > INT32_MAX ? SKIP_REFUSED : twin_load(twin, kernel);
+  if (problem)
+    return problem;
+  uint32_t block_threads = (uint32_t)volume_of(geometry->block);
   if (!can_run(twin->untouched, block_threads) || !can_run(twin->probed, block_threads))
     return SKIP_REGISTERS;
-  return mirror_attributes(twin) ? SKIP_NONE : SKIP_REFUSED;
+  if (!mirror_attributes(twin))
+    return SKIP_REFUSED;
+  if (geometry->is_cooperative &&
+      (!is_resident(twin, twin->untouched, geometry) || !is_resident(twin, twin->probed, geometry)))
+    return SKIP_NOT_RESIDENT;
+  return SKIP_NONE;
+}
+
+void **twin_arguments(const struct kernel *kernel, void *const *arguments, CUdeviceptr *slot) {
+  uint32_t count = kernel->table.header.parameters;
+  void **all = count && !arguments ? NULL : (void **)calloc(count + 1, sizeof(void *));
+  if (!all)
+    return NULL;
+  for (uint32_t i = 0; i < count; i++)
+    all[i] = arguments[i];
+  all[count] = slot;
+  return all;
 }

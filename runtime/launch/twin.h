@@ -21,10 +21,19 @@ struct twin *twin_find(struct kernel *kernel);
 // them beforehand. This does the same for the twin. It needs no lock.
 void twin_preload(const struct kernel *kernel);
 
-// Notes the untouched kernel's registers and occupancy in the group.
-void twin_describe(const struct twin *twin, struct group *group, uint64_t shared_bytes);
+// The kernel that is this function in the calling thread's context, as kernel_for_launch gives it.
+struct kernel *kernel_of_function(CUfunction function);
 
-// Readies `probed` to behave as the untouched kernel would with this block size, or says why not.
-enum skip twin_prepare(struct twin *twin, struct kernel *kernel, uint32_t block_threads);
+// Notes the untouched kernel's registers and occupancy in the group, the first time.
+void twin_describe(const struct twin *twin, struct group *group, const struct geometry *geometry);
+
+// Loads `probed` and its table, or says why not.
+enum skip twin_load(struct twin *twin, struct kernel *kernel);
+// Also readies it to behave as the untouched kernel would in such a launch.
+enum skip twin_prepare(struct twin *twin, struct kernel *kernel, const struct geometry *geometry);
+
+// A loaded twin's arguments: the kernel's, and then the slot. The caller frees them. Null on
+// failure. It needs no lock.
+void **twin_arguments(const struct kernel *kernel, void *const *arguments, CUdeviceptr *slot);
 
 #endif

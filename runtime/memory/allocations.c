@@ -1,6 +1,6 @@
 #include "memory/allocations.h"
 
-#include "backend/driver.h"
+#include "backend/context.h"
 #include "profile/writer.h"
 #include "session/session.h"
 #include <search.h>
@@ -11,7 +11,7 @@ struct allocation {
   uint64_t address;
   uint64_t span; // Of addresses; an array has only its handle.
   uint64_t bytes;
-  uint64_t context;
+  CUdevice device;
   unsigned long long buffer; // The driver's id, which is never reused; zero if it has none.
   struct use *use;
   LIST_ENTRY(allocation) link;
@@ -22,6 +22,9 @@ static LIST_HEAD(allocation_list, allocation) live;
 static struct {
   uint64_t held_bytes;
   uint64_t peak_bytes;
+  uint64_t held_on[MOST_DEVICES];
+  uint64_t peak_on[MOST_DEVICES];
+  size_t devices; // One more than the last that has held anything.
   uint64_t unseen_frees;
   bool has_changed;
 } totals;
@@ -50,8 +53,10 @@ static void release(struct allocation *allocation) {
   use->live_count--;
   use->live_bytes -= allocation->bytes;
   use->has_changed = true;
-  if (use->detail != MEMORY_PINNED)
+  if (use->detail != MEMORY_PINNED) {
     totals.held_bytes -= allocation->bytes;
+    totals.held_on[allocation->device] -= allocation->bytes;
+  }
   tdelete(allocation, &by_address, compare_addresses);
   LIST_REMOVE(allocation, link);
   free(allocation);
@@ -61,6 +66,17 @@ static void release_unseen(struct allocation *allocation) {
   totals.unseen_frees++;
   totals.has_changed = true;
   release(allocation);
+}
+
+static void hold(size_t device, uint64_t bytes) {
+  totals.held_bytes += bytes;
+  if (totals.held_bytes > totals.peak_bytes)
+    totals.peak_bytes = totals.held_bytes;
+  totals.held_on[device] += bytes;
+  if (totals.held_on[device] > totals.peak_on[device])
+    totals.peak_on[device] = totals.held_on[device];
+  if (device >= totals.devices)
+    totals.devices = device + 1;
 }
 
 void allocations_add(struct site *site, enum memory_kind kind, uint64_t address, uint64_t bytes) {
@@ -78,15 +94,14 @@ void allocations_add(struct site *site, enum memory_kind kind, uint64_t address,
   }
   LIST_INSERT_HEAD(&live, allocation, link);
   if (session_has_cuda()) {
-    allocation->context = driver_context_id(driver_current_context());
+    allocation->device = driver_current_device() % MOST_DEVICES;
+    describe_device(allocation->device);
     allocation->buffer = kind == MEMORY_ARRAY ? 0 : buffer_at(address);
   }
   use->live_count++;
   use->live_bytes += bytes;
   if (kind != MEMORY_PINNED)
-    totals.held_bytes += bytes;
-  if (totals.held_bytes > totals.peak_bytes)
-    totals.peak_bytes = totals.held_bytes;
+    hold((size_t)allocation->device, bytes);
   totals.has_changed = true;
 }
 
@@ -101,11 +116,11 @@ void allocations_free(struct site *site, uint64_t address) {
 void allocations_reset(void) {
   // At exit there is no telling the device, and no memory outlives that anyway.
   bool is_exiting = !session_has_cuda();
-  uint64_t context = is_exiting ? 0 : driver_context_id(driver_current_context());
+  CUdevice device = is_exiting ? 0 : driver_current_device();
   for (struct allocation *next = LIST_FIRST(&live); next;) {
     struct allocation *allocation = next;
     next = LIST_NEXT(allocation, link);
-    if (is_exiting || allocation->context == context)
+    if (is_exiting || allocation->device == device)
       release(allocation);
   }
 }
@@ -126,6 +141,8 @@ void allocations_write(void) {
   totals.has_changed = false;
   record_begin("memory");
   record_number("peak_bytes", totals.peak_bytes);
+  if (totals.devices > 1)
+    record_numbers("device_peaks", totals.peak_on, totals.devices);
   record_number("unseen_frees", totals.unseen_frees);
   record_end();
 }

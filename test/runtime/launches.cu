@@ -27,14 +27,16 @@ int main() {
   kernel<2><<<1, 32, 100000>>>(nullptr);
 
   cudaStreamBeginCapture(nullptr, cudaStreamCaptureModeGlobal);
-  // CHECK: kernel<3> 0 0 at [] ["captured into a graph"]
+  // CHECK: kernel<3> 0 0 at [] ["put in a conditional node, or in a graph that was not seen
   kernel<3><<<1, 32>>>(nullptr);
   cudaStreamEndCapture(nullptr, nullptr);
 
   float *nowhere = nullptr;
   void *arguments[] = {static_cast<void *>(&nowhere)};
-  // CHECK: kernel<4> 1 0 at [[[#@LINE+1]]] ["launched cooperatively
-  cudaLaunchCooperativeKernel(kernel<4>, 2, 32, arguments);
+  // The device holds 32 blocks of a kernel, and 16 of a twin.
+  for (int blocks : {16, 17})
+    // CHECK: kernel<4> 2 1 at [[[#@LINE+1]]] ["with probes, the blocks of its cooperative grid
+    cudaLaunchCooperativeKernel(kernel<4>, blocks, 32, arguments);
   // CHECK: kernel<5> 1 1 at [[[#@LINE+1]]] []
   cudaLaunchKernel(kernel<5>, 2, 32, arguments);
 

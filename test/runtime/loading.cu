@@ -1,10 +1,11 @@
 // A library with kernels is loaded by one thread while another makes the first CUDA call, and its
-// counts outlive it.
+// counts outlive it. Loaded again, its kernel is reported as the same, with both times.
 // RUN: %fake_cc -shared -fPIC -DLIBRARY %s -o %t.so
 // RUN: %fake_cc -rdynamic %s -o %t
 // RUN: %fake timeout 30 warptally run --quiet -o %t.profile -- %t %t.so
 // RUN: %report %t.profile | FileCheck %s
-// CHECK: in_library {{.*}} 1 1 24
+// CHECK: in_library 6.00 us{{.*}} 2 2 24
+// CHECK-NOT: in_library
 
 #include <atomic>
 #include <dlfcn.h>
@@ -38,6 +39,9 @@ int main(int /*argc*/, char **argv) {
     std::this_thread::yield();
   cudaFree(nullptr);
   loader.join();
+  reinterpret_cast<void (*)()>(dlsym(library, "launch"))();
+  dlclose(library);
+  library = dlopen(argv[1], RTLD_NOW);
   reinterpret_cast<void (*)()>(dlsym(library, "launch"))();
   return dlclose(library);
 }

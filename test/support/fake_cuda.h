@@ -3,7 +3,9 @@
 // each of its counters to the number of warps. Everything happens at once, and device memory is
 // host memory.
 //
-// FAKE_CUDA lists what should go wrong, and `log` there prints each launch on stdout.
+// It has several devices, and aborts if a launch mixes their functions or memory. FAKE_CUDA lists
+// what should go wrong; `log` there prints each launch on stdout, and with `late` the last device
+// makes its copies only when the program waits for it.
 #ifndef WARPTALLY_TEST_FAKE_CUDA_H
 #define WARPTALLY_TEST_FAKE_CUDA_H
 
@@ -11,13 +13,28 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+enum { FAKE_DEVICES = 3 };
+
+// A kernel on one device.
 struct fake_function {
   const void *handle;
   const char *symbol;
   const char *image; // The cubin.
   int max_dynamic_shared;
+  int device;
 };
 
+// A device's context, which gets a new id at each reset.
+struct fake_context {
+  unsigned long long id;
+};
+
+extern struct fake_context fake_contexts[FAKE_DEVICES];
+extern _Thread_local int fake_device;
+
+// Whether the driver gave out this address in the calling thread's context.
+bool fake_is_driver_memory(const void *address);
+void fake_make_late_copies(void);
 bool fake_has(const char *option);
 bool fake_is_twin(const struct fake_function *function);
 // Returns whether the launch was valid.

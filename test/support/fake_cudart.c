@@ -7,10 +7,11 @@
 
 enum { MOST = 256 };
 
-static struct fake_function functions[MOST];
+static struct fake_function functions[MOST * FAKE_DEVICES];
 static size_t function_count;
 static void *buffers[MOST];
-static size_t buffer_count;
+static int buffer_devices[MOST];
+static _Atomic size_t buffer_count;
 static bool is_capturing;
 static _Thread_local cudaError_t last_error;
 static _Thread_local struct configuration {
@@ -26,7 +27,7 @@ static cudaError_t fail(cudaError_t error) {
 
 static struct fake_function *find_function(const void *handle) {
   for (size_t i = 0; i < function_count; i++)
-    if (functions[i].handle == handle)
+    if (functions[i].handle == handle && functions[i].device == fake_device)
       return &functions[i];
   return NULL;
 }
@@ -48,11 +49,18 @@ void *__cudaRegisterFatBinary(const char *const *wrapper) {
 }
 
 void __cudaRegisterFatBinaryEnd(void) {}
-void __cudaUnregisterFatBinary(void) {}
 void __cudaRegisterVar(void) {}
 
+void __cudaUnregisterFatBinary(const char *image) {
+  for (size_t i = 0; i < function_count; i++)
+    if (functions[i].image == image)
+      functions[i].handle = NULL;
+}
+
 void __cudaRegisterFunction(const char *image, const void *handle, const char *symbol) {
-  functions[function_count++] = (struct fake_function){handle, symbol, image, 48 << 10};
+  symbol = strdup(symbol); // CUPTI's records outlive a library.
+  for (int device = 0; device < FAKE_DEVICES; device++)
+    functions[function_count++] = (struct fake_function){handle, symbol, image, 48 << 10, device};
 }
 
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes, void *stream) {
@@ -111,7 +119,9 @@ cudaError_t cudaGetLastError(void) {
 cudaError_t cudaMalloc(void **devPtr, size_t size) {
   if (fake_has("no-device") || size > 1U << 30)
     return fail(cudaErrorMemoryAllocation);
-  *devPtr = buffers[buffer_count++] = malloc(size);
+  size_t index = buffer_count++;
+  buffer_devices[index] = fake_device;
+  *devPtr = buffers[index] = malloc(size);
   return cudaSuccess;
 }
 
@@ -134,6 +144,25 @@ cudaError_t cudaFree(void *devPtr) {
   if (id)
     buffers[id - 1] = NULL;
   free(devPtr);
+  return cudaSuccess;
+}
+
+cudaError_t cudaSetDevice(int device) {
+  fake_device = device;
+  return cudaSuccess;
+}
+
+cudaError_t cudaDeviceSynchronize(void) {
+  if (fake_device == FAKE_DEVICES - 1)
+    fake_make_late_copies();
+  return cudaSuccess;
+}
+
+cudaError_t cudaDeviceReset(void) {
+  for (size_t i = 0; i < buffer_count; i++)
+    if (buffers[i] && buffer_devices[i] == fake_device)
+      cudaFree(buffers[i]);
+  fake_contexts[fake_device].id += FAKE_DEVICES;
   return cudaSuccess;
 }
 

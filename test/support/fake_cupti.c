@@ -1,47 +1,77 @@
-// The CUPTI of fake_cuda.h. Each record is delivered at once, from inside its launch.
+// The CUPTI of fake_cuda.h. A buffer is delivered when it is full or flushed, to whoever has
+// registered last.
 #include "fake_cuda.h"
 
 #include <cupti.h>
+#include <pthread.h>
 
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static CUpti_BuffersCallbackRequestFunc request_buffer;
 static CUpti_BuffersCallbackCompleteFunc complete_buffer;
+static CUpti_CallbackFunc subscribed;
+static bool sees_launches;
+static _Atomic uint32_t last_correlation;
+static uint8_t *held;
+static size_t held_bytes;
+static size_t filled;
+
+static void deliver(void) {
+  if (held)
+    complete_buffer(NULL, 0, held, held_bytes, filled);
+  held = NULL;
+  filled = 0;
+}
+
+static void add_record(CUpti_ActivityKernel10 record) {
+  pthread_mutex_lock(&lock);
+  if (filled + sizeof record > held_bytes)
+    deliver();
+  if (!held && request_buffer)
+    request_buffer(&held, &held_bytes, &(size_t){0});
+  if (held) {
+    *(CUpti_ActivityKernel10 *)(held + filled) = record;
+    filled += sizeof record;
+  }
+  pthread_mutex_unlock(&lock);
+}
 
 void fake_record_activity(const char *symbol, struct wt_dim3 grid, struct wt_dim3 block,
                           unsigned ns) {
-  uint8_t *buffer = NULL;
-  size_t size = 0;
-  size_t most_records = 0;
-  if (request_buffer)
-    request_buffer(&buffer, &size, &most_records);
-  if (!buffer)
-    return;
-  *(CUpti_ActivityKernel10 *)buffer =
-      (CUpti_ActivityKernel10){.kind = CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL,
-                               .name = symbol,
-                               .start = 1,
-                               .end = 1 + ns,
-                               .gridX = (int)grid.x,
-                               .gridY = (int)grid.y,
-                               .gridZ = (int)grid.z,
-                               .blockX = (int)block.x,
-                               .blockY = (int)block.y,
-                               .blockZ = (int)block.z};
-  complete_buffer(NULL, 0, buffer, size, sizeof(CUpti_ActivityKernel10));
+  uint32_t correlation = ++last_correlation;
+  if (subscribed && sees_launches)
+    subscribed(
+        NULL, CUPTI_CB_DOMAIN_DRIVER_API, CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel,
+        &(CUpti_CallbackData){.callbackSite = CUPTI_API_ENTER, .correlationId = correlation});
+  add_record((CUpti_ActivityKernel10){.kind = CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL,
+                                      .name = symbol,
+                                      .correlationId = correlation,
+                                      .start = 1,
+                                      .end = 1 + ns,
+                                      .gridX = (int)grid.x,
+                                      .gridY = (int)grid.y,
+                                      .gridZ = (int)grid.z,
+                                      .blockX = (int)block.x,
+                                      .blockY = (int)block.y,
+                                      .blockZ = (int)block.z});
 }
 
 CUptiResult cuptiActivityGetNextRecord(uint8_t *buffer, size_t validBufferSizeBytes,
                                        CUpti_Activity **record) {
-  if (*record)
+  uint8_t *next = *record ? (uint8_t *)*record + sizeof(CUpti_ActivityKernel10) : buffer;
+  if (next >= buffer + validBufferSizeBytes)
     return CUPTI_ERROR_MAX_LIMIT_REACHED;
-  *record = (CUpti_Activity *)buffer;
+  *record = (CUpti_Activity *)next;
   return CUPTI_SUCCESS;
 }
 
 CUptiResult cuptiSubscribe(CUpti_SubscriberHandle *subscriber, CUpti_CallbackFunc callback,
                            void *userdata) {
   static char handle;
+  if (subscribed || fake_has("busy-cupti"))
+    return CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED;
+  subscribed = callback;
   *subscriber = (CUpti_SubscriberHandle)&handle;
-  return fake_has("busy-cupti") ? CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED : CUPTI_SUCCESS;
+  return CUPTI_SUCCESS;
 }
 
 CUptiResult cuptiActivityRegisterCallbacks(CUpti_BuffersCallbackRequestFunc funcBufferRequested,
@@ -57,11 +87,19 @@ CUptiResult cuptiGetResultString(CUptiResult result, const char **str) {
 }
 
 CUptiResult cuptiUnsubscribe(CUpti_SubscriberHandle subscriber) {
+  subscribed = NULL;
+  sees_launches = false;
   return CUPTI_SUCCESS;
 }
 
 CUptiResult cuptiEnableCallback(uint32_t enable, CUpti_SubscriberHandle subscriber,
                                 CUpti_CallbackDomain domain, CUpti_CallbackId cbid) {
+  sees_launches |= cbid == CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel;
+  return CUPTI_SUCCESS;
+}
+
+CUptiResult cuptiActivitySetAttribute(CUpti_ActivityAttribute attr, size_t *valueSize,
+                                      void *value) {
   return CUPTI_SUCCESS;
 }
 
@@ -70,5 +108,8 @@ CUptiResult cuptiActivityEnable(CUpti_ActivityKind kind) {
 }
 
 CUptiResult cuptiActivityFlushAll(uint32_t flag) {
+  pthread_mutex_lock(&lock);
+  deliver();
+  pthread_mutex_unlock(&lock);
   return CUPTI_SUCCESS;
 }

@@ -6,7 +6,36 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { UNTOUCHED_NS = 1000, TWIN_NS = 3000 };
+enum { UNTOUCHED_NS = 1000, TWIN_NS = 3000, NOT_SUPPORTED = 801 };
+
+struct fake_context fake_contexts[FAKE_DEVICES] = {{1}, {2}, {3}};
+_Thread_local int fake_device;
+
+// The driver's functions for graphs, which the CPU executor tests.
+#define REFUSE(name)                                                                               \
+  int name(void) {                                                                                 \
+    return NOT_SUPPORTED;                                                                          \
+  }
+
+REFUSE(cuFuncGetName)
+REFUSE(cuEventCreate)
+REFUSE(cuEventDestroy_v2)
+REFUSE(cuEventRecord)
+REFUSE(cuStreamWaitEvent)
+REFUSE(cuStreamGetCaptureInfo_v3)
+REFUSE(cuGraphClone)
+REFUSE(cuGraphDestroy)
+REFUSE(cuGraphGetNodes)
+REFUSE(cuGraphNodeGetType)
+REFUSE(cuGraphNodeGetDependencies_v2)
+REFUSE(cuGraphChildGraphNodeGetGraph)
+REFUSE(cuGraphKernelNodeGetParams_v2)
+REFUSE(cuGraphKernelNodeGetAttribute)
+REFUSE(cuGraphInstantiateWithFlags)
+REFUSE(cuGraphExecKernelNodeSetParams_v2)
+REFUSE(cuGraphNodeSetEnabled)
+REFUSE(cuGraphExecDestroy)
+REFUSE(cuGraphLaunch)
 
 bool fake_has(const char *option) {
   const char *options = getenv("FAKE_CUDA");
@@ -42,6 +71,8 @@ static void run_twin(const struct fake_function *twin, uint64_t warps, void **ar
   const struct wt_table_header *table = (const void *)fake_find_global(twin->image, name, &size);
   uint64_t *counters = (uint64_t *)(*(char **)arguments[table->parameters] +
                                     wt_slot_counters_offset(table->examples));
+  if (!fake_is_driver_memory(counters))
+    abort();
   for (uint64_t warp = 0; warp < warps; warp++)
     for (uint32_t i = 0; i < table->counters; i++)
       counters[(table->shards - 1 - warp % table->shards) * table->shard_words + i]++;
@@ -53,6 +84,8 @@ bool fake_launch(const struct fake_function *function, struct wt_dim3 grid, stru
   unsigned threads = block.x * block.y * block.z;
   if (!blocks || !threads || threads > 1024 || shared_bytes > (size_t)function->max_dynamic_shared)
     return false;
+  if (function->device != fake_device)
+    abort();
   if (fake_has("log"))
     printf("%s %s\n", fake_is_capturing() ? "capture" : "launch", function->symbol);
   if (fake_is_capturing())

@@ -6,6 +6,34 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MOST = 1024 };
+
+static struct {
+  const char *start;
+  size_t bytes;
+  unsigned long long context;
+} allocations[MOST];
+static _Atomic size_t allocation_count;
+static struct late_copy {
+  void *to;
+  const void *from;
+  size_t bytes;
+} late_copies[MOST];
+static size_t late_count;
+
+bool fake_is_driver_memory(const void *address) {
+  for (size_t i = 0; i < allocation_count; i++)
+    if ((uintptr_t)address - (uintptr_t)allocations[i].start < allocations[i].bytes)
+      return allocations[i].context == fake_contexts[fake_device].id;
+  return false;
+}
+
+void fake_make_late_copies(void) {
+  for (size_t i = 0; i < late_count; i++)
+    memcpy(late_copies[i].to, late_copies[i].from, late_copies[i].bytes);
+  late_count = 0;
+}
+
 static void *host_pointer(CUdeviceptr address) {
   void *pointer = NULL;
   memcpy((void *)&pointer, &address, sizeof pointer);
@@ -28,16 +56,15 @@ CUresult cuGetErrorName(CUresult error, const char **pStr) {
 }
 
 CUresult cuCtxGetCurrent(CUcontext *pctx) {
-  static char context;
-  return GIVE(pctx, (CUcontext)&context);
+  return GIVE(pctx, (CUcontext)&fake_contexts[fake_device]);
 }
 
 CUresult cuCtxGetId(CUcontext ctx, unsigned long long *ctxId) {
-  return GIVE(ctxId, 1);
+  return GIVE(ctxId, ((struct fake_context *)ctx)->id);
 }
 
 CUresult cuCtxGetDevice(CUdevice *device) {
-  return GIVE(device, 0);
+  return GIVE(device, fake_device);
 }
 
 CUresult cuDeviceGetName(char *name, int len, CUdevice dev) {
@@ -48,6 +75,8 @@ CUresult cuDeviceGetName(char *name, int len, CUdevice dev) {
 CUresult cuDeviceGetAttribute(int *pi, CUdevice_attribute attrib, CUdevice dev) {
   if (attrib == CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR)
     return GIVE(pi, 2048);
+  if (attrib == CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)
+    return GIVE(pi, 2);
   return GIVE(pi, attrib == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR ? 9 : 0);
 }
 
@@ -80,17 +109,15 @@ CUresult cuModuleGetGlobal(CUdeviceptr *dptr, size_t *bytes, CUmodule hmod, cons
 
 CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int *numBlocks, CUfunction func, int blockSize,
                                                      size_t dynamicSMemSize) {
-  return GIVE(numBlocks, 16);
+  return GIVE(numBlocks, fake_is_twin((const struct fake_function *)func) ? 8 : 16);
 }
 
-CUresult cuLaunchKernel(CUfunction f, unsigned gridDimX, unsigned gridDimY, unsigned gridDimZ,
-                        unsigned blockDimX, unsigned blockDimY, unsigned blockDimZ,
-                        unsigned sharedMemBytes, CUstream hStream, void **kernelParams,
-                        void **extra) {
-  return !fake_has("refuse-twins") && fake_launch((const struct fake_function *)f,
-                                                  (struct wt_dim3){gridDimX, gridDimY, gridDimZ},
-                                                  (struct wt_dim3){blockDimX, blockDimY, blockDimZ},
-                                                  sharedMemBytes, kernelParams)
+CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction f, void **kernelParams,
+                          void **extra) {
+  struct wt_dim3 grid = {config->gridDimX, config->gridDimY, config->gridDimZ};
+  struct wt_dim3 block = {config->blockDimX, config->blockDimY, config->blockDimZ};
+  return !fake_has("refuse-twins") && fake_launch((const struct fake_function *)f, grid, block,
+                                                  config->sharedMemBytes, kernelParams)
              ? CUDA_SUCCESS
              : CUDA_ERROR_INVALID_VALUE;
 }
@@ -98,8 +125,13 @@ CUresult cuLaunchKernel(CUfunction f, unsigned gridDimX, unsigned gridDimY, unsi
 // The memory is dirty, as a device's may be.
 CUresult cuMemAlloc(CUdeviceptr *dptr, size_t bytesize) {
   void *memory = fake_has("no-memory") ? NULL : malloc(bytesize);
-  return memory ? GIVE(dptr, (CUdeviceptr)memset(memory, 0x5a, bytesize))
-                : CUDA_ERROR_OUT_OF_MEMORY;
+  if (!memory)
+    return CUDA_ERROR_OUT_OF_MEMORY;
+  size_t index = allocation_count++;
+  allocations[index].start = memory;
+  allocations[index].bytes = bytesize;
+  allocations[index].context = fake_contexts[fake_device].id;
+  return GIVE(dptr, (CUdeviceptr)memset(memory, 0x5a, bytesize));
 }
 
 CUresult cuMemFree(CUdeviceptr dptr) {
@@ -120,7 +152,9 @@ CUresult cuMemsetD8Async(CUdeviceptr dstDevice, unsigned char uc, size_t N, CUst
 // happen.
 CUresult cuMemcpyDtoHAsync(void *dstHost, CUdeviceptr srcDevice, size_t ByteCount,
                            CUstream hStream) {
-  if (hStream || !fake_has("fault"))
+  if (!hStream && fake_device == FAKE_DEVICES - 1 && fake_has("late"))
+    late_copies[late_count++] = (struct late_copy){dstHost, host_pointer(srcDevice), ByteCount};
+  else if (hStream || !fake_has("fault"))
     memcpy(dstHost, host_pointer(srcDevice), ByteCount);
   return CUDA_SUCCESS;
 }

@@ -1,12 +1,11 @@
 #include "cpu/api/driver.h"
 
-#include "backend/driver.h"
 #include "cpu/api/generated.h"
+#include "cpu/api/launches.h"
 #include "cpu/device/binaries.h"
 #include "cpu/device/capture.h"
 #include "cpu/device/device.h"
 #include "cpu/device/h100.h"
-#include "cpu/device/launch.h"
 #include "cpu/device/memory.h"
 #include "cpu/device/transfer.h"
 #include <stdio.h>
@@ -125,19 +124,19 @@ static cudaError_t lock_for_work(void) {
   return queue_is_calling_host() ? cudaErrorNotPermitted : device.sticky;
 }
 
-static CUresult own_cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y,
-                                   unsigned grid_z, unsigned block_x, unsigned block_y,
-                                   unsigned block_z, unsigned shared_bytes, CUstream stream,
-                                   void **arguments, void **extra) {
-  const struct launch launch = {.key = function,
-                                .grid = {grid_x, grid_y, grid_z},
-                                .block = {block_x, block_y, block_z},
-                                .shared_bytes = shared_bytes,
-                                .arguments = arguments};
+static CUresult own_cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction function,
+                                     void **arguments, void **extra) {
+  const cudaLaunchConfig_t same = {
+      .gridDim = {config->gridDimX, config->gridDimY, config->gridDimZ},
+      .blockDim = {config->blockDimX, config->blockDimY, config->blockDimZ},
+      .dynamicSmemBytes = config->sharedMemBytes,
+      .attrs = (cudaLaunchAttribute *)config->attrs,
+      .numAttrs = config->numAttrs};
   if (extra)
     return CUDA_ERROR_NOT_SUPPORTED;
   cudaError_t error = lock_for_work();
-  CUresult result = unlock_with(error ? error : launch_submit(launch, stream));
+  CUresult result = unlock_with(
+      error ? error : launch_submit(launch_of_config(&same, function, arguments), config->hStream));
   stop_if_stopping();
   return result;
 }
@@ -220,13 +219,8 @@ static CUresult own_cuThreadExchangeStreamCaptureMode(CUstreamCaptureMode *mode)
   return (CUresult)error;
 }
 
-// The literal has the compiler check each function against NVIDIA's prototype.
-#define OWN_FUNCTION(name) {FUNCTION_SYMBOL(name), (void *)(__typeof__(name) *){own_##name}},
-
 void *find_driver_function(const char *symbol) {
-  const struct function_slot functions[] = {DRIVER_FUNCTIONS(OWN_FUNCTION)};
-  for (size_t i = 0; i < sizeof functions / sizeof *functions; i++)
-    if (!strcmp(functions[i].symbol, symbol))
-      return functions[i].member;
-  return NULL;
+  const struct function_slot functions[] = {DRIVER_BASIC_FUNCTIONS(OWN_FUNCTION)};
+  void *found = find_among(functions, sizeof functions / sizeof *functions, symbol);
+  return found ? found : find_graph_function(symbol);
 }

@@ -8,6 +8,7 @@ static _Thread_local struct {
   unsigned rules;
   int program_errno;
   cudaError_t last_error;
+  bool is_runtimes;
 } call;
 
 cudaError_t call_enter(unsigned rules) {
@@ -24,12 +25,17 @@ cudaError_t call_enter(unsigned rules) {
 
 cudaError_t call_leave(cudaError_t error) {
   device_unlock();
-  if (!(call.rules & SERVES_RUNTIME))
+  if (!(call.rules & SERVES_RUNTIME) && !call.is_runtimes)
     stop_if_stopping();
-  if (error && error != cudaErrorNotReady)
+  if (error && error != cudaErrorNotReady && !call.is_runtimes)
     call.last_error = error;
+  call.is_runtimes = false;
   errno = call.program_errno;
   return error;
+}
+
+void call_next_for_runtime(void) {
+  call.is_runtimes = true;
 }
 
 cudaStream_t call_stream(cudaStream_t stream) {

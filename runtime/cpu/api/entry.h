@@ -21,6 +21,8 @@ enum entry_rules {
 // Locks the device. Returns why the call must fail, if it must.
 cudaError_t call_enter(unsigned rules);
 cudaError_t call_leave(cudaError_t error);
+// Makes this thread's next call the runtime's, which leaves the program's last error alone.
+void call_next_for_runtime(void);
 // Puts the default stream that the current call means in place of null.
 cudaStream_t call_stream(cudaStream_t stream);
 

@@ -32,7 +32,7 @@ ENTRY(cudaGraphDestroy, (cudaGraph_t handle), (handle)) {
 }
 
 ENTRY(cudaGraphExecDestroy, (cudaGraphExec_t handle), (handle)) {
-  return destroy_if(executable_find(handle), GRAPH_EXECUTABLE);
+  return destroy_if(executable_find_to_change(handle, true), GRAPH_EXECUTABLE);
 }
 
 // With no array, gives the count. Otherwise `count` is its room, which is filled up with nulls.
@@ -115,9 +115,8 @@ static cudaError_t change_edges(const struct graph *graph, const cudaGraphNode_t
                                 size_t count, bool adds) {
   if (!graph || (count && (!from || !to)))
     return cudaErrorInvalidValue;
+  require_plain_edges(edges, count);
   for (size_t i = 0; i < count; i++) {
-    if (edges && (edges[i].type || edges[i].from_port || edges[i].to_port))
-      stop_unsupported("a graph edge with a port or a type");
     struct node *earlier = node_find(from[i]);
     struct node *later = node_find(to[i]);
     if (!earlier || !later || earlier == later || earlier->graph != graph ||
@@ -149,10 +148,9 @@ ENTRY(cudaGraphInstantiateWithFlags,
       (cudaGraphExec_t * handle, cudaGraph_t model, unsigned long long flags),
       (handle, model, flags)) {
   const struct graph *graph = graph_find(model);
-  if (flags & cudaGraphInstantiateFlagDeviceLaunch)
-    stop_unsupported("a graph that kernels launch");
   if (!handle || !graph ||
       flags & ~(unsigned long long)(cudaGraphInstantiateFlagAutoFreeOnLaunch |
+                                    cudaGraphInstantiateFlagDeviceLaunch |
                                     cudaGraphInstantiateFlagUseNodePriority))
     return cudaErrorInvalidValue;
   struct graph *executable = graph_clone(graph, GRAPH_EXECUTABLE);
@@ -184,7 +182,7 @@ STREAM_ENTRY(cudaGraphInstantiateWithParams,
 ENTRY(cudaGraphExecUpdate,
       (cudaGraphExec_t handle, cudaGraph_t model, cudaGraphExecUpdateResultInfo *outcome),
       (handle, model, outcome)) {
-  struct graph *executable = executable_find(handle);
+  struct graph *executable = executable_find_to_change(handle, false);
   const struct graph *graph = graph_find(model);
   if (!executable || !graph || !outcome)
     return cudaErrorInvalidValue;

@@ -97,14 +97,19 @@ static void apply_attribute(struct launch *launch, const cudaLaunchAttribute *at
   }
 }
 
+struct launch launch_of_config(const cudaLaunchConfig_t *config, const void *kernel,
+                               void **arguments) {
+  struct launch launch =
+      launch_of(kernel, config->gridDim, config->blockDim, arguments, config->dynamicSmemBytes);
+  for (unsigned i = 0; i < config->numAttrs; i++)
+    apply_attribute(&launch, &config->attrs[i]);
+  return launch;
+}
+
 STREAM_ENTRY(cudaLaunchKernelExC,
              (const cudaLaunchConfig_t *config, const void *kernel, void **arguments),
              (config, kernel, arguments)) {
   if (!config || (config->numAttrs && !config->attrs))
     return cudaErrorInvalidValue;
-  struct launch launch =
-      launch_of(kernel, config->gridDim, config->blockDim, arguments, config->dynamicSmemBytes);
-  for (unsigned i = 0; i < config->numAttrs; i++)
-    apply_attribute(&launch, &config->attrs[i]);
-  return launch_submit(launch, call_stream(config->stream));
+  return launch_submit(launch_of_config(config, kernel, arguments), call_stream(config->stream));
 }

@@ -7,4 +7,8 @@
 struct launch launch_of(const void *kernel, dim3 grid, dim3 block, void **arguments,
                         size_t shared_bytes);
 
+// The same with attributes. The configuration is valid.
+struct launch launch_of_config(const cudaLaunchConfig_t *config, const void *kernel,
+                               void **arguments);
+
 #endif

@@ -82,13 +82,15 @@ static cudaError_t change(struct node *node, struct content content) {
     operation_release(content.operation);
     return content.error ? content.error : cudaErrorInvalidValue;
   }
+  if (node->type == cudaGraphNodeTypeKernel) // An attribute, and so no parameter.
+    content.operation->launch.is_cooperative = node->operation->launch.is_cooperative;
   operation_release(node->operation);
   node->operation = content.operation;
   return cudaSuccess;
 }
 
 static struct node *in_executable(cudaGraphExec_t executable, cudaGraphNode_t original) {
-  return node_find_clone(executable_find(executable), original);
+  return node_find_clone(executable_find_to_change(executable, false), original);
 }
 
 // Defines the three calls that every kind of node with parameters has.
@@ -141,6 +143,60 @@ ENTRY(cudaGraphAddChildGraphNode,
   return error;
 }
 
+static struct content of_any(const struct cudaGraphNodeParams *any) {
+  if (!any)
+    return (struct content){.error = cudaErrorInvalidValue};
+  const struct cudaKernelNodeParamsV2 *kernel = &any->kernel;
+  const struct cudaMemsetParamsV2 *fill = &any->memset;
+  switch (any->type) {
+  case cudaGraphNodeTypeKernel:
+    return of_kernel(&(struct cudaKernelNodeParams){kernel->func, kernel->gridDim, kernel->blockDim,
+                                                    kernel->sharedMemBytes, kernel->kernelParams,
+                                                    kernel->extra});
+  case cudaGraphNodeTypeMemcpy:
+    return of_box(&any->memcpy.copyParams);
+  case cudaGraphNodeTypeMemset:
+    return of_fill(&(struct cudaMemsetParams){fill->dst, fill->pitch, fill->value,
+                                              fill->elementSize, fill->width, fill->height});
+  case cudaGraphNodeTypeHost:
+    return of_host(&(struct cudaHostNodeParams){any->host.fn, any->host.userData});
+  case cudaGraphNodeTypeEmpty:
+    return (struct content){.type = cudaGraphNodeTypeEmpty};
+  default:
+    stop_at_call("graph nodes of type %d are not supported on the CPU executor", any->type);
+  }
+}
+
+ENTRY(cudaGraphAddNode,
+      (cudaGraphNode_t * node, cudaGraph_t graph, const cudaGraphNode_t *needs,
+       const cudaGraphEdgeData *edges, size_t count, struct cudaGraphNodeParams *any),
+      (node, graph, needs, edges, count, any)) {
+  require_plain_edges(edges, count);
+  if (any && any->type == cudaGraphNodeTypeGraph && !any->graph.ownership)
+    return cudaGraphAddChildGraphNode_body(node, graph, needs, count, any->graph.graph);
+  return add(node, graph, needs, count, of_any(any));
+}
+
+ENTRY(cudaGraphNodeSetParams, (cudaGraphNode_t node, struct cudaGraphNodeParams *any),
+      (node, any)) {
+  return change(node_find(node), of_any(any));
+}
+
+ENTRY(cudaGraphExecNodeSetParams,
+      (cudaGraphExec_t executable, cudaGraphNode_t node, struct cudaGraphNodeParams *any),
+      (executable, node, any)) {
+  return change(in_executable(executable, node), of_any(any));
+}
+
+ENTRY(cudaGraphExecChildGraphNodeSetParams,
+      (cudaGraphExec_t executable, cudaGraphNode_t handle, cudaGraph_t model),
+      (executable, handle, model)) {
+  const struct node *node = in_executable(executable, handle);
+  struct node *culprit = NULL;
+  return require(node && node->child && graph_find(model) &&
+                 !graph_update(node->child, graph_find(model), &culprit));
+}
+
 ENTRY(cudaGraphChildGraphNodeGetGraph, (cudaGraphNode_t handle, cudaGraph_t *graph),
       (handle, graph)) {
   const struct node *node = node_find(handle);
@@ -190,6 +246,6 @@ ENTRY(cudaGraphNodeSetEnabled,
 ENTRY(cudaGraphNodeGetEnabled,
       (cudaGraphExec_t executable, cudaGraphNode_t handle, unsigned *is_enabled),
       (executable, handle, is_enabled)) {
-  const struct node *node = in_executable(executable, handle);
+  const struct node *node = node_find_clone(executable_find(executable), handle);
   return node ? GIVE(is_enabled, !node->is_disabled) : cudaErrorInvalidValue;
 }

@@ -2,8 +2,8 @@
 
 #include "cpu/api/driver.h"
 #include "cpu/api/entry.h"
+#include "cpu/device/graph.h"
 #include "cpu/device/incidents.h"
-#include "cpu/device/queue.h"
 #include <dlfcn.h>
 #include <link.h>
 
@@ -32,8 +32,15 @@ static void require_own_cudart(const void *function) {
                  "link it again with `warptally cc --cudart=shared`");
 }
 
+static void watch_graphs(void (*notice)(const void *executable, bool is_destroyed)) {
+  device_lock();
+  executables_watch(notice);
+  device_unlock();
+}
+
 EXPORTED const struct simulator wt_simulator = {.version = WT_VERSION,
                                                 .find_driver_function = find_driver_function,
                                                 .run_queued = run_queued,
                                                 .require_own_cudart = require_own_cudart,
+                                                .watch_graphs = watch_graphs,
                                                 .listen = incidents_listen};

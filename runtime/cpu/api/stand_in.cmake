@@ -34,6 +34,7 @@ add_library(wt_cpu_stand_in SHARED
   api/copies.c
   api/device.c
   api/driver.c
+  api/driver_graphs.c
   api/entry.c
   api/events.c
   api/graphs.c
@@ -44,6 +45,7 @@ add_library(wt_cpu_stand_in SHARED
   api/registration.c
   api/simulator.c
   api/streams.c
+  api/user_objects.c
   device/allocations.c
   device/binaries.c
   device/caller.c
@@ -63,6 +65,7 @@ add_library(wt_cpu_stand_in SHARED
   device/stopping.c
   device/streams.c
   device/transfer.c
+  device/user_objects.c
   device/workers.c
   ../session/guest.c
   ../support/cpu_settings.c

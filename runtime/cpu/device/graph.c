@@ -1,10 +1,13 @@
 #include "cpu/device/graph.h"
 
+#include "cpu/device/stopping.h"
+#include "cpu/device/user_objects.h"
 #include <stdlib.h>
 
 static struct map graphs;
 static struct map nodes;
 static uint64_t last_node_id;
+static void (*watcher)(const void *executable, bool is_destroyed);
 
 struct graph *graph_create(enum graph_role role) {
   struct graph *graph = allocate(sizeof *graph);
@@ -29,8 +32,25 @@ void node_set_child(struct node *node, struct graph *child) {
   child->parent = node->graph;
 }
 
+// The graph's earlier references last until its launches have ended.
+static void replace_objects(struct graph *graph, const struct list *objects) {
+  struct list earlier = graph->objects;
+  graph->objects = (struct list){0};
+  EACH(struct user_object, object, *objects) {
+    object->references++;
+    list_add(&graph->objects, object);
+  }
+  const struct graph *top = graph;
+  while (top->parent)
+    top = top->parent;
+  EACH(struct user_object, object, earlier)
+    user_object_release(object, top->last_launch);
+  list_clear(&earlier);
+}
+
 struct graph *graph_clone(const struct graph *graph, enum graph_role role) {
   struct graph *clone = graph_create(role);
+  replace_objects(clone, &graph->objects);
   EACH(struct node, node, graph->nodes) {
     struct node *copy =
         node_add(clone, node->type, operation_retain(node->operation), &(struct list){0});
@@ -63,6 +83,7 @@ void node_destroy(struct node *node) {
 
 void graph_destroy(struct graph *graph) {
   map_remove(&graphs, graph);
+  replace_objects(graph, &(struct list){0});
   EACH(struct node, node, graph->nodes)
     free_node(node);
   list_clear(&graph->nodes);
@@ -89,6 +110,16 @@ struct graph *executable_find(cudaGraphExec_t handle) {
   return graph && graph->role == GRAPH_EXECUTABLE ? graph : NULL;
 }
 
+struct graph *executable_find_to_change(cudaGraphExec_t handle, bool destroys) {
+  if (watcher)
+    watcher(handle, destroys);
+  return executable_find(handle);
+}
+
+void executables_watch(void (*notice)(const void *executable, bool is_destroyed)) {
+  watcher = notice;
+}
+
 struct node *node_find(cudaGraphNode_t handle) {
   return map_get(&nodes, handle);
 }
@@ -106,7 +137,16 @@ struct node *node_find_clone(const struct graph *clone, cudaGraphNode_t original
     return NULL;
   struct node **found = (struct node **)bsearch(
       wanted, (void *)clone->nodes.items, clone->nodes.count, sizeof(void *), compare_original);
-  return found ? *found : NULL;
+  struct node *node = found ? *found : NULL;
+  for (size_t i = 0; !node && wanted->graph->parent && i < clone->nodes.count; i++)
+    node = node_find_clone(((struct node *)clone->nodes.items[i])->child, original);
+  return node;
+}
+
+void require_plain_edges(const cudaGraphEdgeData *edges, size_t count) {
+  for (size_t i = 0; edges && i < count; i++)
+    if (edges[i].type || edges[i].from_port || edges[i].to_port)
+      stop_unsupported("a graph edge with a port or a type");
 }
 
 // Lists the ends and all that they need, each after its own needs. False if there is a cycle. A
@@ -179,14 +219,15 @@ static enum cudaGraphExecUpdateResult match(const struct graph *executable,
   return cudaGraphExecUpdateSuccess;
 }
 
-static void hand_over_operations(const struct graph *graph) {
+static void hand_over_operations(struct graph *executable, const struct graph *graph) {
+  replace_objects(executable, &graph->objects);
   EACH(struct node, node, graph->nodes) {
     struct node *old = node->image;
     operation_retain(node->operation);
     operation_release(old->operation);
     old->operation = node->operation;
     if (node->child)
-      hand_over_operations(node->child);
+      hand_over_operations(old->child, node->child);
   }
 }
 
@@ -195,7 +236,7 @@ enum cudaGraphExecUpdateResult graph_update(struct graph *executable, const stru
   *culprit = NULL;
   enum cudaGraphExecUpdateResult result = match(executable, graph, culprit);
   if (!result)
-    hand_over_operations(graph);
+    hand_over_operations(executable, graph);
   return result;
 }
 

@@ -13,8 +13,9 @@ enum graph_role {
 struct graph {
   enum graph_role role;
   struct graph *parent;
-  struct list nodes; // In the order in which they were added.
-  struct list order; // Once it is sorted: each node after those that it needs.
+  struct list nodes;   // In the order in which they were added.
+  struct list order;   // Once it is sorted: each node after those that it needs.
+  struct list objects; // One entry for each reference to a user object.
   struct work *last_launch;
 };
 
@@ -40,7 +41,11 @@ void graphs_reset(void);
 // Each gives null for a handle that is not valid.
 struct graph *graph_find(cudaGraph_t handle);
 struct graph *executable_find(cudaGraphExec_t handle);
+// The same for one that is about to be changed or destroyed, which the watcher hears of.
+struct graph *executable_find_to_change(cudaGraphExec_t handle, bool destroys);
+void executables_watch(void (*notice)(const void *executable, bool is_destroyed));
 struct node *node_find(cudaGraphNode_t handle);
+// Looks in child graphs too.
 struct node *node_find_clone(const struct graph *clone, cudaGraphNode_t original);
 
 // Takes over the operation's reference.
@@ -48,6 +53,9 @@ struct node *node_add(struct graph *graph, enum cudaGraphNodeType type, struct o
                       const struct list *needs);
 void node_set_child(struct node *node, struct graph *child);
 void node_destroy(struct node *node);
+
+// Stops the run at an edge that has a port or a type.
+void require_plain_edges(const cudaGraphEdgeData *edges, size_t count);
 
 // False if there is a cycle.
 bool graph_sort(struct graph *graph);

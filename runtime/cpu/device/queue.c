@@ -150,15 +150,19 @@ static void run_quick(struct work *work) {
 static void run_kernel(void *context);
 static void run_on_host(void *context);
 
+static void dispatch_host_function(void) {
+  if (lines[LANE_HOST].first && !lines[LANE_HOST].running) {
+    host_deadline_ns = monotonic_ns() + HOST_PATIENCE_NS;
+    workers_run(run_on_host, start_next(LANE_HOST));
+  }
+}
+
 static void dispatch(void) {
   while (lines[LANE_QUICK].first)
     run_quick(start_next(LANE_QUICK));
   if (lines[LANE_KERNEL].first && lines[LANE_KERNEL].running == stalled_kernels)
     workers_run(run_kernel, start_next(LANE_KERNEL));
-  if (lines[LANE_HOST].first && !lines[LANE_HOST].running) {
-    host_deadline_ns = monotonic_ns() + HOST_PATIENCE_NS;
-    workers_run(run_on_host, start_next(LANE_HOST));
-  }
+  dispatch_host_function();
 }
 
 static void set_stalled(struct work *work, bool is_stalled) {
@@ -274,6 +278,16 @@ void queue_submit(struct work *work) {
   work_hold(&goal, options.defers_work ? TAILQ_FIRST(&pending) : work);
   advance(goal);
   work_release(goal);
+}
+
+void queue_start(struct work *work) {
+  if (work->unmet) {
+    work->is_wanted = true;
+    unwanted_count--;
+    return;
+  }
+  want(work);
+  dispatch_host_function();
 }
 
 // Takes over a reference.

@@ -22,6 +22,8 @@ uint64_t work_end_ns(const struct work *work);
 
 // Unless work is deferred, runs this until it is done or can only wait.
 void queue_submit(struct work *work);
+// Has a host function run once all before it is done. The device stays locked meanwhile.
+void queue_start(struct work *work);
 void queue_await(struct work *work);
 // Whether it is done. Deferred work is not at the first of two polls, and runs at the second.
 bool queue_poll(struct work *work, bool *was_polled);

@@ -3,8 +3,13 @@
 #include "cpu/device/collections.h"
 #include "cpu/device/device.h"
 #include "cpu/device/stopping.h"
+#include "support/clock.h"
 #include <fenv.h>
 #include <signal.h>
+#include <stdlib.h>
+
+// Idle workers end, or they would keep a process alive whose own threads have all ended.
+#define IDLE_NS 300000000ULL
 
 struct worker {
   void (*job)(void *context); // Null while it is idle.
@@ -20,14 +25,21 @@ static void *serve(void *argument) {
   // The program may have changed the rounding, or have had denormals flushed.
   fesetenv(FE_DFL_ENV);
   device_lock();
-  for (;;) {
+  while (worker->job) {
     worker->job(worker->context);
     worker->job = NULL;
     worker->next_idle = idle;
     idle = worker;
-    while (!worker->job)
-      device_wait(&worker->has_job, 0);
+    for (uint64_t deadline = monotonic_ns() + IDLE_NS; !worker->job && monotonic_ns() < deadline;)
+      device_wait(&worker->has_job, deadline);
   }
+  struct worker **link = &idle;
+  while (*link != worker)
+    link = &(*link)->next_idle;
+  *link = worker->next_idle;
+  device_unlock();
+  pthread_cond_destroy(&worker->has_job);
+  free(worker);
   return NULL;
 }
 

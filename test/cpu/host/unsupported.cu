@@ -21,7 +21,7 @@ __global__ void idle() {}
 int main(int, char **argv) {
   puts("before");
   cudaTextureObject_t texture = 0;
-  cudaUserObject_t object = nullptr;
+  char **addresses = nullptr;
   cudaLaunchAttribute cluster = {.id = cudaLaunchAttributeClusterDimension};
   cluster.val.clusterDim = {2, 1, 1};
   const cudaLaunchConfig_t config = {2, 1, 0, nullptr, &cluster, 1};
@@ -31,8 +31,8 @@ int main(int, char **argv) {
     cudaCreateTextureObject(&texture, nullptr, nullptr, nullptr);
     break;
   case 'h':
-    // HEADER: unsupported.cu:[[#@LINE+1]]: cudaUserObjectCreate is not supported
-    cudaUserObjectCreate(&object, new int, 1, cudaUserObjectNoDestructorSync);
+    // HEADER: unsupported.cu:[[#@LINE+1]]: cudaMemcpyBatchAsync is not supported
+    cudaMemcpyBatchAsync(addresses, addresses, nullptr, 0, cudaMemcpyAttributes{}, nullptr);
     break;
   case 'd':
     // DRIVER: unsupported.cu:[[#@LINE+1]]: cuInit (the driver API) is not supported

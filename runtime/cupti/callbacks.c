@@ -1,0 +1,90 @@
+#include "cupti/callbacks.h"
+
+#include "cupti/library.h"
+#include <pthread.h>
+
+#define CALL(name) CUPTI_DRIVER_TRACE_CBID_##name
+
+static const CUpti_CallbackId launches[] = {CALL(cuLaunchKernel),
+                                            CALL(cuLaunchKernel_ptsz),
+                                            CALL(cuLaunchKernelEx),
+                                            CALL(cuLaunchKernelEx_ptsz),
+                                            CALL(cuLaunchCooperativeKernel),
+                                            CALL(cuLaunchCooperativeKernel_ptsz),
+                                            CALL(cuGraphLaunch),
+                                            CALL(cuGraphLaunch_ptsz),
+                                            0};
+
+// The first parameter of each is the executable graph.
+static const CUpti_CallbackId graph_changes[] = {
+    CALL(cuGraphExecDestroy),
+    CALL(cuGraphExecUpdate),
+    CALL(cuGraphExecUpdate_v2),
+    CALL(cuGraphNodeSetEnabled),
+    CALL(cuGraphExecNodeSetParams),
+    CALL(cuGraphExecKernelNodeSetParams),
+    CALL(cuGraphExecKernelNodeSetParams_v2),
+    CALL(cuGraphExecMemcpyNodeSetParams),
+    CALL(cuGraphExecMemsetNodeSetParams),
+    CALL(cuGraphExecHostNodeSetParams),
+    CALL(cuGraphExecChildGraphNodeSetParams),
+    CALL(cuGraphExecEventRecordNodeSetEvent),
+    CALL(cuGraphExecEventWaitNodeSetEvent),
+    CALL(cuGraphExecExternalSemaphoresSignalNodeSetParams),
+    CALL(cuGraphExecExternalSemaphoresWaitNodeSetParams),
+    CALL(cuGraphExecBatchMemOpNodeSetParams),
+    0};
+
+static CUpti_SubscriberHandle subscriber;
+static void (*notice_change)(const void *executable, bool is_destroyed);
+static _Thread_local const struct namesake *tags;
+static _Thread_local size_t tag_count;
+
+static bool is_among(CUpti_CallbackId id, const CUpti_CallbackId *ids) {
+  while (*ids && *ids != id)
+    ids++;
+  return *ids;
+}
+
+static void CUPTIAPI see_call(void *unused, CUpti_CallbackDomain domain, CUpti_CallbackId id,
+                              const void *details) {
+  (void)unused;
+  const CUpti_CallbackData *call = details;
+  if (domain != CUPTI_CB_DOMAIN_DRIVER_API || call->callbackSite != CUPTI_API_ENTER)
+    return;
+  if (!is_among(id, launches))
+    notice_change(*(const CUgraphExec *)call->functionParams, id == CALL(cuGraphExecDestroy));
+  else
+    for (size_t i = 0; i < tag_count; i++)
+      times_tag(call->correlationId, &tags[i]);
+}
+
+static void subscribe(void) {
+  if (cupti.is_recording && cupti.cuptiSubscribe(&subscriber, see_call, NULL))
+    subscriber = NULL;
+}
+
+static bool enable(const CUpti_CallbackId *ids) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, subscribe);
+  while (subscriber && *ids &&
+         !cupti.cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_DRIVER_API, *ids))
+    ids++;
+  return !*ids;
+}
+
+static void watch_launches(void) {
+  enable(launches);
+}
+
+void callbacks_tag_launches(const struct namesake *namesakes, size_t count) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, watch_launches);
+  tags = namesakes;
+  tag_count = count;
+}
+
+bool callbacks_watch_graphs(void (*notice)(const void *executable, bool is_destroyed)) {
+  notice_change = notice;
+  return enable(graph_changes);
+}

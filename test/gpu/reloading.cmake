@@ -1,0 +1,7 @@
+foreach(amount 1 10)
+  add_cuda_program(reloaded-${amount}.so programs/reloaded.cu FLAGS -shared -fPIC -DAMOUNT=${amount})
+endforeach()
+add_executable(reloading programs/reloading.c)
+target_link_libraries(reloading PRIVATE ${CMAKE_DL_LIBS})
+set_target_properties(reloading PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/programs)
+add_dependencies(cuda-programs reloading)
