@@ -69,6 +69,7 @@ Twin warptally::createTwin(Function &Kernel, const CallTargets &Targets, Sources
                        ? cloneWithParameters(Kernel, Type::getInt64Ty(Kernel.getContext()), Name)
                        : createBlank(Kernel, Name);
   T.Clones.push_back({Copy, &Kernel, nullptr, {}});
+  T.HasOpenStack = Targets.hasOpenStack(Kernel);
   cloneCallees(T, Targets, Files);
   for (const Clone &C : T.Clones)
     T.UsesGlobals |= any_of(instructions(*C.F), isTiedToModule);

@@ -36,6 +36,8 @@ struct Twin {
   bool HasSlot = true;
   /// Whether it reaches a __device__ or __constant__ variable, or the address of a function.
   bool UsesGlobals = false;
+  /// Whether it has only the stack that the program allows, and so no cloned callees.
+  bool HasOpenStack = false;
 
   llvm::Function &kernel() const { return *Clones.front().F; }
   const llvm::Function &original() const { return *Clones.front().Original; }

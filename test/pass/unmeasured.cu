@@ -7,11 +7,6 @@ struct Big {
 __constant__ float table[64];
 __device__ float elsewhere(float value);
 
-__device__ __noinline__ int depth(int n) {
-  // CHECK-DAG: [[#@LINE+1]]: unmeasured recursive call
-  return n < 2 ? n : depth(n - 1) * depth(n - 2) + 1;
-}
-
 __device__ __noinline__ void leave_if(bool is_done) {
   if (is_done)
     asm volatile("exit;");
@@ -36,5 +31,4 @@ extern "C" __global__ void all(float *out, Big *big, cudaTextureObject_t texture
   leave_if(sum > 1);
   volatile float scratch[4];
   scratch[threadIdx.x % 4] = sum;
-  out[1] = static_cast<float>(depth(static_cast<int>(threadIdx.x)));
 }

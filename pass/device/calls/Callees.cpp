@@ -17,6 +17,7 @@ using namespace warptally;
 static constexpr size_t GuessBudget = 4000, MaxTargets = 64;
 /// A comparison, a select, a call and a return.
 static constexpr size_t InstructionsToDispatch = 4;
+static constexpr StringLiteral OpenStackMark = "warptally-open-stack";
 
 namespace {
 
@@ -33,7 +34,6 @@ private:
   void followDirect(CallInst &Call, const Clone &Caller);
   void followIndirect(CallInst &Call, const Clone &Caller);
   bool afford(const Function &Target);
-  bool leadsTo(const Function &From, const Function &To) const;
   CallInst *redirect(CallInst &Call, Function &Callee, const Clone &Caller);
   Location lineToInherit(const Function &Callee, const CallInst &Call, const Clone &Caller);
 
@@ -49,8 +49,6 @@ private:
   std::map<std::tuple<const Function *, const DILocation *, const void *, std::vector<Function *>>,
            Function *>
       Dispatchers;
-  /// For each clone, those that it calls.
-  DenseMap<const Function *, SmallPtrSet<const Function *, 4>> Called;
   SmallPtrSet<const Function *, 16> Afforded;
   size_t Spent = 0;
 };
@@ -72,7 +70,6 @@ CallInst *Follower::redirect(CallInst &Call, Function &Callee, const Clone &Call
   allowProbes(*New);
   Call.replaceAllUsesWith(New);
   Call.eraseFromParent();
-  Called[Caller.F].insert(&Callee);
   return New;
 }
 
@@ -88,23 +85,12 @@ Location Follower::lineToInherit(const Function &Callee, const CallInst &Call,
   return Caller.CalledFrom;
 }
 
-bool Follower::leadsTo(const Function &From, const Function &To) const {
-  SetVector<const Function *> Reached;
-  Reached.insert(&From);
-  for (size_t Next = 0; Next < Reached.size(); ++Next)
-    if (auto Found = Called.find(Reached[Next]); Found != Called.end())
-      Reached.insert_range(Found->second);
-  return Reached.contains(&To);
-}
-
 void Follower::followDirect(CallInst &Call, const Clone &Caller) {
   Function *Callee = Call.getCalledFunction();
   Location From = lineToInherit(*Callee, Call, Caller);
   Function *&Copy = Copies[{Callee, From.key()}];
   if (Copy) {
-    // Probes enlarge stack frames, which could overflow a recursion that used to fit.
-    if (!leadsTo(*Copy, *Caller.F))
-      redirect(Call, *Copy, Caller);
+    redirect(Call, *Copy, Caller);
     return;
   }
   Copy = cloneWithParameters(*Callee, Extra, CalleePrefix + Callee->getName());
@@ -155,12 +141,19 @@ void Follower::followIndirect(CallInst &Call, const Clone &Caller) {
 }
 
 void Follower::follow(CallInst &Call, const Clone &Caller) {
+  const Function *Callee = Call.getCalledFunction();
   // A callee could not flush the kernel's tallies, so the kernel does that before the call.
-  if (Targets.mayEndThread(Call))
+  if (Targets.mayEndThread(Call)) {
     markAsEnding(Call);
-  else if (const Function *Callee = Call.getCalledFunction(); Callee && canClone(*Callee))
+    return;
+  }
+  if (Callee ? !canClone(*Callee) : !Call.isIndirectCall())
+    return;
+  if (T.HasOpenStack)
+    Call.addFnAttr(Attribute::get(Call.getContext(), OpenStackMark));
+  else if (Callee)
     followDirect(Call, Caller);
-  else if (Call.isIndirectCall() && Caller.Original)
+  else if (Caller.Original)
     followIndirect(Call, Caller);
 }
 
@@ -180,11 +173,14 @@ void warptally::cloneCallees(Twin &T, const CallTargets &Targets, Sources &Files
 StringRef warptally::whyNotFollowed(const CallBase &Call) {
   if (endsThread(Call))
     return "call to a function that may end the thread";
+  if (Call.hasFnAttr(OpenStackMark))
+    return "call in a kernel that may recurse or uses alloca, where probes could overflow the "
+           "stack";
   const Function *Callee = Call.getCalledFunction();
   if (!Callee)
     return "indirect call to a function of another file, or to one of too many";
   if (!Callee->isDeclaration())
-    return canClone(*Callee) ? "recursive call" : "call to a variadic or weak function";
+    return "call to a variadic or weak function";
   StringRef Name = Callee->getName();
   bool IsRuntime = Name.consume_front("__cudaCDP2") || Name.consume_front("cuda");
   if (IsRuntime && (Name.starts_with("LaunchDevice") || Name == "GraphLaunch"))

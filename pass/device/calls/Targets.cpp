@@ -1,6 +1,7 @@
 //===- Targets.cpp - Where a module's calls may lead ----------------------===//
 
 #include "device/calls/Targets.h"
+#include "device/calls/Stacks.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
@@ -25,11 +26,20 @@ bool warptally::endsThread(const Instruction &I) {
   return Call->getIntrinsicID() == Intrinsic::nvvm_exit || Call->hasFnAttr(EndsThreadMark);
 }
 
+bool warptally::mayBeCalledIndirectly(const Function &F) {
+  return !F.isDeclaration() && F.getCallingConv() != CallingConv::PTX_Kernel &&
+         F.hasAddressTaken(nullptr, /*IgnoreCallbackUses=*/false, /*IgnoreAssumeLikeCalls=*/true,
+                           /*IngoreLLVMUsed=*/true);
+}
+
 CallTargets::CallTargets(Module &M) {
+  Stacks Depths(M);
+  for (const Function &F : M)
+    if (F.getCallingConv() == CallingConv::PTX_Kernel && !Depths.isBounded(F))
+      OpenStacks.insert(&F);
+
   for (Function &F : M)
-    if (!F.isDeclaration() && F.hasAddressTaken(nullptr, /*IgnoreCallbackUses=*/false,
-                                                /*IgnoreAssumeLikeCalls=*/true,
-                                                /*IngoreLLVMUsed=*/true))
+    if (mayBeCalledIndirectly(F))
       AddressTaken[F.getFunctionType()].push_back(&F);
   for (SmallVector<Function *> &Alike : make_second_range(AddressTaken))
     stable_sort(Alike, [](const Function *A, const Function *B) {

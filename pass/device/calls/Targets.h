@@ -19,11 +19,16 @@ public:
   llvm::SmallVector<llvm::Function *> of(const llvm::CallBase &Call) const;
   /// Whether the thread may end inside the function that \p Call calls, as far as it is in sight.
   bool mayEndThread(const llvm::CallBase &Call) const;
+  /// Whether ptxas cannot bound the stack of \p Kernel; see Stacks.h.
+  bool hasOpenStack(const llvm::Function &Kernel) const { return OpenStacks.contains(&Kernel); }
 
 private:
   llvm::DenseMap<const llvm::FunctionType *, llvm::SmallVector<llvm::Function *>> AddressTaken;
-  llvm::DenseSet<const llvm::Function *> Ending;
+  llvm::DenseSet<const llvm::Function *> Ending, OpenStacks;
 };
+
+/// Whether \p F is a device function of this module whose address is taken here.
+bool mayBeCalledIndirectly(const llvm::Function &F);
 
 /// Marks a twin's call, for endsThread().
 void markAsEnding(llvm::CallBase &Call);

@@ -56,31 +56,31 @@ struct node {
 };
 
 struct wrapper : node {
-  const node *inner = nullptr;
+  reader inner = dense;
   __device__ float value(const float *from, weights by) const override {
-    return inner->value(from + 64, by) + 1; // @wrapper
+    return inner(from + 64) + by.of[0];
   }
 };
 
-// One call inside another is counted, but not a function that is already running.
-__global__ void objects(float *data, int depth) {
+// One indirect call inside another.
+__global__ void objects(float *data) {
   node leaf;
-  wrapper once;
-  wrapper twice;
-  once.inner = &leaf;
-  twice.inner = &once;
-  const node *volatile nodes[] = {&leaf, &once, &twice};
-  data[threadIdx.x] = nodes[LANE % depth]->value(data + 1024, {{1, 2, data[2000]}}); // @virtual
+  wrapper outer;
+  const node *volatile nodes[] = {&leaf, &outer};
+  data[threadIdx.x] = nodes[LANE % 2]->value(data + 1024, {{1, 2, data[2000]}}); // @virtual
 }
 
-__global__ void deeper(float *data) {
-  node leaf;
-  wrapper once;
-  wrapper twice;
-  once.inner = &leaf;
-  twice.inner = &once;
-  const node *volatile outer = &twice;
-  data[threadIdx.x] = outer->value(data + 1024, {{1, 2, 3}});
+// NOLINTNEXTLINE(misc-no-recursion)
+__device__ __noinline__ float descend(const volatile float *above, int depth) {
+  volatile float own[16];
+  for (volatile float &each : own)
+    each = above[depth % 2] + 1;
+  return depth ? descend(own, depth - 1) + own[depth] : 0;
+}
+
+// Its frames fill nearly all of the default stack.
+__global__ void deep(float *data, int depth) {
+  data[threadIdx.x] = descend(data + 1024, depth); // @deep
 }
 
 __device__ void stay(bool) {}
@@ -134,8 +134,8 @@ int main(int argc, char **) {
   OK(cudaMemcpyFromSymbol(static_cast<void *>(&read), for_the_host, sizeof read));
   table<<<1, 64>>>(data, 3);
   passed<<<1, 64>>>(data + 2048, read);
-  objects<<<1, 64>>>(data + 4096, 2);
-  deeper<<<1, 64>>>(data + 6144);
+  objects<<<1, 64>>>(data + 4096);
+  deep<<<1, 64>>>(data + 6144, 11);
   leaves<<<1, 64>>>(data + 8192, 10);
   across<<<1, 64>>>(data + 10240);
   finish(data);
