@@ -82,10 +82,14 @@ static void observe_kernel(struct check *check, const void *program,
     if ((*file)->source && is_comparable(profile, *file))
       observe(check, make_key("source %p %p", program, identity_of(*file)), (*file)->source,
               "different text for ", (*file)->label);
-  // A child that is another program has kernels of its own, whatever they are called.
+  // A child that is another program has kernels of its own, whatever they are called. One build can
+  // have other code for another GPU, or in another file.
+  const char *device =
+      profile->build && profile->devices.count ? profile->devices.items[0].name : NULL;
   observe(check,
-          make_key("code %p %p %p", profile->process.parent ? program : NULL,
-                   (const void *)kernel->symbol, profile->build ? home_of(kernel->code) : NULL),
+          make_key("code %p %p %p %p", profile->process.parent ? program : NULL,
+                   (const void *)kernel->symbol, profile->build ? home_of(kernel->code) : NULL,
+                   (const void *)device),
           kernel->code, "different code for the kernel ", kernel->name);
 }
 

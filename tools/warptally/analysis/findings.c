@@ -139,8 +139,8 @@ static void judge_traffic(struct builder *builder, const struct kernel *kernel,
 
 static const char *advise_on_contention(enum space space, struct traffic traffic) {
   if (addresses_of(traffic) / 2 < traffic.requests)
-    return "combine the warp's values first, as with __shfl_down_sync or cub::WarpReduce, and let "
-           "one lane do the atomic";
+    return "combine the lanes' values first, as with __shfl_down_sync or cub::BlockReduce, and let "
+           "one lane of the warp or block do the atomic";
   return space == SPACE_GLOBAL
              ? "gather into a copy in shared memory and add that once a block, or combine the "
                "lanes of each address with __match_any_sync"

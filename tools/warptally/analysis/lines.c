@@ -94,7 +94,7 @@ static void add_unmeasured(struct arena *arena, struct kernel *kernel,
 static void add_to_line(struct arena *arena, struct kernel *kernel, const struct placed_site *new) {
   struct line *line = kernel->lines.count ? &kernel->lines.items[kernel->lines.count - 1] : NULL;
   if (!line || compare_places(&line->place, &new->place)) {
-    line = APPEND(arena, kernel->lines);
+    line = &kernel->lines.items[kernel->lines.count++];
     line->place = new->place;
   }
   const struct site *site = new->site;
@@ -117,6 +117,11 @@ void sum_lines(struct arena *arena, struct kernel *kernel) {
     if (!site->has_counts || kernel->values[site->at + AT_EXECUTIONS])
       *APPEND(arena, ran) = (struct placed_site){place_of_site(site), site};
   SORT(ran, compare_sites);
+  // Lines are large, so their list is made at its full size and does not grow.
+  size_t places = 0;
+  EACH(each, ran)
+    places += each == ran.items || compare_places(&each[-1].place, &each->place);
+  kernel->lines.items = ARENA_NEW(arena, struct line, places);
   EACH(each, ran) {
     if (each->site->kind == SITE_UNMEASURED)
       add_unmeasured(arena, kernel, each);

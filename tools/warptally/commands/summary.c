@@ -63,8 +63,10 @@ void summarize(struct arena *arena, const struct profiles *profiles, bool is_qui
       say("warning: the program ended before anything was written, so there is no report");
     return;
   }
-  fputc('\n', stderr);
-  write_text(arena, report, stderr, options);
+  FILE *out = begin_on_stderr();
+  fputc('\n', out);
+  write_text(arena, report, out, options);
+  end_on_stderr(out);
   size_t others = profiles->list.count - 1;
   if (others && all)
     say("for every line: warptally report --source %s", all);

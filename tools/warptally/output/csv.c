@@ -6,6 +6,9 @@
 #include "support/json_string.h"
 #include <string.h>
 
+// Spreadsheets take no more in a cell, and every row repeats its kernel's names.
+enum { LONGEST_CELL = 32000 };
+
 struct row {
   const char *kind;
   const struct kernel *kernel;
@@ -20,10 +23,13 @@ struct row {
 // A cell and its comma. Text that a spreadsheet would run as a formula gets an apostrophe.
 static void put_text_cell(FILE *out, const char *text, char end) {
   if (text && *text) {
-    bool is_quoted = text[strcspn(text, ",\"\r\n")];
+    bool is_quoted = false;
+    size_t shown = strnlen(text, LONGEST_CELL);
+    for (const char *special = ",\"\r\n"; *special; special++)
+      is_quoted |= memchr(text, *special, shown) != NULL;
     fputs(is_quoted ? "\"" : "", out);
     fputs(strchr("=+-@\t\r", *text) ? "'" : "", out);
-    while (*text) {
+    for (const char *last = text + shown; text < last;) {
       size_t length = utf8_length(text);
       if (*text == '"')
         fputc('"', out);
@@ -33,6 +39,7 @@ static void put_text_cell(FILE *out, const char *text, char end) {
         fputc('?', out);
       text += length ? length : 1;
     }
+    fputs(*text ? "..." : "", out);
     fputs(is_quoted ? "\"" : "", out);
   }
   fputc(end, out);

@@ -50,7 +50,7 @@ void put_place(const struct page *page, const struct place *place) {
 void put_source(const struct page *page, const struct place *place, const char *from,
                 size_t width) {
   const char *meant = place->text + strnlen(place->text, place->column);
-  if (meant > from + width * 3 / 4 && text_width(from, width + 1) > width) {
+  if (meant - from > (ptrdiff_t)(width * 3 / 4) && text_width(from, width + 1) > width) {
     from = meant - width / 3;
     while ((*from & 0xc0) == 0x80) // Inside a character.
       from++;

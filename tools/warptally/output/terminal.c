@@ -1,6 +1,7 @@
 #include "output/terminal.h"
 
 #include "support/json_string.h"
+#include <fcntl.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -73,15 +74,30 @@ void put_cell(const struct terminal *terminal, enum style style, const char *tex
     fprintf(terminal->out, "%*s", (int)(width - written), "");
 }
 
+FILE *begin_on_stderr(void) {
+  int copy = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
+  FILE *out = copy < 0 ? NULL : fdopen(copy, "w");
+  if (!out && copy >= 0)
+    close(copy);
+  return out ? out : stderr;
+}
+
+void end_on_stderr(FILE *out) {
+  if (out != stderr)
+    fclose(out);
+}
+
 void say(const char *format, ...) {
   char *message = NULL;
   va_list arguments;
   va_start(arguments, format);
   int length = vasprintf(&message, format, arguments);
   va_end(arguments);
-  fputs("warptally: ", stderr);
-  render(stderr, length < 0 ? format : message, UNLIMITED);
-  fputc('\n', stderr);
+  FILE *out = begin_on_stderr();
+  fputs("warptally: ", out);
+  render(out, length < 0 ? format : message, UNLIMITED);
+  fputc('\n', out);
+  end_on_stderr(out);
   if (length >= 0)
     free(message);
 }

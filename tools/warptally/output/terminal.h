@@ -30,6 +30,11 @@ size_t text_width(const char *text, size_t limit);
 // Whether the text starts with a C0 or C1 control, or a mark that reorders a line.
 bool is_control(const char *text);
 
+// stderr with a buffer, so that text is not written a character at a time, among that of other
+// ranks.
+FILE *begin_on_stderr(void);
+void end_on_stderr(FILE *out);
+
 // One line on stderr, after "warptally: ".
 __attribute__((format(printf, 1, 2))) void say(const char *format, ...);
 
