@@ -1,0 +1,121 @@
+// A libFuzzer target: reads its input as profiles, analyses them, and writes every output. A form
+// feed starts another file.
+#include "output/output.h"
+#include <ctype.h>
+#include <jansson.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { MOST_FILES = 4 };
+enum form { FORM_TEXT, FORM_ALL, FORM_LISTING, FORM_CSV, FORM_JSON, FORMS };
+
+size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t limit);
+
+// No output may hold a command for a terminal, and JSON must be JSON.
+static void check_output(struct arena *arena, const struct report *report, enum form form) {
+  char *text = NULL;
+  size_t length = 0;
+  FILE *out = open_memstream(&text, &length);
+  if (!out)
+    abort();
+  if (form == FORM_JSON)
+    write_json(report, out);
+  else if (form == FORM_CSV)
+    write_csv(report, out);
+  else if (form == FORM_LISTING)
+    write_listing(arena, report, out, (struct text_options){0});
+  else
+    write_text(arena, report, out, (struct text_options){.show_all = form == FORM_ALL});
+  fclose(out);
+  json_t *parsed =
+      form == FORM_JSON ? json_loadb(text, length, 0, NULL) : json_stringn(text, length);
+  if (!parsed || memchr(text, '\033', length) || memchr(text, '\0', length))
+    abort();
+  json_decref(parsed);
+  free(text);
+}
+
+// NOLINTNEXTLINE(misc-use-internal-linkage): libFuzzer calls it.
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+  struct arena arena = {0};
+  struct profiles profiles = {0};
+  LIST(int) files = {0};
+  for (const uint8_t *at = data, *end = at + size; at < end && files.count < MOST_FILES;) {
+    const uint8_t *feed = memchr(at, '\f', (size_t)(end - at));
+    int file = *APPEND(&arena, files) = memfd_create("profile", 0);
+    if (write(file, at, (size_t)((feed ? feed : end) - at)) < 0)
+      abort();
+    *APPEND(&arena, profiles.list) = arena_printf(&arena, "/proc/self/fd/%d", file);
+    at = feed ? feed + 1 : end;
+  }
+  const struct report *report =
+      build_report(&arena, &profiles, (struct report_options){.expects_all_ranks = true});
+  if (!report->is_complete && !report->warnings.count)
+    abort();
+  for (enum form form = 0; form < FORMS && report->processes.count; form++)
+    check_output(&arena, report, form);
+  EACH(file, files)
+    close(*file);
+  arena_release(&arena);
+  return 0;
+}
+
+struct input {
+  char *bytes;
+  size_t size;
+  size_t limit;
+};
+
+// Puts the text in place of the bytes from `start` to `end`, if there is room.
+static size_t replace(struct input input, size_t start, size_t end, const char *text,
+                      size_t length) {
+  if (input.size - (end - start) + length > input.limit)
+    return input.size;
+  memmove(input.bytes + start + length, input.bytes + end, input.size - end);
+  memcpy(input.bytes + start, text, length);
+  return input.size - (end - start) + length;
+}
+
+static size_t change_number(struct input input, size_t at, size_t choice) {
+  static const char *const numbers[] = {"0",  "1",  "2",     "3",          "4",
+                                        "31", "32", "65535", "2000000000", "9223372036854775807"};
+  while (at < input.size &&
+         !(at && isdigit((unsigned char)input.bytes[at]) && strchr(":,[", input.bytes[at - 1])))
+    at++;
+  size_t end = at;
+  while (end < input.size && isdigit((unsigned char)input.bytes[end]))
+    end++;
+  const char *number = numbers[choice % (sizeof numbers / sizeof *numbers)];
+  return replace(input, at, end, number, strlen(number));
+}
+
+static size_t start_of_line(struct input input, size_t at) {
+  const char *newline = memrchr(input.bytes, '\n', at);
+  return newline ? (size_t)(newline + 1 - input.bytes) : 0;
+}
+
+// Copies a line to another place, or drops it.
+static size_t change_line(struct input input, size_t at, size_t choice) {
+  size_t start = start_of_line(input, at);
+  const char *newline = memchr(input.bytes + at, '\n', input.size - at);
+  size_t end = newline ? (size_t)(newline + 1 - input.bytes) : input.size;
+  if (choice % 2)
+    return replace(input, start, end, "", 0);
+  char *line = strndup(input.bytes + start, end - start);
+  size_t place = start_of_line(input, choice / 2 % input.size);
+  size_t size = line ? replace(input, place, place, line, strlen(line)) : input.size;
+  free(line);
+  return size;
+}
+
+// Most changes to bytes only break the JSON, so half of them are to whole numbers and lines.
+// NOLINTNEXTLINE(misc-use-internal-linkage): libFuzzer calls it.
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t limit, unsigned seed) {
+  int kind = rand_r(&seed) % 6;
+  if (kind >= 3 || !size || size > limit)
+    return LLVMFuzzerMutate(data, size, limit);
+  struct input input = {(char *)data, size, limit};
+  size_t at = (size_t)rand_r(&seed) % size;
+  return (kind ? change_number : change_line)(input, at, (size_t)rand_r(&seed));
+}
