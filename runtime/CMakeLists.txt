@@ -1,5 +1,6 @@
 # What the runtime and the command both use.
-file(GLOB shared CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} profile/path.c support/*.c)
+file(GLOB shared CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
+     profile/compaction.c profile/header.c profile/path.c support/*.c)
 add_library(wt_support STATIC ${shared})
 target_include_directories(wt_support PUBLIC .)
 target_include_directories(wt_support SYSTEM PUBLIC ${WT_CUDA_INCLUDES})
@@ -12,6 +13,7 @@ add_library(wt_runtime SHARED ${sources})
 set_target_properties(wt_runtime PROPERTIES OUTPUT_NAME warptally)
 target_link_libraries(wt_runtime PRIVATE wt_support pthread)
 # CUPTI and the exit handler call into the library until the process ends, whoever closes it.
-target_link_options(wt_runtime PRIVATE LINKER:-z,nodelete LINKER:-z,defs)
+# Binding a symbol late takes more stack than a signal handler may have.
+target_link_options(wt_runtime PRIVATE LINKER:-z,nodelete LINKER:-z,now LINKER:-z,defs)
 install(TARGETS wt_runtime LIBRARY DESTINATION lib)
 add_subdirectory(cpu)

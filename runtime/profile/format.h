@@ -14,7 +14,11 @@
 
 #define PROFILE_DEFAULT_PATH "warptally.%p.jsonl"
 // `warptally run` names a file in this variable. Each process adds its profile's path to that file,
-// with a zero byte after it.
+// with a zero byte after it, and holds a shared lock on it for as long as it may write a profile.
 #define PROFILE_LIST_VARIABLE "WARPTALLY_PROFILE_LIST"
+// The id that the processes of one run share. None of them replaces another's profile.
+#define PROFILE_RUN_VARIABLE "WARPTALLY_RUN"
+// "PID,PARENT" of the nearest ancestor that has the runtime.
+#define PROFILE_PROCESS_VARIABLE "WARPTALLY_PROCESS"
 
 #endif

@@ -1,25 +1,21 @@
 #include "profile/path.h"
 
 #include "profile/format.h"
+#include "profile/header.h"
 #include <errno.h>
 #include <libgen.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-static long launcher_rank(void) {
-  const char *names[] = {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "SLURM_PROCID"};
-  for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
-    const char *rank = getenv(names[i]);
-    if (rank)
-      return strtol(rank, NULL, 10);
-  }
-  return 0;
+static bool append(char path[PATH_MAX], size_t *length, const char *text) {
+  *length += (size_t)snprintf(path + *length, PATH_MAX - *length, "%s", text);
+  return *length < PATH_MAX;
 }
 
-const char *expand_profile_path(const char *pattern, char path[PATH_MAX]) {
+const char *expand_profile_path(const char *pattern, const char *process, long rank,
+                                char path[PATH_MAX]) {
   size_t length = 0;
   *path = '\0';
   for (; *pattern; pattern++) {
@@ -27,13 +23,13 @@ const char *expand_profile_path(const char *pattern, char path[PATH_MAX]) {
     if (*pattern == '%') {
       switch (*++pattern) {
       case 'p':
-        snprintf(part, sizeof part, "%ld", (long)getpid());
+        snprintf(part, sizeof part, "%s", process);
         break;
       case 'h':
         gethostname(part, sizeof part - 1);
         break;
       case 'r':
-        snprintf(part, sizeof part, "%ld", launcher_rank());
+        snprintf(part, sizeof part, "%ld", rank < 0 ? 0 : rank);
         break;
       case '%':
         break;
@@ -41,22 +37,47 @@ const char *expand_profile_path(const char *pattern, char path[PATH_MAX]) {
         return "only %p, %h, %r and %% may start with a percent sign";
       }
     }
-    length += (size_t)snprintf(path + length, PATH_MAX - length, "%s", part);
-    if (length >= PATH_MAX)
+    if (!append(path, &length, part))
       return strerror(ENAMETOOLONG);
   }
   return length ? NULL : "the path is empty";
 }
 
+bool pattern_has(const char *pattern, char field) {
+  for (const char *at = strchr(pattern, '%'); at && at[1]; at = strchr(at + 2, '%'))
+    if (at[1] == field)
+      return true;
+  return false;
+}
+
+void pattern_for_launcher(const char *pattern, const struct launcher *launcher,
+                          char result[PATH_MAX]) {
+  const char *slash = strrchr(pattern, '/');
+  const char *name = slash ? slash + 1 : pattern;
+  if (has_other_ranks(launcher) && !strcmp(name, PROFILE_DEFAULT_PATH))
+    snprintf(result, PATH_MAX, "%.*swarptally.%s%srank%%r.%%p.jsonl", (int)(name - pattern),
+             pattern, launcher->job, *launcher->job ? "." : "");
+  else
+    snprintf(result, PATH_MAX, "%s", pattern);
+}
+
+bool wildcard_for(const char *text, bool is_pattern, char wildcard[PATH_MAX]) {
+  size_t length = 0;
+  bool ends_in_star = false;
+  *wildcard = '\0';
+  for (; *text; text++) {
+    ends_in_star = is_pattern && *text == '%' && text[1] && *++text != '%';
+    bool is_special = strchr(" \t!\"#$&'()*;<>?[\\]^`{|}~", *text);
+    const char escaped[] = {'\\', *text, '\0'};
+    if (!append(wildcard, &length, ends_in_star ? "*" : escaped + !is_special))
+      return false;
+  }
+  return ends_in_star || append(wildcard, &length, "*");
+}
+
 bool is_profile_file(const char *path) {
-  char start[sizeof PROFILE_MAGIC - 1];
-  struct stat status;
-  FILE *file = stat(path, &status) || !S_ISREG(status.st_mode) ? NULL : fopen(path, "re");
-  if (!file)
-    return false;
-  size_t length = fread(start, 1, sizeof start, file);
-  fclose(file);
-  return length == sizeof start && !memcmp(start, PROFILE_MAGIC, length);
+  struct profile_header header;
+  return read_profile_header(path, &header);
 }
 
 const char *check_profile_path(const char *path) {

@@ -1,172 +1,163 @@
 #include "profile/writer.h"
 
+#include "profile/file.h"
 #include "profile/format.h"
-#include "profile/path.h"
 #include "session/guest.h"
+#include "session/lineage.h"
 #include "session/settings.h"
 #include "support/json_string.h"
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <stdarg.h>
-#include <stdlib.h>
+#include <stdio_ext.h>
 #include <string.h>
-#include <sys/file.h>
-#include <sys/stat.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
-// Far above the descriptors that a program expects to be handed.
-enum { HIGH_DESCRIPTOR = 200 };
+enum { FIRST_CAPACITY = 64 << 10 };
 
+// Mapped, not allocated: a program that aborts inside malloc keeps that heap locked.
 static struct {
-  char path[PATH_MAX + 32];
-  FILE *pending; // Null once writing has failed.
   char *bytes;
+  size_t capacity;
   size_t length;
-} profile;
+  size_t finished; // The length of the whole records.
+  size_t passing;  // Of those, the length of an `end` record.
+  FILE *stream;    // Appends to `bytes`.
+} pending;
 
-// The file is opened anew each time, because a program may close descriptors that are not its own
-// and reuse their numbers.
-static bool append(const char *path, const char *bytes, size_t length) {
-  int file = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
-  if (file < 0)
+static bool make_room(size_t length) {
+  size_t capacity = pending.capacity ? pending.capacity : FIRST_CAPACITY;
+  while (capacity - pending.length < length)
+    capacity *= 2;
+  if (capacity == pending.capacity)
+    return true;
+  char *bytes = pending.bytes ? mremap(pending.bytes, pending.capacity, capacity, MREMAP_MAYMOVE)
+                              : mmap(NULL, capacity, PROT_READ | PROT_WRITE,
+                                     MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (bytes == MAP_FAILED)
     return false;
-  int error = guest_write(file, bytes, length) ? 0 : errno;
-  if (close(file) && !error)
-    error = errno;
-  errno = error;
-  return !error;
+  pending.bytes = bytes;
+  pending.capacity = capacity;
+  return true;
 }
 
-static bool is_listed(const char *path) {
-  FILE *list = settings.profile_list ? fopen(settings.profile_list, "re") : NULL;
-  if (!list)
-    return false;
-  char *entry = NULL;
-  size_t capacity = 0;
-  bool found = false;
-  while (!found && getdelim(&entry, &capacity, '\0', list) > 0)
-    found = !strcmp(entry, path);
-  free(entry);
-  fclose(list);
-  return found;
-}
-
-// Empties the file and holds a lock on it until the process ends. Fails with EWOULDBLOCK if the
-// file belongs to a live process, or to an earlier process of the same `warptally run`.
-static bool claim(const char *path) {
-  int file = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
-  if (file < 0)
-    return false;
-  struct stat status;
-  int error = fstat(file, &status) ? errno : 0;
-  if (!error && S_ISREG(status.st_mode)) {
-    if ((flock(file, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK) || is_listed(path))
-      error = EWOULDBLOCK;
-    else if (ftruncate(file, 0))
-      error = errno;
-    else
-      fcntl(file, F_DUPFD_CLOEXEC, HIGH_DESCRIPTOR);
+static void put_bytes(const char *bytes, size_t length) {
+  if (!file_path())
+    return;
+  if (!make_room(length)) {
+    file_fail(ENOMEM);
+    return;
   }
-  close(file);
-  errno = error;
-  return !error;
+  memcpy(pending.bytes + pending.length, bytes, length);
+  pending.length += length;
 }
 
-// Returns null, or why there can be no profile.
-static const char *create_file(void) {
-  char expanded[PATH_MAX];
-  const char *problem = expand_profile_path(settings.output, expanded);
-  if (problem)
-    return problem;
-  bool is_absolute = *expanded == '/';
-  int length = snprintf(profile.path, PATH_MAX, "%s%s%s", is_absolute ? "" : settings.directory,
-                        is_absolute ? "" : "/", expanded);
-  if (length >= PATH_MAX)
-    return strerror(ENAMETOOLONG);
-  problem = check_profile_path(profile.path);
-  if (problem || claim(profile.path))
-    return problem;
-  if (errno != EWOULDBLOCK)
-    return strerror(errno);
-  snprintf(profile.path + length, sizeof profile.path - (size_t)length, ".%ld", (long)getpid());
-  problem = check_profile_path(profile.path);
-  if (problem || !claim(profile.path))
-    return problem ? problem : strerror(errno);
-  guest_say(
-      "warning: another process has written %.*s, so this one writes %s; put %%p in the path to "
-      "give each its own",
-      length, profile.path, profile.path);
-  return NULL;
+static void put(const char *text) {
+  put_bytes(text, strlen(text));
 }
 
-bool profile_open(void) {
-  const char *problem = create_file();
-  profile.pending = problem ? NULL : open_memstream(&profile.bytes, &profile.length);
-  if (!profile.pending) {
-    guest_say("warning: cannot write the profile to '%s': %s. The program runs without profiling; "
-              "set WARPTALLY_OUTPUT to another path",
-              settings.output, problem ? problem : strerror(errno));
-    return false;
-  }
-  if (settings.profile_list)
-    append(settings.profile_list, profile.path, strlen(profile.path) + 1);
+static ssize_t put_from_stream(void *unused, const char *bytes, size_t length) {
+  (void)unused;
+  put_bytes(bytes, length);
+  return (ssize_t)length;
+}
 
+static void record_if_known(const char *key, const char *value) {
+  record_string(key, *value ? value : NULL);
+}
+
+static void write_header(void) {
   char host[HOST_NAME_MAX + 1] = "";
   gethostname(host, sizeof host - 1);
-  fputs(PROFILE_MAGIC, profile.pending);
+  char program[PATH_MAX] = "";
+  if (readlink("/proc/self/exe", program, sizeof program - 1) < 0)
+    *program = '\0';
+  put(PROFILE_MAGIC);
   record_number("version", PROFILE_VERSION);
   record_string("writer", WT_VERSION);
   record_string("command", settings.command);
+  record_if_known("program", program);
   record_string("host", host);
   record_number("pid", (uint64_t)getpid());
   record_string("counting", settings.exact ? "exact" : "sampled");
-  record_end();
-  profile_flush();
-  return profile.pending;
+  record_if_known("build", lineage.build);
+  record_string("run", lineage.run);
+  if (lineage.parent)
+    record_number("parent", (uint64_t)lineage.parent);
+  if (lineage.launcher.rank >= 0)
+    record_number("rank", (uint64_t)lineage.launcher.rank);
+  if (lineage.launcher.ranks)
+    record_number("ranks", (uint64_t)lineage.launcher.ranks);
+  record_if_known("job", lineage.launcher.job);
+  put("}");
+  for (int i = 0; i < HEADER_BLANKS; i++)
+    put(" ");
+  put("\n");
+  pending.finished = pending.length;
 }
 
-const char *profile_path(void) {
-  return profile.pending ? profile.path : NULL;
-}
-
-void profile_flush(void) {
-  if (!profile.pending)
-    return;
-  if (!fflush(profile.pending) && !ferror(profile.pending) &&
-      (!profile.length || append(profile.path, profile.bytes, profile.length))) {
-    fseek(profile.pending, 0, SEEK_SET);
-    return;
+bool profile_open(void) {
+  if (!file_open())
+    return false;
+  pending.stream = fopencookie(NULL, "w", (cookie_io_functions_t){.write = put_from_stream});
+  if (!pending.stream) {
+    file_fail(errno);
+    return false;
   }
-  guest_say("warning: cannot write the profile '%s': %s. It is cut short; the program goes on",
-            profile.path, strerror(errno));
-  fclose(profile.pending);
-  free(profile.bytes);
-  profile.pending = NULL;
+  setvbuf(pending.stream, NULL, _IONBF, 0);
+  __fsetlocking(pending.stream, FSETLOCKING_BYCALLER);
+  write_header();
+  lineage_note_profile();
+  profile_flush();
+  return file_path();
+}
+
+size_t profile_flush(void) {
+  size_t length = pending.finished;
+  file_append(pending.bytes, length, pending.passing);
+  pending.length = pending.finished = pending.passing = 0;
+  return length;
 }
 
 void record_begin(const char *type) {
-  if (profile.pending)
-    fprintf(profile.pending, "{\"type\":\"%s\"", type);
+  // A thread may have been stopped for good within a record, or before its flush.
+  pending.length = pending.finished -= pending.passing;
+  pending.passing = 0;
+  put("{\"type\":\"");
+  put(type);
+  put("\"");
 }
 
 void record_end(void) {
-  if (profile.pending)
-    fputs("}\n", profile.pending);
+  put("}\n");
+  pending.finished = pending.length;
+}
+
+void record_end_as_last(void) {
+  size_t start = pending.finished;
+  record_end();
+  pending.passing = pending.finished - start;
 }
 
 static bool put_key(const char *key) {
-  return profile.pending && fprintf(profile.pending, ",\"%s\":", key) > 0;
+  put(",\"");
+  put(key);
+  put("\":");
+  return file_path();
 }
 
 // JSON readers stop at signed 64 bits.
 static void put_number(uint64_t value) {
-  fprintf(profile.pending, "%" PRIu64, value > INT64_MAX ? INT64_MAX : value);
+  char digits[24];
+  snprintf(digits, sizeof digits, "%" PRIu64, value > INT64_MAX ? INT64_MAX : value);
+  put(digits);
 }
 
 void record_string(const char *key, const char *value) {
   if (value && put_key(key))
-    put_json_string(profile.pending, value);
+    put_json_string(pending.stream, value);
 }
 
 void record_number(const char *key, uint64_t value) {
@@ -176,24 +167,24 @@ void record_number(const char *key, uint64_t value) {
 
 void record_flag(const char *key, bool is_set) {
   if (is_set && put_key(key))
-    fputs("true", profile.pending);
+    put("true");
 }
 
 void record_numbers(const char *key, const uint64_t *values, size_t count) {
   if (!put_key(key))
     return;
-  fputc('[', profile.pending);
+  put("[");
   for (size_t i = 0; i < count; i++) {
     if (i)
-      fputc(',', profile.pending);
+      put(",");
     put_number(values[i]);
   }
-  fputc(']', profile.pending);
+  put("]");
 }
 
 void record_json(const char *key, const char *json, size_t length) {
   if (put_key(key))
-    fwrite(json, 1, length, profile.pending);
+    put_bytes(json, length);
 }
 
 void record_warning(const char *code, const char *format, ...) {

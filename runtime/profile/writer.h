@@ -1,4 +1,5 @@
-// The profile file. Records collect in memory and are appended whole. Call with the session locked.
+// The profile's records, which collect in memory and are appended whole. Call with the session
+// locked.
 #ifndef WARPTALLY_PROFILE_WRITER_H
 #define WARPTALLY_PROFILE_WRITER_H
 
@@ -8,14 +9,15 @@
 
 // Creates the file and writes its header. On failure, warns and returns false.
 bool profile_open(void);
-// Null unless the profile is open and whole.
-const char *profile_path(void);
-// Appends the finished records. After a failure it warns once and writes nothing more.
-void profile_flush(void);
+// Appends the finished records, and returns their length. After a failure it warns once and writes
+// nothing more.
+size_t profile_flush(void);
 
 // A record is built field by field, between these two.
 void record_begin(const char *type);
 void record_end(void);
+// Ends a record that the next flush but one takes back. Flush straight after it.
+void record_end_as_last(void);
 void record_string(const char *key, const char *value);
 void record_number(const char *key, uint64_t value);
 // A flag that is not set is left out.

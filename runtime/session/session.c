@@ -3,72 +3,42 @@
 #include "backend/context.h"
 #include "backend/simulation.h"
 #include "cupti/activity.h"
-#include "cupti/times.h"
-#include "hooks/sites.h"
-#include "launch/kernels.h"
 #include "launch/slots.h"
 #include "memory/allocations.h"
+#include "profile/file.h"
+#include "profile/listing.h"
 #include "profile/writer.h"
-#include "session/guest.h"
+#include "session/endings.h"
 #include "session/incidents.h"
+#include "session/lineage.h"
+#include "session/lock.h"
+#include "session/scribe.h"
 #include "session/settings.h"
-#include "support/clock.h"
+#include "session/signals.h"
+#include "session/wrappers.h"
 #include <errno.h>
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <time.h>
 #include <unistd.h>
 
-#define FLUSH_PERIOD_NS 2000000000ULL
-enum { STOP_PATIENCE_SECONDS = 2 };
+#define STOP_PATIENCE_NS 2000000000ULL
 
 enum stage {
   STAGE_OFF,       // By choice, for want of a profile, or in a child of a process that uses CUDA.
   STAGE_WAITING,   // No CUDA call yet.
+  STAGE_STARTING,  // One thread opens everything, under the lock.
   STAGE_NO_GPU,    // The profile will only say so.
   STAGE_PROFILING, //
   STAGE_EXITING,   // Frees in static destructors are still recorded.
 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static _Thread_local bool holds_lock;
-static _Atomic bool is_write_wanted; // By a thread that could not wait for the lock.
 static _Atomic enum stage stage;
-static _Atomic uint64_t next_flush_ns;
+static _Atomic uint64_t next_save_ns; // By one of the program's threads; mostly the scribe saves.
 static pid_t loading_process;
-static int exit_status = -1;
+static struct ending exit_ending;
 
-// Call with the lock.
-static void write_changes(void) {
-  slots_harvest();
-  kernels_write();
-  times_write();
-  sites_write();
-  allocations_write();
-  incidents_write();
-  profile_flush();
-}
-
-// If another thread has the lock, that one writes as it lets go.
-static void write_if_wanted(void) {
-  while (is_write_wanted && !pthread_mutex_trylock(&lock)) {
-    is_write_wanted = false;
-    if (stage >= STAGE_PROFILING)
-      write_changes();
-    pthread_mutex_unlock(&lock);
-  }
-}
-
-void session_lock(void) {
-  pthread_mutex_lock(&lock);
-  holds_lock = true;
-}
-
-void session_unlock(void) {
-  holds_lock = false;
-  pthread_mutex_unlock(&lock);
-  write_if_wanted();
+static void end_quickly(void) {
+  ending_begin((struct ending){.is_immediate = true});
 }
 
 static enum stage open_everything(void) {
@@ -86,16 +56,20 @@ static enum stage open_everything(void) {
   else
     activity_start();
   profile_flush();
-  next_flush_ns = monotonic_ns() + FLUSH_PERIOD_NS;
-  return problem ? STAGE_NO_GPU : STAGE_PROFILING;
+  if (problem)
+    return STAGE_NO_GPU;
+  next_save_ns = endings_start() ? UINT64_MAX : monotonic_ns() + SAVE_PERIOD_NS;
+  return STAGE_PROFILING;
 }
 
 bool session_start(void) {
-  if (stage == STAGE_WAITING) {
+  if (stage == STAGE_WAITING || stage == STAGE_STARTING) {
     int program_errno = errno;
     session_lock();
-    if (stage == STAGE_WAITING)
+    if (stage == STAGE_WAITING) {
+      stage = STAGE_STARTING;
       stage = open_everything();
+    }
     session_unlock();
     errno = program_errno;
   }
@@ -117,22 +91,41 @@ void session_collect(void) {
   driver_restore_capture(mode);
 }
 
+// A handler that calls exit may have interrupted the runtime, malloc or the driver.
+static bool exit_from_handler(void) {
+  if (lock_holder() != pthread_self() &&
+      !(scribe_is_running(SCRIBE_SAVER) && is_in_signal_handler()))
+    return false;
+  exit_ending.is_immediate = true;
+  ending_begin(exit_ending);
+  stage = STAGE_OFF;
+  save_no_more();
+  lock_forsake();
+  ending_release();
+  return true;
+}
+
 static void leave_cuda(int status, void *unused) {
   (void)unused;
+  ending_give_way();
   if (stage != STAGE_PROFILING)
     return;
+  exit_ending = (struct ending){.has_status = true, .status = status};
+  if (exit_from_handler())
+    return;
   stage = STAGE_EXITING;
-  exit_status = status & 0xff;
+  save_allow_times(false);
   session_collect();
   session_lock();
   allocations_verify();
-  write_changes();
+  save_changes();
   session_unlock();
 }
 
 // Exit handlers run in reverse, so one that is registered after CUDA has started can still use it.
+// Only that one keeps the scribe out of CUDA's teardown.
 static void register_exit_handler(void) {
-  on_exit(leave_cuda, NULL);
+  save_allow_times(!on_exit(leave_cuda, NULL));
 }
 
 void session_after_call(void) {
@@ -140,47 +133,43 @@ void session_after_call(void) {
   if (stage != STAGE_PROFILING)
     return;
   pthread_once(&once, register_exit_handler);
-  uint64_t now = monotonic_ns();
-  uint64_t due = next_flush_ns;
-  if (now < due || !atomic_compare_exchange_strong(&next_flush_ns, &due, now + FLUSH_PERIOD_NS))
+  uint64_t due = next_save_ns;
+  if (due == UINT64_MAX || monotonic_ns() < due)
     return;
-  CUstreamCaptureMode mode = driver_relax_capture();
-  activity_flush(false);
-  driver_restore_capture(mode);
+  uint64_t next = scribe_is_running(SCRIBE_SAVER) ? UINT64_MAX : monotonic_ns() + SAVE_PERIOD_NS;
+  if (!atomic_compare_exchange_strong(&next_save_ns, &due, next))
+    return;
+  save_fetch_times(false);
   session_lock();
-  write_changes();
+  save_changes();
   session_unlock();
 }
 
 // Call with the lock.
-static void end_profile(bool is_stopped) {
-  write_changes();
-  stage = STAGE_OFF;
-  record_begin("end");
-  if (exit_status >= 0 && !is_stopped)
-    record_number("status", (uint64_t)exit_status);
-  record_flag("stopped", is_stopped);
-  record_end();
-  profile_flush();
-  if (!profile_path() || settings.profile_list)
+static void end_profile(const struct ending *ending) {
+  if (stage == STAGE_OFF || (stage == STAGE_WAITING && !profile_open()))
     return;
-  if (incidents_have_stray_read())
-    guest_say("warning: a kernel read out of bounds; see where with: warptally report %s",
-              profile_path());
-  else if (!settings.quiet)
-    guest_say("see the results with: warptally report %s", profile_path());
+  save_set_ending(ending);
+  save_changes();
+  save_no_more();
+  stage = STAGE_OFF;
+  save_announce();
 }
 
-static void write_soon(void) {
-  is_write_wanted = true;
-  write_if_wanted();
+static void save_if_started(void) {
+  if (stage >= STAGE_PROFILING)
+    save_changes();
+}
+
+static void save_soon(void) {
+  lock_run_soon(save_if_started);
 }
 
 static void hear_incident(const struct incident *incident) {
   int program_errno = errno;
   if (stage != STAGE_OFF && incidents_add(incident)) {
-    next_flush_ns = 0; // The launch itself may be recorded only once this has returned.
-    write_soon();
+    next_save_ns = 0; // The launch itself may be recorded only once this has returned.
+    save_soon();
   }
   errno = program_errno;
 }
@@ -188,39 +177,46 @@ static void hear_incident(const struct incident *incident) {
 // The executor may stop the run inside a driver call that is made under the lock, by this thread or
 // by one that will never return.
 static void hear_stop(void) {
-  struct timespec deadline;
-  clock_gettime(CLOCK_REALTIME, &deadline);
-  deadline.tv_sec += STOP_PATIENCE_SECONDS;
-  bool had_lock = holds_lock;
-  if (stage == STAGE_OFF || (!had_lock && pthread_mutex_timedlock(&lock, &deadline)))
+  bool had_lock = lock_holder() == pthread_self();
+  if (stage == STAGE_OFF || (!had_lock && !lock_within(STOP_PATIENCE_NS)))
     return;
-  if (stage != STAGE_OFF && (stage != STAGE_WAITING || profile_path() || profile_open())) {
-    slots_abandon();
-    end_profile(true);
-  }
+  slots_abandon();
+  end_profile(&(struct ending){.is_stopped = true});
   stage = STAGE_OFF;
   if (!had_lock)
-    pthread_mutex_unlock(&lock);
+    session_unlock();
 }
 
 // CUDA does not survive a fork, and the child must not end its parent's profile.
 static void enter_child(void) {
-  pthread_mutex_init(&lock, NULL);
-  if (stage != STAGE_WAITING)
+  int program_errno = errno;
+  lock_reset();
+  lineage_descend();
+  if (stage != STAGE_WAITING) {
     stage = STAGE_OFF;
+    signals_release();
+    file_disown();
+    listing_leave();
+  }
+  errno = program_errno;
 }
 
 // glibc passes main's arguments to constructors.
 __attribute__((constructor)) static void load(int argc, char **argv) {
   int program_errno = errno;
+  wrappers_load();
   settings_load_device();
   if (simulation_load(argv))
     settings_load(argc, argv);
   if (settings.enabled) {
     loading_process = getpid();
+    lineage_load();
+    listing_join();
+    wrappers_impose();
     pthread_atfork(NULL, NULL, enter_child);
+    at_quick_exit(end_quickly);
     stage = STAGE_WAITING;
-    static const struct simulator_listener listener = {hear_incident, write_soon, hear_stop};
+    static const struct simulator_listener listener = {hear_incident, save_soon, hear_stop};
     if (simulator)
       simulator->listen(&listener);
   }
@@ -229,12 +225,14 @@ __attribute__((constructor)) static void load(int argc, char **argv) {
 
 // Runs after every exit handler and every destructor of the program.
 __attribute__((destructor)) static void unload(void) {
-  if (stage == STAGE_OFF || (stage == STAGE_WAITING && getpid() != loading_process))
+  ending_give_way();
+  if (stage == STAGE_OFF || (stage == STAGE_WAITING && getpid() != loading_process) ||
+      exit_from_handler())
     return;
   if (simulator)
     session_start(); // Even a profile without a call says that it is simulated.
   session_lock();
-  if (stage != STAGE_OFF && (stage != STAGE_WAITING || profile_open()))
-    end_profile(false);
+  end_profile(&exit_ending);
   session_unlock();
+  ending_give_way();
 }

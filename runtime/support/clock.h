@@ -7,10 +7,14 @@
 
 #define NS_PER_SECOND 1000000000U
 
+static inline uint64_t ns_of(struct timespec time) {
+  return (uint64_t)time.tv_sec * NS_PER_SECOND + (uint64_t)time.tv_nsec;
+}
+
 static inline uint64_t monotonic_ns(void) {
   struct timespec now;
   clock_gettime(CLOCK_MONOTONIC, &now);
-  return (uint64_t)now.tv_sec * NS_PER_SECOND + (uint64_t)now.tv_nsec;
+  return ns_of(now);
 }
 
 static inline struct timespec timespec_of(uint64_t ns) {

@@ -1,15 +1,13 @@
 #include "support/preload.h"
 
 #include "cpu/simulator.h"
+#include "support/descriptor.h"
 #include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-// Far above the descriptors that a program expects to be handed.
-enum { HIGH_DESCRIPTOR = 200 };
 
 // By process id, so that the name holds for the process's children too.
 static bool name_by_descriptor(const char *folder, bool is_for_exec, char name[PATH_MAX]) {

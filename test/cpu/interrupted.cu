@@ -7,7 +7,7 @@
 
 // TERMINAL: <erase>
 // TERMINAL: on a simulated
-// KILLED: cut short
+// KILLED: ended by signal 14
 // CHECK-DAG: brief 1 1
 // CHECK-DAG: endless 1 0
 // CHECK: endless, 1 launch: the profile ends before its counts

@@ -3,6 +3,7 @@
 
 #include "launch/sampling.h"
 #include "launch/table.h"
+#include "profile/compaction.h"
 #include "profile/path.h"
 #include <stdlib.h>
 #include <string.h>
@@ -69,20 +70,48 @@ TEST(an_unsound_table_is_refused) {
     assert_false(table_parse(&table, (const char *)&sound, size));
 }
 
+TEST(compaction_keeps_the_last_record_of_each_key) {
+#define LINE(type, fields) "{\"type\":\"" type "\"," fields "}\n"
+#define LASTING                                                                                    \
+  LINE("calls", "\"id\":12,\"count\":1")                                                           \
+  LINE("times", "\"id\":1,\"launches\":1")                                                         \
+  LINE("launches", "\"kernel\":1,\"grid_log2\":1,\"launches\":1")                                  \
+  LINE("skipped", "\"kernel\":1,\"reason\":\"a,\\\"launches\\\":b\",\"launches\":1")               \
+  LINE("unknown", "\"id\":1,\"count\":1") LINE("unknown", "\"id\":1,\"count\":2")
+#define TOTALS(n)                                                                                  \
+  LINE("calls", "\"id\":1,\"count\":" n)                                                           \
+  LINE("launches", "\"kernel\":1,\"grid_log2\":10,\"launches\":" n)                                \
+  LINE("skipped", "\"kernel\":1,\"reason\":\"a,\\\"launches\\\":c\",\"launches\":" n)              \
+  LINE("memory", "\"peak_bytes\":" n)
+  char text[] = TOTALS("1") LASTING TOTALS("2") TOTALS("30");
+  text[compact_records(text, strlen(text))] = '\0';
+  assert_string_equal(text, LASTING TOTALS("30"));
+}
+
+TEST(wildcards_quote_all_but_the_fields) {
+  char wildcard[PATH_MAX];
+  assert_true(wildcard_for("my [runs]/%h%%.%r", true, wildcard));
+  assert_string_equal(wildcard, "my\\ \\[runs\\]/*%.*");
+  assert_true(wildcard_for("50%r*", false, wildcard));
+  assert_string_equal(wildcard, "50%r\\**");
+}
+
 TEST(path_patterns_expand) {
   char path[PATH_MAX];
-  setenv("OMPI_COMM_WORLD_RANK", "12", 1);
-  assert_null(expand_profile_path("a%r%%.b", path));
+  assert_null(expand_profile_path("a%r%%.b", "7", 12, path));
   assert_string_equal(path, "a12%.b");
-  assert_non_null(expand_profile_path("a%q", path));
-  assert_non_null(expand_profile_path("a%", path));
-  assert_non_null(expand_profile_path("", path));
+  assert_non_null(expand_profile_path("a%q", "7", 12, path));
+  assert_non_null(expand_profile_path("a%", "7", 12, path));
+  assert_non_null(expand_profile_path("", "7", 12, path));
   static char endless[2 * PATH_MAX];
   memset(endless, 'a', sizeof endless - 1);
-  assert_non_null(expand_profile_path(endless, path));
+  assert_non_null(expand_profile_path(endless, "7", 12, path));
 }
 
 RUN_TESTS(cmocka_unit_test(each_launch_is_stood_for_once),
           cmocka_unit_test(the_sample_has_no_rhythm),
           cmocka_unit_test(a_slot_is_summed_over_shards_and_terms),
-          cmocka_unit_test(an_unsound_table_is_refused), cmocka_unit_test(path_patterns_expand))
+          cmocka_unit_test(an_unsound_table_is_refused),
+          cmocka_unit_test(compaction_keeps_the_last_record_of_each_key),
+          cmocka_unit_test(wildcards_quote_all_but_the_fields),
+          cmocka_unit_test(path_patterns_expand))

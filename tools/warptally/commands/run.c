@@ -1,9 +1,11 @@
 #include "commands/command.h"
 
 #include "commands/device.h"
+#include "commands/gathering.h"
 #include "commands/summary.h"
 #include "output/terminal.h"
 #include "profile/format.h"
+#include "profile/header.h"
 #include "profile/path.h"
 #include "support/child.h"
 #include "support/cpu_settings.h"
@@ -37,6 +39,11 @@ static bool is_quiet(const struct arguments *arguments) {
   return parse_switch(setting(arguments, OPTION_QUIET)) == SWITCH_ON;
 }
 
+// Of many ranks, the first speaks for all.
+static bool is_further_rank(void) {
+  return find_launcher().rank > 0;
+}
+
 static enum device_choice chosen_device(const struct arguments *arguments) {
   const char *value = setting(arguments, OPTION_DEVICE);
   return value ? parse_device(value) : DEVICE_AUTO;
@@ -65,7 +72,10 @@ static bool check_device_settings(const struct arguments *arguments) {
 static bool check_settings(const struct arguments *arguments) {
   const char *output = setting(arguments, OPTION_OUTPUT);
   char path[PATH_MAX];
-  const char *problem = expand_profile_path(output ? output : PROFILE_DEFAULT_PATH, path);
+  char process[32];
+  snprintf(process, sizeof process, "%ld", (long)getpid());
+  const char *problem = expand_profile_path(output ? output : PROFILE_DEFAULT_PATH, process,
+                                            find_launcher().rank, path);
   if (!problem)
     problem = check_profile_path(path);
   if (problem) {
@@ -98,8 +108,9 @@ static void export_settings(struct arena *arena, const struct arguments *argumen
 
 // DEVICE_UNKNOWN after saying why the program can't run where it is to.
 static enum device_choice export_device(struct arena *arena, const struct arguments *arguments) {
-  enum device_choice device = prepare_device(arena, chosen_device(arguments),
-                                             arguments->operands.items[0], is_quiet(arguments));
+  enum device_choice device =
+      prepare_device(arena, chosen_device(arguments), arguments->operands.items[0],
+                     is_quiet(arguments) || is_further_rank());
   for (int option = OPTION_CPU; device == DEVICE_GPU && option < OPTIONS; option++)
     if (arguments->values[option])
       say("warning: %s has no effect on a GPU; add --device cpu", run_command.options[option].name);
@@ -113,8 +124,20 @@ static void explain_missing_profile(const struct arguments *arguments) {
     say("warning: %s wrote no profile: it was built without the plugin, or ended before it could; "
         "build it with `warptally cc`, or with -fpass-plugin=" PLUGIN_FILE " and -lwarptally",
         arguments->operands.items[0]);
+}
+
+static void report(struct arena *arena, const struct arguments *arguments,
+                   struct gathering *gathering, int status) {
+  const char *all = gather_profiles(arena, gathering, !status);
+  struct profiles profiles = {0};
+  size_t listed = read_listed_profiles(arena, gathering->list, &profiles);
+  if (profiles.list.count)
+    summarize(arena, &profiles, is_quiet(arguments), all);
+  else if (!listed && !gathering->has_met_runtime)
+    explain_missing_profile(arguments);
   const char *output = setting(arguments, OPTION_OUTPUT);
-  if (output && is_profile_file(output))
+  struct profile_header header;
+  if (output && read_profile_header(output, &header) && strcmp(header.run, gathering->run) != 0)
     say("warning: %s is from an earlier run", output);
 }
 
@@ -129,13 +152,12 @@ static int run(struct arena *arena, const struct arguments *arguments) {
   enum device_choice device = export_device(arena, arguments);
   if (device == DEVICE_UNKNOWN)
     return STATUS_BAD_INPUT;
-  const char *list = create_profile_list(arena);
-  if (!list) {
+  struct gathering gathering;
+  if (!begin_gathering(arena, &gathering)) {
     say("cannot create a temporary file: %s; set TMPDIR to a folder that can be written",
         strerror(errno));
     return STATUS_BAD_INPUT;
   }
-  setenv(PROFILE_LIST_VARIABLE, list, 1);
 
   char **words = ARENA_NEW(arena, char *, arguments->operands.count + 1);
   memcpy((void *)words, (void *)arguments->operands.items,
@@ -144,25 +166,21 @@ static int run(struct arena *arena, const struct arguments *arguments) {
   int error = run_child(words, &status);
   if (status && device == DEVICE_CPU && !is_quiet(arguments))
     erase_progress();
-  struct profiles profiles = {0};
-  size_t listed = read_listed_profiles(arena, list, &profiles);
-  unlink(list);
+  if (!error && !is_further_rank())
+    report(arena, arguments, &gathering, status);
+  unlink(gathering.list);
   if (error) {
     bool lacks_folder = error == ENOENT && !strchr(words[0], '/') && !access(words[0], X_OK);
     say("cannot run %s: %s%s", words[0], strerror(error),
         lacks_folder ? "; put ./ before its name" : "");
     return error == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN;
   }
-
-  if (profiles.list.count)
-    summarize(arena, &profiles, is_quiet(arguments), NULL);
-  else if (!listed)
-    explain_missing_profile(arguments);
   return pass_on_ending(status);
 }
 
 static void explain(void) {
   puts("\nIn PROFILE, %p, %h and %r stand for the process, the host and the rank.\n"
+       "Without them, further ranks write PROFILE.rankN and further processes PROFILE.PID.\n"
        "A program that is started by itself takes the same settings from variables:\n"
        "  WARPTALLY_OUTPUT, WARPTALLY_EXACT, WARPTALLY_KERNEL, WARPTALLY_QUIET,\n"
        "  WARPTALLY_DEVICE (gpu unless set), WARPTALLY_CPU_QUEUE, WARPTALLY_CPU_REUSE,\n"

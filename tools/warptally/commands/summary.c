@@ -42,12 +42,15 @@ size_t read_listed_profiles(struct arena *arena, const char *list, struct profil
   return count;
 }
 
-// As one would type it in a shell, from this folder.
-static const char *as_typed(struct arena *arena, const char *path) {
+const char *from_here(const char *path) {
   char folder[PATH_MAX];
   size_t length = getcwd(folder, sizeof folder) ? strlen(folder) : 0;
-  if (length && !strncmp(path, folder, length) && path[length] == '/')
-    path += length + 1;
+  return length && !strncmp(path, folder, length) && path[length] == '/' ? path + length + 1 : path;
+}
+
+// As one would type it in a shell, from this folder.
+static const char *as_typed(struct arena *arena, const char *path) {
+  path = from_here(path);
   return strpbrk(path, " \"$&()*;<>?[\\`|") ? arena_printf(arena, "'%s'", path) : path;
 }
 

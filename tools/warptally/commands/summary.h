@@ -15,4 +15,7 @@ size_t read_listed_profiles(struct arena *arena, const char *list, struct profil
 void summarize(struct arena *arena, const struct profiles *profiles, bool is_quiet,
                const char *all);
 
+// The path without the working directory, if it starts with that.
+const char *from_here(const char *path);
+
 #endif

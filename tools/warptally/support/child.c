@@ -1,5 +1,6 @@
 #include "support/child.h"
 
+#include "support/witness.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -9,12 +10,18 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static void wait_and_forward(pid_t child, const sigset_t *signals, int *status) {
+static void wait_and_forward(pid_t child, const struct witness *witness, const sigset_t *signals,
+                             int *status) {
   while (!waitpid(child, status, WNOHANG)) {
     siginfo_t info;
     int number = sigwaitinfo(signals, &info);
-    // What the terminal sends has reached the child already.
-    if (number > 0 && number != SIGCHLD && info.si_code != SI_KERNEL && info.si_pid != child)
+    if (number <= 0 || number == SIGCHLD)
+      continue;
+    // What was sent to the whole group, by a terminal or by kill, has reached the child already.
+    bool has_reached = witness->pid > 0
+                           ? witness_got(witness, number) && getpgid(child) == getpgrp()
+                           : info.si_code == SI_KERNEL;
+    if (!has_reached && info.si_pid != child)
       kill(child, number);
   }
 }
@@ -58,9 +65,11 @@ int run_child(char *const *words, int *status) {
   signal(SIGCHLD, SIG_DFL); // If it were ignored, the child's status would be thrown away.
   sigprocmask(SIG_BLOCK, &signals, &before);
   int error = 0;
+  struct witness witness = witness_start();
   pid_t child = start(words, &before, &error);
   if (child > 0)
-    wait_and_forward(child, &signals, status);
+    wait_and_forward(child, &witness, &signals, status);
+  witness_end(&witness);
 
   // Signals that were meant for the child must not end this process before it has reported.
   while (sigtimedwait(&signals, NULL, &(struct timespec){0, 0}) > 0) {

@@ -1,0 +1,71 @@
+#include "session/lock.h"
+
+#include "session/session.h"
+#include "support/clock.h"
+#include <stdatomic.h>
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static _Atomic pthread_t holder;
+static _Atomic pthread_t forsaker;
+static void (*_Atomic waiting_job)(void);
+
+static void note_holder(pthread_t thread) {
+  atomic_store_explicit(&holder, thread, memory_order_release);
+}
+
+static void let_go(void) {
+  note_holder(0);
+  pthread_mutex_unlock(&lock);
+}
+
+static void run_waiting_job(void) {
+  while (waiting_job && !pthread_mutex_trylock(&lock)) {
+    note_holder(pthread_self());
+    void (*job)(void) = atomic_exchange(&waiting_job, NULL);
+    if (job)
+      job();
+    let_go();
+  }
+}
+
+void session_lock(void) {
+  if (forsaker == pthread_self())
+    return;
+  pthread_mutex_lock(&lock);
+  note_holder(pthread_self());
+}
+
+void session_unlock(void) {
+  if (forsaker == pthread_self())
+    return;
+  let_go();
+  run_waiting_job();
+}
+
+bool lock_within(uint64_t ns) {
+  struct timespec deadline = timespec_of(monotonic_ns() + ns);
+  if (pthread_mutex_clocklock(&lock, CLOCK_MONOTONIC, &deadline))
+    return false;
+  note_holder(pthread_self());
+  return true;
+}
+
+pthread_t lock_holder(void) {
+  return holder;
+}
+
+void lock_run_soon(void (*job)(void)) {
+  waiting_job = job;
+  run_waiting_job();
+}
+
+void lock_forsake(void) {
+  forsaker = pthread_self();
+  if (holder == forsaker)
+    let_go(); // The program may yet wait for its other threads.
+}
+
+void lock_reset(void) {
+  pthread_mutex_init(&lock, NULL);
+  note_holder(0);
+}
