@@ -31,6 +31,7 @@ set(executor_sources
   instructions/formats.c
   instructions/half.c
   instructions/integer.c
+  instructions/matrix.c
   instructions/memory.c
   instructions/move.c
   instructions/phases.c

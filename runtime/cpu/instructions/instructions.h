@@ -18,7 +18,7 @@ extern const struct instruction wide_instructions[]; // Those whose type is b128
 extern const struct instruction atomic_instructions[], bit_instructions[],
     collective_instructions[], compare_instructions[], control_instructions[],
     convert_instructions[], memory_instructions[], move_instructions[], call_instructions[],
-    copy_instructions[], phase_instructions[], video_instructions[];
+    copy_instructions[], matrix_instructions[], phase_instructions[], video_instructions[];
 
 // Null for an opcode that is not supported.
 instruction_decoder *decoder_for(const struct decoder *decoder);

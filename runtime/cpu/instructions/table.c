@@ -19,6 +19,7 @@ instruction_decoder *decoder_for(const struct decoder *decoder) {
                                        collective_instructions,
                                        atomic_instructions,
                                        copy_instructions,
+                                       matrix_instructions,
                                        phase_instructions,
                                        call_instructions,
                                        video_instructions};
