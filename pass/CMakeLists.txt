@@ -7,7 +7,7 @@ foreach(arch 75 80)
             --cuda-feature=+ptx80 -nogpulib -ffreestanding -O2 -Wall -Wextra -Werror
             -Wno-unknown-cuda-version -DWT_PROBE_ARCH=${arch} -I${PROJECT_SOURCE_DIR}/runtime
             -emit-llvm -c ${probes}/probes.c -o ${bitcode}
-    DEPENDS ${probes}/probes.c ${probes}/costs.h ${probes}/warp.h
+    DEPENDS ${probes}/probes.c ${probes}/costs.h ${probes}/async_costs.h ${probes}/warp.h
             ${PROJECT_SOURCE_DIR}/runtime/abi/abi.h
     VERBATIM)
   list(APPEND probe_bitcode ${bitcode})

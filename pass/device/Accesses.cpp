@@ -2,143 +2,77 @@
 
 #include "device/Accesses.h"
 #include "device/calls/Callees.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSwitch.h"
-#include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/InlineAsm.h"
-#include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/Module.h"
-#include "llvm/Support/NVPTXAddrSpace.h"
+#include "device/traffic/Assembly.h"
+#include "device/traffic/Atomics.h"
+#include "device/traffic/Copies.h"
+#include "device/traffic/Instructions.h"
+#include "device/traffic/Matrices.h"
 
 using namespace llvm;
-using namespace llvm::NVPTXAS;
 using namespace warptally;
 
-static constexpr uint64_t WidestAccess = 16;
-
-static unsigned addressSpaceOfObject(const Value *Object) {
-  if (isa<AllocaInst>(Object))
-    return ADDRESS_SPACE_LOCAL;
-  if (unsigned Declared = Object->getType()->getPointerAddressSpace())
-    return Declared;
-  if (isa<GlobalVariable>(Object))
-    return ADDRESS_SPACE_GLOBAL;
-  // What the host passed to the kernel, alone or inside a struct, points to global memory.
-  const auto *Load = dyn_cast<LoadInst>(Object);
-  const auto *Arg =
-      dyn_cast<Argument>(Load ? getUnderlyingObject(Load->getPointerOperand(), 0) : Object);
-  if (!Arg)
-    return ADDRESS_SPACE_GENERIC;
-  bool FromHost = Arg->getParent()->getCallingConv() == CallingConv::PTX_Kernel;
-  if (Load)
-    return FromHost && Arg->hasByValAttr() && Arg->onlyReadsMemory() ? ADDRESS_SPACE_GLOBAL
-                                                                     : ADDRESS_SPACE_GENERIC;
-  if (Arg->hasByValAttr())
-    return ADDRESS_SPACE_PARAM;
-  return FromHost ? ADDRESS_SPACE_GLOBAL : ADDRESS_SPACE_GENERIC;
-}
-
-static unsigned addressSpaceOf(const Value *Pointer, ArrayRef<const Value *> Objects) {
-  if (unsigned Declared = Pointer->getType()->getPointerAddressSpace())
-    return Declared;
-  if (Objects.empty() || !all_equal(map_range(Objects, addressSpaceOfObject)))
-    return ADDRESS_SPACE_GENERIC;
-  return addressSpaceOfObject(Objects.front());
-}
-
+/// The back end splits what is too wide or too loosely aligned for one instruction.
 static Traffic accessOf(Instruction &I, Value *Pointer, Type *Ty, MaybeAlign Alignment,
                         Operation What) {
-  SmallVector<const Value *> Objects;
-  getUnderlyingObjects(Pointer, Objects, nullptr, 0);
-  Space Where = Space::Generic;
-  switch (addressSpaceOf(Pointer, Objects)) {
-  case ADDRESS_SPACE_GENERIC:
-    break;
-  case ADDRESS_SPACE_GLOBAL:
-    Where = Space::Global;
-    break;
-  case ADDRESS_SPACE_SHARED:
-    Where = Space::Shared;
-    break;
-  case ADDRESS_SPACE_PARAM:
-    return {};
-  case ADDRESS_SPACE_LOCAL:
-    Where = Space::Local;
-    break;
-  case ADDRESS_SPACE_CONST:
-    Where = Space::Constant;
-    break;
-  default:
-    return {{}, "cluster or tensor memory"};
-  }
-
-  // The back end splits what is too wide or too loosely aligned for one instruction.
-  const auto *Variable = Objects.size() == 1 ? dyn_cast<GlobalVariable>(Objects[0]) : nullptr;
-  uint64_t Bytes = I.getDataLayout().getTypeStoreSize(Ty);
-  uint64_t Widest = std::min(WidestAccess, Alignment ? Alignment->value() : Bytes);
   Traffic Result;
-  for (uint64_t Offset = 0; Offset < Bytes; Offset += Result.Accesses.back().Size) {
-    unsigned Size = bit_floor(std::min(Widest, Bytes - Offset));
-    Result.Accesses.push_back({&I, Pointer, int64_t(Offset), Size, Where, What, Variable});
+  if (std::optional<Access> First = accessAt(I, {Pointer}, What, Result)) {
+    uint64_t Bytes = I.getDataLayout().getTypeStoreSize(Ty);
+    First->Via = isPartOfLongCopy(I) ? Origin::Copy : Origin::Plain;
+    addPieces(*First, Bytes, Alignment ? Alignment->value() : Bytes, Result);
   }
   return Result;
 }
 
-/// Names the PTX instruction or NVVM intrinsic whose first two parts are given, if it is one of
-/// those that move data in their own way.
-static StringRef specialTraffic(StringRef Opcode, StringRef Variant) {
-  bool MovesMatrix = Variant == "load" || Variant == "store";
-  return StringSwitch<StringRef>(Opcode)
-      .Cases({"tex", "tld4"}, "texture fetch")
-      .Cases({"suld", "sust", "sured"}, "surface access")
-      .Case("cp", "asynchronous copy")
-      .Cases({"ldmatrix", "stmatrix"}, "matrix load or store")
-      .Case("wmma", MovesMatrix ? "matrix load or store" : "")
-      .Case("wgmma", Variant == "mma_async" ? "matrix load or store" : "")
-      .Default("");
+static Traffic atomicOf(Instruction &I, Value *Pointer, Type *Ty, const AtomicUpdate &Update) {
+  Traffic Result;
+  if (std::optional<Access> A = accessAt(I, {Pointer}, Operation::Atomic, Result)) {
+    A->Size = I.getDataLayout().getTypeStoreSize(Ty);
+    if (A->Size > WidestAccess)
+      return {{}, "atomic of more than 16 bytes"};
+    addAtomic(*A, Update, Result);
+  }
+  return Result;
 }
 
-static StringRef unmeasuredAssembly(StringRef Text) {
-  SmallVector<StringRef> Words;
-  SplitString(Text, Words, " \t\r\n;{}");
-  for (StringRef Word : Words) {
-    auto [Opcode, Rest] = Word.split('.');
-    if (Rest.empty() || Rest.starts_with("param") || Rest.contains("_group") ||
-        Rest.contains("wait"))
-      continue;
-    if (is_contained({"ld", "ldu", "st", "atom", "red", "multimem"}, Opcode))
-      return "access in inline assembly";
-    if (StringRef Reason = specialTraffic(Opcode, Rest.split('.').first); !Reason.empty())
-      return Reason;
-  }
-  return "";
+static Traffic trafficOfNVVM(IntrinsicInst &Call, const Mnemonic &Name) {
+  if (StringRef Reason = whyNeverMeasured(Name, *Call.getFunction()); !Reason.empty())
+    return {{}, Reason};
+  StringRef Opcode = Name.opcode();
+  auto Operand = [&](unsigned Index) { return Call.getArgOperand(Index); };
+  if (Opcode == "ldu")
+    return accessOf(Call, Operand(0), Call.getType(), std::nullopt, Operation::Load);
+  if (Opcode == "atomic")
+    return atomicOf(Call, Operand(0), Call.getType(),
+                    {Name.parts()[1], Call.getType()->isFPOrFPVectorTy(),
+                     Call.use_empty() ? Operand(1) : nullptr});
+  if (Opcode == "ldmatrix" || Opcode == "stmatrix")
+    return trafficOfRows(Call, Name, {Operand(0)});
+  if (movesFragment(Name))
+    return trafficOfFragment(Call, Name, {Operand(0)},
+                             Name.has("stride") ? Operand(Call.arg_size() - 1) : nullptr);
+  unsigned Bytes = 0;
+  if (isAsyncCopy(Name) && !Name.oneOf({"4", "8", "16"}).getAsInteger(10, Bytes))
+    return trafficOfAsyncCopy(
+        Call, Name, {{Operand(0)}, {Operand(1)}, Bytes, Name.has("s") ? Operand(2) : nullptr});
+  return {};
 }
 
 static Traffic trafficOfIntrinsic(IntrinsicInst &Call) {
-  if (isa<AnyMemIntrinsic>(Call))
-    return {{}, "struct copy, memcpy or memset"};
+  if (auto *Copy = dyn_cast<MemIntrinsic>(&Call))
+    return trafficOfCopy(*Copy);
   if (Call.getIntrinsicID() == Intrinsic::masked_load)
     return accessOf(Call, Call.getArgOperand(0), Call.getType(), Call.getParamAlign(0),
                     Operation::Load);
   if (Call.getIntrinsicID() == Intrinsic::masked_store)
     return accessOf(Call, Call.getArgOperand(1), Call.getArgOperand(0)->getType(),
                     Call.getParamAlign(1), Operation::Store);
-
   StringRef Name = Call.getCalledFunction()->getName();
-  if (!Name.consume_front("llvm.nvvm.") || Name.contains("wait") || Name.contains("commit"))
-    return {};
-  auto [Opcode, Rest] = Name.split('.');
-  if (Opcode == "atomic" || Opcode == "ldu")
-    return accessOf(Call, Call.getArgOperand(0), Call.getType(), std::nullopt,
-                    Opcode == "ldu" ? Operation::Load : Operation::Atomic);
-  if (Opcode == "wmma") // The shape comes before the variant.
-    Rest = Rest.split('.').second;
-  return {{}, specialTraffic(Opcode, Rest.split('.').first)};
+  return Name.consume_front("llvm.nvvm.") ? trafficOfNVVM(Call, Mnemonic(Name)) : Traffic{};
 }
 
 static Traffic trafficOfCall(CallBase &Call) {
-  if (const auto *Asm = dyn_cast<InlineAsm>(Call.getCalledOperand()))
-    return {{}, unmeasuredAssembly(Asm->getAsmString())};
+  if (Call.isInlineAsm())
+    return trafficOfAssembly(Call);
   if (auto *Intrinsic = dyn_cast<IntrinsicInst>(&Call))
     return trafficOfIntrinsic(*Intrinsic);
   return {{}, whyNotFollowed(Call)};
@@ -151,10 +85,9 @@ Traffic warptally::trafficOf(Instruction &I) {
     return accessOf(I, Store->getPointerOperand(), Store->getValueOperand()->getType(),
                     Store->getAlign(), Operation::Store);
   if (auto *Update = dyn_cast<AtomicRMWInst>(&I))
-    return accessOf(I, Update->getPointerOperand(), I.getType(), std::nullopt, Operation::Atomic);
+    return atomicOf(I, Update->getPointerOperand(), I.getType(), updateOf(*Update));
   if (auto *Swap = dyn_cast<AtomicCmpXchgInst>(&I))
-    return accessOf(I, Swap->getPointerOperand(), Swap->getNewValOperand()->getType(), std::nullopt,
-                    Operation::Atomic);
+    return atomicOf(I, Swap->getPointerOperand(), Swap->getNewValOperand()->getType(), {"cas"});
   if (auto *Call = dyn_cast<CallBase>(&I))
     return trafficOfCall(*Call);
   return {};

@@ -12,6 +12,22 @@ namespace warptally {
 /// Generic means that only the running twin can tell.
 enum class Space : uint8_t { Global, Shared, Local, Constant, Generic };
 enum class Operation : uint8_t { Load, Store, Atomic };
+/// What an access is part of.
+enum class Origin : uint8_t { Plain, Copy, AsyncCopy, Matrix };
+
+/// How a request is served. Only PastCache makes a difference outside shared memory.
+enum class CostRule : uint8_t {
+  Plain,
+  /// Groups of lanes never pair up, as for ldmatrix.
+  Unpaired,
+  /// Lanes with the same address take turns too, as for atomics.
+  Serial,
+  /// The same, unless ptxas knows that all have one address, and so lets one lane do the work.
+  SerialUnlessUniform,
+  /// The two kinds of cp.async, whose costs depend on both addresses.
+  ThroughCache,
+  PastCache,
+};
 
 /// One machine instruction's worth of traffic: Size bytes a lane, at Pointer + Offset.
 struct Access {
@@ -25,6 +41,16 @@ struct Access {
   const llvm::GlobalVariable *Variable;
   /// For an instruction that only some of the active lanes carry out: true in those lanes.
   llvm::Value *Guard = nullptr;
+  /// The other address of cp.async, if the rule needs it.
+  llvm::Value *Partner = nullptr;
+  Origin Via = Origin::Plain;
+  CostRule Rule = CostRule::Plain;
+  /// How often it goes through shared memory.
+  uint8_t Passes = 1;
+  /// Volatile or atomic, so that ptxas leaves it as it is.
+  bool IsOrdered = false;
+  /// For a piece of a copy of known length, the bytes of all of it.
+  unsigned Whole = 0;
 };
 
 /// Both parts are empty for an instruction that causes no memory traffic.
@@ -34,6 +60,7 @@ struct Traffic {
   llvm::StringRef Unmeasured;
 };
 
+/// May insert, before \p I, instructions that compute the addresses and guards.
 Traffic trafficOf(llvm::Instruction &I);
 
 } // namespace warptally

@@ -10,6 +10,7 @@
 #include "device/Table.h"
 #include "device/Twin.h"
 #include "device/UserLines.h"
+#include "device/traffic/Copies.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
@@ -22,6 +23,8 @@ static void warn(Module &M, const Twine &Message) {
 
 static void instrument(Twin &T, Table &Tab, Sources &Files, const UserConditions &Conditions,
                        ProbeLibrary &Probes, bool Optimized, FunctionAnalysisManager &FAM) {
+  for (const Clone &C : T.Clones)
+    expandLongCopies(*C.F, FAM);
   if (Optimized)
     anticipateBackEnd(T, FAM);
   limitRegisters(T);

@@ -61,17 +61,25 @@ void Emitter::emitGlance(const Segment &S, const MemoryProbe &Probe, Value *Mask
   auto [IsSettled, Pays] =
       unpack(A.Where == Space::Global
                  ? Probes.call(B, "glance_global", {Mask, Address, Size, OnlyFull})
-                 : Probes.call(B, "glance_shared", {Mask, Address, Size, isLoad(A), OnlyFull}));
+                 : Probes.call(B, "glance_shared", {Mask, Address, Size, mayPair(A), OnlyFull}));
   if (S.Tallies)
     addToTally(*Probe.Ideal, B.CreateAnd(IsSettled, Pays));
   moveIntoIf(B.CreateIsNull(IsSettled));
 }
 
 Value *Emitter::emitCost(const Access &A, Value *Mask, Value *Address) {
+  Value *Partner = A.Partner ? B.CreatePtrToInt(A.Partner, B.getInt64Ty()) : nullptr;
+  if (A.Rule == CostRule::PastCache)
+    return Probes.call(B, A.Where == Space::Global ? "uncached_source" : "uncached_target",
+                       {Mask, Address, Partner});
+  if (A.Rule == CostRule::ThroughCache)
+    return Probes.call(B, "cached_target" + Twine(A.Size), {Mask, Address, Partner});
+  if (A.Rule == CostRule::Serial)
+    return Probes.call(B, "serial" + Twine(std::max(A.Size, 4U)), {Mask, Address});
   if (A.Where == Space::Global)
     return Probes.call(B, "global", {Mask, Address, B.getInt32(A.Size)});
   if (A.Where == Space::Shared)
-    return Probes.call(B, "shared" + Twine(std::max(A.Size, 4U)), {Mask, Address, isLoad(A)});
+    return Probes.call(B, "shared" + Twine(std::max(A.Size, 4U)), {Mask, Address, mayPair(A)});
   return Probes.call(B, nameOf(A.Where), {Mask, Address});
 }
 
@@ -85,12 +93,15 @@ void Emitter::emitMemoryProbe(const Segment &S, const MemoryProbe &Probe, Value 
     add(S, *Probe.Collisions, Mask,
         Probes.call(B, "collisions",
                     {Mask, B.CreateZExt(Address, B.getInt64Ty()), B.getInt32(A.Size)}));
-  emitGlance(S, Probe, Mask, Address);
+  if (canGlance(A.Rule))
+    emitGlance(S, Probe, Mask, Address);
 
   auto [Ideal, Excess] = unpack(emitCost(A, Mask, Address));
   if (Probe.Ideal)
     add(S, *Probe.Ideal, Mask,
-        S.Tallies ? Ideal : B.CreateSub(B.getInt32(expectedIdeal(A.Where, A.Size)), Ideal));
+        S.Tallies || !canGlance(A.Rule)
+            ? Ideal
+            : B.CreateSub(B.getInt32(expectedIdeal(A.Where, A.Size)), Ideal));
   add(S, Probe.Excess, Mask, Excess);
   Value *Example =
       B.CreateIntToPtr(B.CreateAdd(Current->slot(), B.getInt64(Probe.Example * sizeof(wt_example))),

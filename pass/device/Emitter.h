@@ -43,7 +43,9 @@ private:
   Value *pointsInto(Space Where, Value *Pointer);
   Value *guardOf(const Access &A);
   std::pair<Value *, Value *> unpack(Value *Both);
-  Value *isLoad(const Access &A) { return B.getInt32(A.What == Operation::Load); }
+  Value *mayPair(const Access &A) {
+    return B.getInt32(A.What == Operation::Load && A.Rule == CostRule::Plain);
+  }
   Value *ballot(Value *Mask, Value *Vote) { return Probes.call(B, "ballot", {Mask, Vote}); }
 
   Twin &T;

@@ -4,6 +4,7 @@
 #include "device/Governors.h"
 #include "device/Loops.h"
 #include "device/Planner.h"
+#include "device/traffic/Locals.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -94,8 +95,8 @@ void Planner::planBlock(BasicBlock &Block, TallySet *Tallies) {
   std::vector<Segment> &Segments = Result.Segments.back();
   size_t FirstSegment = Segments.size();
   Cuts Cut(Block);
-  std::vector<Stretch> Parts = findStretches(Block, T);
   unsigned Index = BlockIndex[&Block] = Tab.addBlock(countInstructions(Block));
+  std::vector<Stretch> Parts = findStretches(Block, T);
   for (auto [Number, Part] : enumerate(Parts)) {
     if (Cut.last()->comesBefore(Part.Start))
       break; // Nothing gets past a call that doesn't return.
@@ -159,6 +160,7 @@ void Planner::planClone(const Clone &C) {
   Result.Segments.emplace_back();
   CycleInfo Cycles;
   Cycles.compute(*C.F);
+  markLocalMemory(*C.F, Cycles, Optimized);
   DenseMap<const Cycle *, TallySet *> LoopTallies;
   if (C.isKernel())
     for (const Cycle *Outer : Cycles.toplevel_cycles())

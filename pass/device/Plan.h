@@ -41,8 +41,8 @@ struct MemoryProbe {
   llvm::Instruction *Before;
   /// Whether the pointer is, so that only the lanes for which it points into that space take part.
   bool IsGeneric;
-  /// With tallies the ideal cost; without them, how far that falls short of expectedIdeal(). For
-  /// local and constant memory it follows from the passage, and has no counter.
+  /// The ideal cost or, with a glance and no tallies, how far it falls short of expectedIdeal().
+  /// For local and constant memory it follows from the passage, and has no counter.
   std::optional<unsigned> Ideal;
   unsigned Excess;
   unsigned Example;
@@ -80,10 +80,15 @@ struct Plan {
   std::deque<TallySet> TallySets;
 };
 
-/// The ideal cost of a full warp's request for distinct global or shared addresses.
+/// Whether a glance can settle such a request in global or shared memory.
+bool canGlance(CostRule Rule);
+
+/// The ideal cost of a full warp's request for distinct global or shared addresses, if a glance
+/// settles that.
 unsigned expectedIdeal(Space Where, unsigned Size);
 
-/// Fills \p Tab. The twin gains empty blocks before and after its loops, and nothing else.
+/// Fills \p Tab. The twin gains empty blocks before and after its loops, and instructions that
+/// compute addresses.
 Plan planProbes(Twin &T, Table &Tab, Sources &Files, const UserConditions &Conditions,
                 bool Optimized, llvm::FunctionAnalysisManager &FAM);
 

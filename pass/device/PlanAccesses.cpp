@@ -12,36 +12,62 @@
 using namespace llvm;
 using namespace warptally;
 
-static constexpr unsigned SectorBytes = 32, WordBytes = 4;
+static constexpr unsigned SectorBytes = 32, WordBytes = 4, LineBytes = 128;
 /// Probes wait until this many can run together, so that the loads before them still overlap. Any
 /// more would keep too many addresses in registers.
 static constexpr size_t BatchSize = 8;
 /// How many earlier probes to try when looking for one that an access can share.
 static constexpr size_t SharingWindow = 64;
 
+bool warptally::canGlance(CostRule Rule) {
+  return Rule == CostRule::Plain || Rule == CostRule::Unpaired;
+}
+
 unsigned warptally::expectedIdeal(Space Where, unsigned Size) {
   return Where == Space::Global ? Size * WT_WARP_SIZE / SectorBytes : divideCeil(Size, WordBytes);
 }
 
-/// Each word of a local element lies in a row of its own, and all rows cost the same. So probes
-/// count one row, which keeps a cost within the number of lanes.
-static int rowsOf(const Site &S) {
-  return S.Where == Space::Local ? int(divideCeil(S.Size, WordBytes)) : 1;
+/// Each word of a local element lies in a row of its own, and all rows cost the same, as do all
+/// passes of an atomic. So probes count one of them, which keeps a cost within the number of lanes.
+static int repeatsOf(const Site &S) {
+  return int(S.Where == Space::Local ? divideCeil(S.Size, WordBytes) : S.Passes);
+}
+
+/// \p A, as it is for the lanes whose pointers are into \p Where.
+static Access inSpace(Access A, Space Where) {
+  A.Where = Where;
+  if (Where != Space::Shared && A.Rule != CostRule::PastCache) {
+    A.Rule = CostRule::Plain;
+    A.Passes = 1;
+  }
+  return A;
+}
+
+static bool areApartBy(int64_t Period, const Access &A, const Access &B, ScalarEvolution &SE) {
+  std::optional<int64_t> Distance = distanceBetween(A, B, SE);
+  return Distance && *Distance % Period == 0;
+}
+
+static Access partnerOf(Access A) {
+  A.Pointer = A.Partner;
+  A.Offset = 0;
+  return A;
 }
 
 /// Whether the two always cost the same: moving every lane by whole sectors changes no count, and
 /// moving them by whole elements only rotates the banks, or picks other rows or constants.
 static bool costTheSame(const Access &A, const Access &B, ScalarEvolution &SE) {
-  if (A.Where != B.Where || A.Size != B.Size || A.Guard != B.Guard)
+  if (A.Where != B.Where || A.Size != B.Size || A.Guard != B.Guard || A.Rule != B.Rule)
     return false;
   if (is_contained({Space::Shared, Space::Generic}, A.Where) && A.Size > WordBytes &&
       A.What != B.What)
     return false;
-  std::optional<int64_t> Distance = distanceBetween(A, B, SE);
-  int64_t Period = is_contained({Space::Global, Space::Generic}, A.Where)
+  int64_t Period = A.Rule == CostRule::PastCache ? LineBytes
+                   : is_contained({Space::Global, Space::Generic}, A.Where)
                        ? SectorBytes
                        : std::max(A.Size, WordBytes);
-  return Distance && *Distance % Period == 0;
+  return areApartBy(Period, A, B, SE) &&
+         (!A.Partner || areApartBy(Period, partnerOf(A), partnerOf(B), SE));
 }
 
 static std::vector<SmallVector<Access, 2>> groupByCost(ArrayRef<Access> Accesses,
@@ -71,10 +97,8 @@ SmallVector<Space, 4> Planner::spacesWithinReach(const Twin &T) {
   return Spaces;
 }
 
-/// A local or constant access has its ideal cost if every lane is sure to use the same address.
-bool Planner::needsNoProbe(const Access &A) {
-  if (A.Guard || !is_contained({Space::Local, Space::Constant}, A.Where))
-    return false;
+/// Whether every lane is sure to use the same address.
+bool Planner::isUniform(const Access &A) {
   if (isa<Constant, AllocaInst>(A.Pointer->stripInBoundsConstantOffsets()))
     return true;
   const Use *Operand = find(A.Inst->operands(), A.Pointer);
@@ -83,11 +107,15 @@ bool Planner::needsNoProbe(const Access &A) {
          !FAM.getResult<UniformityInfoAnalysis>(*Current->F).isDivergentUse(*Operand);
 }
 
-unsigned Planner::addMemorySite(const Access &A, Space Where) {
+unsigned Planner::addMemorySite(const Access &A) {
   Site Details;
-  Details.Where = Where;
+  Details.Where = A.Where;
   Details.What = A.What;
   Details.Size = A.Size;
+  Details.Via = A.Via;
+  Details.Rule = A.Rule;
+  Details.Passes = A.Passes;
+  Details.Whole = A.Whole;
   if (A.Variable)
     Details.Variable = variableNameOf(A.Variable->getName());
   return addSite(Site::Memory, Files.locateNear(*A.Inst), Details);
@@ -103,10 +131,10 @@ void Planner::addRequestTerms(unsigned Index, Passage &Requests, TallySet *Talli
     if (S.Where == Space::Constant) {
       Tab.addTerm(Value, Requests.Executions, 1);
     } else if (S.Where == Space::Local) {
-      Tab.addTerm(Value, *Requests.Quarters, Tallies ? rowsOf(S) : -rowsOf(S));
+      Tab.addTerm(Value, *Requests.Quarters, Tallies ? repeatsOf(S) : -repeatsOf(S));
       if (!Tallies)
-        Tab.addTerm(Value, Requests.Executions, 4 * rowsOf(S));
-    } else if (!Tallies) {
+        Tab.addTerm(Value, Requests.Executions, 4 * repeatsOf(S));
+    } else if (!Tallies && canGlance(S.Rule)) {
       Tab.addTerm(Value, Requests.Executions, int(expectedIdeal(S.Where, S.Size)));
     }
   }
@@ -126,10 +154,11 @@ MemoryProbe Planner::addProbe(TallySet *Tallies, ArrayRef<unsigned> Sites, bool 
     S.Examples.insert(P.Example);
     if (P.Subset)
       addRequestTerms(Index, *P.Subset, Tallies);
-    Tab.addTerm(S.FirstValue + Transactions, P.Excess, rowsOf(S));
+    Tab.addTerm(S.FirstValue + Transactions, P.Excess, repeatsOf(S));
     if (P.Ideal)
       for (unsigned Value : {Transactions, IdealTransactions})
-        Tab.addTerm(S.FirstValue + Value, *P.Ideal, Tallies ? 1 : -1);
+        Tab.addTerm(S.FirstValue + Value, *P.Ideal,
+                    Tallies || !canGlance(S.Rule) ? repeatsOf(S) : -1);
     if (S.What != Operation::Atomic)
       continue;
     if (!P.Collisions)
@@ -142,7 +171,7 @@ MemoryProbe Planner::addProbe(TallySet *Tallies, ArrayRef<unsigned> Sites, bool 
 void Planner::planProbe(Segment &S, ArrayRef<Access> Group, Space Where, Instruction *Before) {
   std::vector<unsigned> Sites;
   for (const Access &A : Group)
-    Sites.push_back(addMemorySite(A, Where));
+    Sites.push_back(addMemorySite(inSpace(A, Where)));
   sort(Sites);
   bool IsGeneric = Group.front().Where == Space::Generic;
   bool IsSubset = IsGeneric || Group.front().Guard;
@@ -151,8 +180,7 @@ void Planner::planProbe(Segment &S, ArrayRef<Access> Group, Space Where, Instruc
   if (IsNew)
     Known->second = addProbe(S.Tallies, Sites, IsSubset);
   MemoryProbe &P = S.Probes.emplace_back(Known->second);
-  P.Target = Group.front();
-  P.Target.Where = Where;
+  P.Target = inSpace(Group.front(), Where);
   P.Before = Before;
   P.IsGeneric = IsGeneric;
   if (!IsSubset)
@@ -187,9 +215,14 @@ void Planner::planGeneric(Segment &S, ArrayRef<Access> Group, Instruction *Befor
 
 void Planner::planAccesses(Segment &S, ArrayRef<Access> Accesses, const Cuts &Cut) {
   std::vector<Access> Probed;
-  for (const Access &A : Accesses) {
-    if (needsNoProbe(A))
-      addRequestTerms(addMemorySite(A, A.Where), S.Counts, S.Tallies);
+  for (Access A : Accesses) {
+    if (A.Rule == CostRule::SerialUnlessUniform)
+      A.Rule = Optimized && isUniform(A) ? CostRule::Plain : CostRule::Serial;
+    if (A.Where != Space::Generic)
+      A = inSpace(A, A.Where);
+    // A local or constant access to one address has its ideal cost.
+    if (!A.Guard && is_contained({Space::Local, Space::Constant}, A.Where) && isUniform(A))
+      addRequestTerms(addMemorySite(A), S.Counts, S.Tallies);
     else
       Probed.push_back(A);
   }

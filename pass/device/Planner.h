@@ -37,9 +37,9 @@ private:
   void planGeneric(Segment &S, llvm::ArrayRef<Access> Group, llvm::Instruction *Before);
   void planProbe(Segment &S, llvm::ArrayRef<Access> Group, Space Where, llvm::Instruction *Before);
   MemoryProbe addProbe(TallySet *Tallies, llvm::ArrayRef<unsigned> Sites, bool IsSubset);
-  unsigned addMemorySite(const Access &A, Space Where);
+  unsigned addMemorySite(const Access &A);
   void addRequestTerms(unsigned Index, Passage &Requests, TallySet *Tallies);
-  bool needsNoProbe(const Access &A);
+  bool isUniform(const Access &A);
 
   llvm::ScalarEvolution &evolution() {
     return FAM.getResult<llvm::ScalarEvolutionAnalysis>(*Current->F);

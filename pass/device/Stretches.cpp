@@ -24,6 +24,21 @@ static bool mayRegroupLanes(const Instruction &I) {
   return Call->isConvergent() || endsThread(I);
 }
 
+/// All lanes must carry out a matrix instruction together, so it is there that they last regroup.
+static bool takesWholeWarp(const Instruction &I) {
+  const auto *Call = dyn_cast<CallBase>(&I);
+  if (!Call || endsThread(I))
+    return false;
+  if (const auto *Asm = dyn_cast<InlineAsm>(Call->getCalledOperand())) {
+    StringRef Text = Asm->getAsmString();
+    return !Text.contains("bar") && !Text.contains('@') &&
+           (Text.contains("matrix.sync") || Text.contains("mma."));
+  }
+  StringRef Name = Call->getCalledOperand()->getName();
+  return Name.consume_front("llvm.nvvm.") &&
+         is_contained({"wmma", "mma", "ldmatrix", "stmatrix"}, Name.split('.').first);
+}
+
 std::vector<Stretch> warptally::findStretches(BasicBlock &Block, const Twin &T) {
   Instruction *First = &*Block.getFirstNonPHIOrDbgOrAlloca();
   std::vector<Stretch> Found;
@@ -32,7 +47,13 @@ std::vector<Stretch> warptally::findStretches(BasicBlock &Block, const Twin &T) 
     if (Needed || !Current.Accesses.empty() || !Current.Unmeasured.empty())
       Found.push_back(Current);
   };
+  bool IsWholeWarp = false;
   for (Instruction &I : Block) {
+    bool IsMatrix = takesWholeWarp(I);
+    if (IsMatrix && !std::exchange(IsWholeWarp, true)) {
+      Close(false);
+      Current = {I.getNextNode(), {}, {}};
+    }
     const auto *Call = dyn_cast<CallBase>(&I);
     if (!Call || !T.isClone(Call->getCalledFunction())) {
       Traffic Its = trafficOf(I);
@@ -40,7 +61,7 @@ std::vector<Stretch> warptally::findStretches(BasicBlock &Block, const Twin &T) 
       if (!Its.Unmeasured.empty())
         Current.Unmeasured.emplace_back(&I, Its.Unmeasured);
     }
-    if (mayRegroupLanes(I)) {
+    if (!IsMatrix && mayRegroupLanes(I)) {
       Close(false);
       Current = {I.getNextNode(), {}, {}};
     }

@@ -29,8 +29,9 @@ static ValueIndex lastValueOf(const Site &S) {
 }
 
 unsigned Table::addSite(Site New) {
-  std::string Key = formatv("{} {} {} {} {} {} {}", int(New.Kind), int(New.Where), int(New.What),
-                            New.Size, New.Variable, New.Reason, New.Loc.key());
+  std::string Key = formatv("{} {} {} {} {} {} {} {} {} {} {}", int(New.Kind), int(New.Where),
+                            int(New.What), New.Size, int(New.Via), int(New.Rule), New.Passes,
+                            New.Whole, New.Variable, New.Reason, New.Loc.key());
   if (New.Loc.Frames.empty()) // With no line, nothing says that two sites are the same.
     Key += std::to_string(Sites.size());
   auto [Entry, IsNew] = SitesByKey.try_emplace(Key, Sites.size());
@@ -106,12 +107,17 @@ static void describeLocation(json::OStream &J, const Location &Loc, FileIndices 
 static void describeSite(json::OStream &J, const Site &S, FileIndices &Files) {
   static constexpr StringLiteral Kinds[] = {"memory", "branch", "unmeasured", "predicated"};
   static constexpr StringLiteral Operations[] = {"load", "store", "atomic"};
+  static constexpr StringLiteral Origins[] = {"", "copy", "async", "matrix"};
   J.attribute("kind", Kinds[S.Kind]);
   J.attribute("at", S.FirstValue);
   if (S.Kind == Site::Memory) {
     J.attribute("space", nameOf(S.Where));
     J.attribute("op", Operations[int(S.What)]);
     J.attribute("size", S.Size);
+    if (S.Via != Origin::Plain)
+      J.attribute("via", Origins[int(S.Via)]);
+    if (S.Whole)
+      J.attribute("whole", S.Whole);
     J.attribute("examples", json::Array(S.Examples));
     if (S.What == Operation::Atomic)
       J.attribute("collisions_at", S.FirstValue + Collisions);

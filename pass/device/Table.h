@@ -31,6 +31,11 @@ struct Site {
   Space Where = Space::Global;
   Operation What = Operation::Load;
   unsigned Size = 0;
+  /// These four are as in an Access.
+  Origin Via = Origin::Plain;
+  CostRule Rule = CostRule::Plain;
+  unsigned Passes = 1;
+  unsigned Whole = 0;
   std::string Variable;
   llvm::StringRef Reason;
   bool LeavesLoop = false;

@@ -64,27 +64,69 @@ WARP_INLINE uint32_t group_size(uint32_t mask, uint32_t address, uint32_t width,
   return neighbours_pair || alternates_pair ? 2 * lanes : lanes;
 }
 
-// Each group costs the most distinct elements that it has in any one bank.
-WARP_INLINE struct cost shared_cost(uint32_t mask, uint32_t address, uint32_t size, bool is_load) {
-  uint32_t width = size < WORD_BYTES ? WORD_BYTES : size;
-  uint32_t banks = WAVEFRONT_BYTES / width; // In elements; also the lanes of the smallest group.
-  uint32_t lanes = group_size(mask, address, width, is_load);
-  uint32_t group = width == WORD_BYTES ? 0 : (warp_lane() & -lanes) / banks;
-  uint32_t group_lanes = width == WORD_BYTES ? ~0U : lanes_around(lanes);
-  uint32_t element = address / width;
-  uint32_t rivals = distinct_lanes(mask, group << 30 | element) & group_lanes;
+// The lanes that shared memory serves along with this one, for elements of `width` bytes.
+struct group {
+  uint32_t width;
+  uint32_t number;
+  uint32_t lanes;
+};
+
+WARP_INLINE uint32_t width_in_banks(uint32_t size) {
+  return size < WORD_BYTES ? WORD_BYTES : size;
+}
+
+WARP_INLINE struct group group_of(uint32_t width, uint32_t count) {
+  if (width == WORD_BYTES)
+    return (struct group){width, 0, ~0U};
+  return (struct group){width, (warp_lane() & -count) / (WAVEFRONT_BYTES / width),
+                        lanes_around(count)};
+}
+
+// Those of the candidates that are in this lane's group and use its bank.
+WARP_INLINE uint32_t rivals_for_bank(uint32_t mask, struct group group, uint32_t address,
+                                     uint32_t candidates) {
+  uint32_t rivals = candidates & group.lanes;
+  uint32_t element = address / group.width;
 #pragma GCC unroll 5
-  for (uint32_t bit = 1; bit < banks; bit <<= 1) {
+  for (uint32_t bit = 1; bit < WAVEFRONT_BYTES / group.width; bit <<= 1) {
     uint32_t set = warp_ballot(mask, element & bit);
     rivals &= element & bit ? set : ~set;
   }
+  return rivals;
+}
+
+// Each group takes as many wavefronts as the most turns that one of its lanes needs.
+WARP_INLINE uint32_t count_wavefronts(uint32_t mask, struct group group, uint32_t turns) {
   uint32_t wavefronts = 0;
 #pragma GCC unroll 4
-  for (uint32_t each = 0; each < width / WORD_BYTES; each++)
-    wavefronts += warp_max(mask, each == group ? count_lanes(rivals) : 0);
+  for (uint32_t each = 0; each < group.width / WORD_BYTES; each++)
+    wavefronts += warp_max(mask, each == group.number ? turns : 0);
+  return wavefronts;
+}
+
+// Each group costs the most distinct elements that it has in any one bank.
+WARP_INLINE struct cost shared_cost(uint32_t mask, uint32_t address, uint32_t size, bool is_load) {
+  uint32_t width = width_in_banks(size);
+  struct group group = group_of(width, group_size(mask, address, width, is_load));
+  uint32_t distinct = distinct_lanes(mask, group.number << 30 | address / width);
+  uint32_t wavefronts =
+      count_wavefronts(mask, group, count_lanes(rivals_for_bank(mask, group, address, distinct)));
   uint32_t ideal =
-      width == WORD_BYTES ? 1 : count_lanes(warp_ballot(mask, is_leader(mask & group_lanes)));
+      width == WORD_BYTES ? 1 : count_lanes(warp_ballot(mask, is_leader(mask & group.lanes)));
   return (struct cost){ideal, wavefronts - ideal};
+}
+
+// The lanes of an atomic take turns at a bank even if their address is the same. That much is
+// contention, which no other layout would mend, so it is part of the ideal.
+WARP_INLINE struct cost serial_cost(uint32_t mask, uint32_t address, uint32_t size) {
+  uint32_t width = width_in_banks(size);
+  struct group group = group_of(width, WAVEFRONT_BYTES / width);
+  uint32_t rivals = rivals_for_bank(mask, group, address, mask);
+  if (warp_all(mask, count_lanes(rivals) == 1))
+    return (struct cost){count_wavefronts(mask, group, 1), 0};
+  uint32_t ideal =
+      count_wavefronts(mask, group, count_lanes(rivals & warp_match(mask, address / width)));
+  return (struct cost){ideal, count_wavefronts(mask, group, count_lanes(rivals)) - ideal};
 }
 
 // Local memory interleaves the threads' words, so a sector holds one word of each of eight lanes.

@@ -3,6 +3,7 @@
 #include "probes/warp.h"
 
 #include "abi/abi.h"
+#include "probes/async_costs.h"
 #include "probes/costs.h"
 
 enum { WARPS_PER_SM = 64 }; // at most
@@ -36,6 +37,10 @@ WARP_INLINE uint32_t is_parameter(void *pointer) {
 // The memory probes return two 32-bit results in one value.
 WARP_INLINE uint64_t pack(uint32_t low, uint32_t high) {
   return (uint64_t)high << 32 | low;
+}
+
+WARP_INLINE uint64_t pack_cost(struct cost cost) {
+  return pack(cost.ideal, cost.excess);
 }
 
 uint32_t wt_probe_mask(void) {
@@ -76,28 +81,38 @@ uint64_t wt_probe_glance_shared(uint32_t mask, uint32_t address, uint32_t size, 
 }
 
 uint64_t wt_probe_global(uint32_t mask, uint64_t address, uint32_t size) {
-  struct cost cost = global_cost(mask, address, size);
-  return pack(cost.ideal, cost.excess);
+  return pack_cost(global_cost(mask, address, size));
 }
 
 // One function for each width, so that its loops are unrolled.
-#define SHARED_PROBE(size)                                                                         \
+#define SHARED_PROBES(size)                                                                        \
   uint64_t wt_probe_shared##size(uint32_t mask, uint32_t address, uint32_t is_load) {              \
-    struct cost cost = shared_cost(mask, address, size, is_load);                                  \
-    return pack(cost.ideal, cost.excess);                                                          \
+    return pack_cost(shared_cost(mask, address, size, is_load));                                   \
+  }                                                                                                \
+  uint64_t wt_probe_serial##size(uint32_t mask, uint32_t address) {                                \
+    return pack_cost(serial_cost(mask, address, size));                                            \
+  }                                                                                                \
+  uint64_t wt_probe_cached_target##size(uint32_t mask, uint32_t target, uint64_t source) {         \
+    return pack_cost(cached_target_cost(mask, target, source, size));                              \
   }
-SHARED_PROBE(4)
-SHARED_PROBE(8)
-SHARED_PROBE(16)
+SHARED_PROBES(4)
+SHARED_PROBES(8)
+SHARED_PROBES(16)
+
+uint64_t wt_probe_uncached_source(uint32_t mask, uint64_t source, uint64_t target) {
+  return pack_cost(uncached_source_cost(mask, source, (uint32_t)target));
+}
+
+uint64_t wt_probe_uncached_target(uint32_t mask, uint32_t target, uint64_t source) {
+  return pack_cost(uncached_target_cost(mask, target, source));
+}
 
 uint64_t wt_probe_local(uint32_t mask, uint32_t address) {
-  struct cost cost = local_cost(mask, address);
-  return pack(cost.ideal, cost.excess);
+  return pack_cost(local_cost(mask, address));
 }
 
 uint64_t wt_probe_constant(uint32_t mask, uint32_t address) {
-  struct cost cost = constant_cost(mask, address);
-  return pack(cost.ideal, cost.excess);
+  return pack_cost(constant_cost(mask, address));
 }
 
 uint32_t wt_probe_leads_quarter(uint32_t mask) {

@@ -52,8 +52,9 @@ template <class T> HELPER T widen(u32 value) {
 #define STORE(type, buffer, index, value)                                                          \
   ELEMENT(type, buffer, index) = widen<type>(value);                                               \
   FENCE
+// The compiler must not know an atomic's address or operand, or it may choose a cheaper form.
 #define ATOMIC(update, type, buffer, index, value)                                                 \
-  update(&ELEMENT(type, buffer, index), widen<type>(value))
+  update(&ELEMENT(type, buffer, hidden(index)), widen<type>(hidden(value)))
 #define UPDATE(...)                                                                                \
   ATOMIC(__VA_ARGS__);                                                                             \
   FENCE

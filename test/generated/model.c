@@ -108,7 +108,9 @@ static void run_access(struct warp *warp, struct statement *statement, uint32_t 
     if (statement->kind == LOAD || access->keeps_old_value)
       thread[statement->target] = gather(thread[statement->target], old);
   }
-  if (access->buffer == TILE)
+  if (access->buffer == TILE && statement->kind == ATOMIC)
+    count_shared_atomic(&request, access->update == ATOMIC_EXCHANGE, &statement->counts);
+  else if (access->buffer == TILE)
     count_shared(&request, statement->kind == LOAD, &statement->counts);
   else
     count_global(&request, &statement->counts);

@@ -76,3 +76,27 @@ void count_shared(const struct request *request, bool is_load, struct counts *co
     }
   }
 }
+
+// The most lanes of a group whose addresses are the same modulo `period`.
+static unsigned most_alike(const struct request *request, unsigned first, unsigned size,
+                           uint64_t period) {
+  unsigned most = 0;
+  for (unsigned lane = first; lane < first + size; lane++) {
+    unsigned alike = 0;
+    for (unsigned other = first; has_lane(request->mask, lane) && other < first + size; other++)
+      alike += has_lane(request->mask, other) &&
+               request->addresses[other] % period == request->addresses[lane] % period;
+    most = alike > most ? alike : most;
+  }
+  return most;
+}
+
+void count_shared_atomic(const struct request *request, bool is_exchange, struct counts *counts) {
+  count_lanes(request, counts);
+  uint64_t passes = request->width > WORD && !is_exchange ? 3 : 1;
+  unsigned group = WARP * WORD / request->width;
+  for (unsigned first = 0; first < WARP; first += group) {
+    counts->transactions += passes * most_alike(request, first, group, (uint64_t)BANKS * WORD);
+    counts->ideal_transactions += passes * most_alike(request, first, group, UINT64_MAX);
+  }
+}

@@ -16,5 +16,6 @@ static inline bool has_lane(uint32_t mask, unsigned lane) {
 
 void count_global(const struct request *request, struct counts *counts);
 void count_shared(const struct request *request, bool is_load, struct counts *counts);
+void count_shared_atomic(const struct request *request, bool is_exchange, struct counts *counts);
 
 #endif

@@ -1,0 +1,27 @@
+//===- Atomics.h - What an atomic costs in shared memory ------------------===//
+
+#ifndef WARPTALLY_DEVICE_TRAFFIC_ATOMICS_H
+#define WARPTALLY_DEVICE_TRAFFIC_ATOMICS_H
+
+#include "device/Accesses.h"
+#include "llvm/IR/Instructions.h"
+
+namespace warptally {
+
+struct AtomicUpdate {
+  /// As PTX names it.
+  llvm::StringRef Operator;
+  bool IsFloat = false;
+  /// Set if it is known, and the old value is not read.
+  const llvm::Value *BlindOperand = nullptr;
+};
+
+AtomicUpdate updateOf(const llvm::AtomicRMWInst &I);
+
+/// Adds \p A, which has its size, as ptxas will carry it out. A loop is taken to succeed as soon as
+/// the warp's own lanes allow.
+void addAtomic(Access A, const AtomicUpdate &Update, Traffic &Into);
+
+} // namespace warptally
+
+#endif

@@ -1,0 +1,83 @@
+//===- Copies.cpp - memcpy, memmove and memset ----------------------------===//
+
+#include "device/traffic/Copies.h"
+#include "device/traffic/Addresses.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/Transforms/Utils/LowerMemIntrinsics.h"
+
+using namespace llvm;
+using namespace warptally;
+
+static constexpr StringLiteral LongCopyMark = "warptally.copy";
+/// Copies are made of integers, never of vectors.
+static constexpr uint64_t WidestPiece = 8;
+/// From this length on, even a copy that asks to be inlined becomes a loop.
+static constexpr uint64_t AlwaysALoop = 128;
+
+static bool isShorterThan(const MemIntrinsic &Copy, uint64_t Limit) {
+  std::optional<APInt> Bytes = Copy.getLengthInBytes();
+  return Bytes && Bytes->ult(Limit);
+}
+
+static bool expandAsLoop(MemIntrinsic &Copy, const TargetTransformInfo &TTI) {
+  if (auto *Move = dyn_cast<MemMoveInst>(&Copy))
+    return expandMemMoveAsLoop(Move, TTI);
+  if (auto *Fill = dyn_cast<MemSetInst>(&Copy))
+    expandMemSetAsLoop(Fill);
+  else
+    expandMemCpyAsLoop(cast<MemCpyInst>(&Copy), TTI);
+  return true;
+}
+
+void warptally::expandLongCopies(Function &F, FunctionAnalysisManager &FAM) {
+  const TargetTransformInfo &TTI = FAM.getResult<TargetIRAnalysis>(F);
+  uint64_t Limit = TTI.getMaxMemIntrinsicInlineSizeThreshold() + 1;
+  SmallVector<MemIntrinsic *> Long;
+  for (Instruction &I : instructions(F))
+    if (auto *Copy = dyn_cast<MemIntrinsic>(&I);
+        Copy && !isShorterThan(*Copy, Copy->isForceInlined() ? AlwaysALoop : Limit))
+      Long.push_back(Copy);
+
+  for (MemIntrinsic *Copy : Long) {
+    BasicBlock *Start = Copy->getParent();
+    if (!expandAsLoop(*Copy, TTI))
+      continue;
+    // The loop's blocks lie between the two halves of the block that held the copy.
+    for (BasicBlock &Block :
+         make_range(std::next(Start->getIterator()), Copy->getParent()->getIterator())) {
+      for (Instruction &I : Block) {
+        I.setDebugLoc(Copy->getDebugLoc());
+        I.setMetadata(LongCopyMark, MDNode::get(F.getContext(), {}));
+      }
+    }
+    Copy->eraseFromParent();
+  }
+  if (!Long.empty())
+    FAM.invalidate(F, PreservedAnalyses::none());
+}
+
+bool warptally::isPartOfLongCopy(const Instruction &I) {
+  return I.hasMetadata(LongCopyMark);
+}
+
+Traffic warptally::trafficOfCopy(MemIntrinsic &Copy) {
+  if (!isShorterThan(Copy, AlwaysALoop))
+    return {{}, "copy between unrelated kinds of memory"};
+  uint64_t Bytes = Copy.getLengthInBytes().value_or(APInt()).getZExtValue();
+  // The destination chooses the pieces. A source that is less aligned splits the loads once more.
+  uint64_t Piece = std::min(WidestPiece, Copy.getDestAlign().valueOrOne().value());
+  Traffic Result;
+  auto AddSide = [&](Value *Pointer, uint64_t Widest, Operation What) {
+    if (std::optional<Access> First = accessAt(Copy, {Pointer}, What, Result)) {
+      First->Via = Origin::Copy;
+      First->Whole = Bytes;
+      addPieces(*First, Bytes, Widest, Result);
+    }
+  };
+  if (auto *Transfer = dyn_cast<MemTransferInst>(&Copy))
+    AddSide(Transfer->getRawSource(),
+            std::min(Piece, Transfer->getSourceAlign().valueOrOne().value()), Operation::Load);
+  AddSide(Copy.getRawDest(), Piece, Operation::Store);
+  return Result;
+}
