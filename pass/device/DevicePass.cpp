@@ -36,8 +36,8 @@ static void instrument(Twin &T, Table &Tab, Sources &Files, const UserConditions
 bool DevicePass::needsTwin(const Function &F) const {
   if (F.getCallingConv() != CallingConv::PTX_Kernel || F.isDeclaration())
     return false;
-  if (When == Stage::Linking)
-    return lostItsTwin(F);
+  if (When == Stage::Linking && !lostItsTwin(F))
+    return false;
   return !F.getName().starts_with(WT_TWIN_PREFIX) &&
          !F.getParent()->getFunction((WT_TWIN_PREFIX + F.getName()).str());
 }
