@@ -66,10 +66,12 @@ void summarize(struct arena *arena, const struct profiles *profiles, bool is_qui
       say("warning: the program ended before anything was written, so there is no report");
     return;
   }
-  FILE *out = begin_on_stderr();
+  FILE *buffered = open_buffered_stderr();
+  FILE *out = buffered ? buffered : stderr;
   fputc('\n', out);
   write_text(arena, report, out, options);
-  end_on_stderr(out);
+  if (buffered)
+    fclose(buffered);
   size_t others = profiles->list.count - 1;
   if (others && all)
     say("for every line: warptally report --source %s", all);

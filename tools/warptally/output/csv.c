@@ -20,28 +20,32 @@ struct row {
   const char *note;
 };
 
-// A cell and its comma. Text that a spreadsheet would run as a formula gets an apostrophe.
-static void put_text_cell(FILE *out, const char *text, char end) {
-  if (text && *text) {
-    bool is_quoted = false;
-    size_t shown = strnlen(text, LONGEST_CELL);
-    for (const char *special = ",\"\r\n"; *special; special++)
-      is_quoted |= memchr(text, *special, shown) != NULL;
-    fputs(is_quoted ? "\"" : "", out);
-    fputs(strchr("=+-@\t\r", *text) ? "'" : "", out);
-    for (const char *last = text + shown; text < last;) {
-      size_t length = utf8_length(text);
-      if (*text == '"')
-        fputc('"', out);
-      if (length && (!is_control(text) || strchr("\t\r\n", *text)))
-        fwrite(text, 1, length, out);
-      else
-        fputc('?', out);
-      text += length ? length : 1;
-    }
-    fputs(*text ? "..." : "", out);
-    fputs(is_quoted ? "\"" : "", out);
+// Text that a spreadsheet would run as a formula gets an apostrophe.
+static void put_escaped(FILE *out, const char *text) {
+  const char *last = text + strnlen(text, LONGEST_CELL);
+  bool is_quoted = false;
+  for (const char *at = text; at < last; at++)
+    is_quoted |= strchr(",\"\r\n", *at) != NULL;
+  fputs(is_quoted ? "\"" : "", out);
+  fputs(strchr("=+-@\t\r", *text) ? "'" : "", out);
+  while (text < last) {
+    size_t length = utf8_length(text);
+    if (*text == '"')
+      fputc('"', out);
+    if (length && (!is_control(text) || strchr("\t\r\n", *text)))
+      fwrite(text, 1, length, out);
+    else
+      fputc('?', out);
+    text += length ? length : 1;
   }
+  fputs(*text ? "..." : "", out);
+  fputs(is_quoted ? "\"" : "", out);
+}
+
+// A cell and its comma.
+static void put_text_cell(FILE *out, const char *text, char end) {
+  if (text && *text)
+    put_escaped(out, text);
   fputc(end, out);
 }
 

@@ -74,17 +74,12 @@ void put_cell(const struct terminal *terminal, enum style style, const char *tex
     fprintf(terminal->out, "%*s", (int)(width - written), "");
 }
 
-FILE *begin_on_stderr(void) {
+FILE *open_buffered_stderr(void) {
   int copy = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
   FILE *out = copy < 0 ? NULL : fdopen(copy, "w");
   if (!out && copy >= 0)
     close(copy);
-  return out ? out : stderr;
-}
-
-void end_on_stderr(FILE *out) {
-  if (out != stderr)
-    fclose(out);
+  return out;
 }
 
 void say(const char *format, ...) {
@@ -93,11 +88,13 @@ void say(const char *format, ...) {
   va_start(arguments, format);
   int length = vasprintf(&message, format, arguments);
   va_end(arguments);
-  FILE *out = begin_on_stderr();
+  FILE *buffered = open_buffered_stderr();
+  FILE *out = buffered ? buffered : stderr;
   fputs("warptally: ", out);
   render(out, length < 0 ? format : message, UNLIMITED);
   fputc('\n', out);
-  end_on_stderr(out);
+  if (buffered)
+    fclose(buffered);
   if (length >= 0)
     free(message);
 }

@@ -30,10 +30,9 @@ size_t text_width(const char *text, size_t limit);
 // Whether the text starts with a C0 or C1 control, or a mark that reorders a line.
 bool is_control(const char *text);
 
-// stderr with a buffer, so that text is not written a character at a time, among that of other
-// ranks.
-FILE *begin_on_stderr(void);
-void end_on_stderr(FILE *out);
+// A stream of its own, so that text is not written a character at a time among that of other ranks.
+// Null on failure.
+FILE *open_buffered_stderr(void);
 
 // One line on stderr, after "warptally: ".
 __attribute__((format(printf, 1, 2))) void say(const char *format, ...);
