@@ -1,8 +1,8 @@
 //===- SharedMerging.cpp - The shared accesses that ptxas will merge ------===//
 //
-// The rules are read off the machine code of ptxas 13.0. Three or four words of an aligned 16 bytes
-// become one load, and all four one store. Both words of an aligned 8 bytes become one load or
-// store. Loads are not merged across any store.
+// The rules are read off the machine code of ptxas 13.0. Loads of whole words become one if they
+// cover three words of an aligned 16 bytes, or both of an aligned 8, and no store lies between
+// them. Two or four stores of one size, from 2 bytes up, become one if they fill an aligned range.
 //
 //===----------------------------------------------------------------------===//
 
@@ -81,9 +81,14 @@ static std::optional<unsigned> remainderOf(const SCEV *S, unsigned Bytes, Scalar
   return Sum % Bytes;
 }
 
-static bool isMergeable(const Access &A) {
-  return A.Where == Space::Shared && A.Size == WordBytes && !A.Inst->isVolatile() &&
-         !A.Inst->isAtomic() && A.What != Operation::Atomic;
+/// Whether \p A could become part of an access of \p Bytes.
+static bool isMergeable(const Access &A, unsigned Bytes) {
+  if (A.Where != Space::Shared || A.Rule != CostRule::Plain || A.IsOrdered || A.Guard ||
+      A.Via == Origin::Matrix || A.Size > Bytes)
+    return false;
+  return A.What == Operation::Load
+             ? A.Size >= WordBytes
+             : A.What == Operation::Store && A.Size >= std::max(2U, Bytes / 4);
 }
 
 /// Whether \p Other keeps later accesses from merging with \p First.
@@ -109,23 +114,26 @@ std::optional<unsigned> SharedMerging::placeIn(const Access &A, unsigned Bytes,
 void SharedMerging::mergeTo(unsigned Bytes, MutableArrayRef<Access> Run,
                             ScalarEvolution &SE) const {
   for (auto [Index, First] : enumerate(Run)) {
-    std::optional<unsigned> Place = isMergeable(First) ? placeIn(First, Bytes, SE) : std::nullopt;
+    std::optional<unsigned> Place =
+        isMergeable(First, Bytes) ? placeIn(First, Bytes, SE) : std::nullopt;
     if (!Place)
       continue;
     SmallVector<Access *, 4> Others;
-    unsigned Words = 1U << (*Place / WordBytes);
+    unsigned Covered = maskTrailingOnes<unsigned>(First.Size) << *Place;
     for (Access &Other : Run.drop_front(Index + 1).take_front(Window)) {
       if (separates(Other, First))
         break;
-      std::optional<int64_t> Distance =
-          isMergeable(Other) ? distanceBetween(Other, First, SE) : std::nullopt;
+      if (!isMergeable(Other, Bytes) || Other.What != First.What ||
+          (First.What == Operation::Store && Other.Size != First.Size))
+        continue;
+      std::optional<int64_t> Distance = distanceBetween(Other, First, SE);
       if (Distance && uint64_t(*Distance + *Place) < Bytes) {
-        Words |= 1U << ((*Distance + *Place) / WordBytes);
+        Covered |= maskTrailingOnes<unsigned>(Other.Size) << (*Distance + *Place);
         Others.push_back(&Other);
       }
     }
-    unsigned Missing = Bytes / WordBytes - popcount(Words);
-    if (Missing > (Bytes == 16 && First.What == Operation::Load ? 1U : 0U))
+    unsigned MayMiss = Bytes == 16 && First.What == Operation::Load ? WordBytes : 0;
+    if (Others.empty() || popcount(Covered) + MayMiss < Bytes)
       continue;
     First.Offset -= *Place;
     First.Size = Bytes;
@@ -135,7 +143,7 @@ void SharedMerging::mergeTo(unsigned Bytes, MutableArrayRef<Access> Run,
 }
 
 void SharedMerging::merge(std::vector<Access> &Accesses, ScalarEvolution &SE) const {
-  mergeTo(16, Accesses, SE);
-  mergeTo(8, Accesses, SE);
+  for (unsigned Bytes : {16, 8, 4})
+    mergeTo(Bytes, Accesses, SE);
   erase_if(Accesses, [](const Access &A) { return A.Size == 0; });
 }

@@ -15,7 +15,7 @@ namespace warptally {
 std::optional<int64_t> distanceBetween(const Access &A, const Access &B, llvm::ScalarEvolution &SE);
 
 /// ptxas places shared variables itself, so it knows alignments that LLVM does not, and merges
-/// neighbouring 32-bit accesses once more. This predicts the result; the twin's code stays as it
+/// neighbouring accesses once more. This predicts the result; the twin's code stays as it
 /// is.
 class SharedMerging {
 public:
