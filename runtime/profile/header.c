@@ -39,8 +39,8 @@ static long number_of(const char *line, const char *key, long fallback) {
 
 static void copy_id(const char *line, const char *key, char id[ID_BYTES]) {
   const char *value = value_of(line, key);
-  if (value && *value++ == '"')
-    snprintf(id, ID_BYTES, "%.*s", (int)strcspn(value, "\""), value);
+  if (value && *value == '"')
+    snprintf(id, ID_BYTES, "%.*s", (int)strcspn(value + 1, "\""), value + 1);
 }
 
 bool read_profile_header(const char *path, struct profile_header *header) {

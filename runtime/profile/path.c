@@ -66,7 +66,9 @@ bool wildcard_for(const char *text, bool is_pattern, char wildcard[PATH_MAX]) {
   bool ends_in_star = false;
   *wildcard = '\0';
   for (; *text; text++) {
-    ends_in_star = is_pattern && *text == '%' && text[1] && *++text != '%';
+    bool is_field = is_pattern && *text == '%' && text[1];
+    text += is_field;
+    ends_in_star = is_field && *text != '%';
     bool is_special = strchr(" \t!\"#$&'()*;<>?[\\]^`{|}~", *text);
     const char escaped[] = {'\\', *text, '\0'};
     if (!append(wildcard, &length, ends_in_star ? "*" : escaped + !is_special))

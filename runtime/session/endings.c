@@ -22,7 +22,7 @@ enum { NAP_NS = 200000, SLICES_FOR_UNKNOWN_HOLDER = 4 };
 
 static _Atomic pthread_t ender; // The thread whose turn it is, or zero.
 static struct ending requested;
-static _Atomic enum progress { DONE, ASKED, TAKEN_UP } saving, fetching;
+static _Atomic enum progress { DONE, ASKED, TAKEN_UP, ONLY_TIMES_LEFT } saving, fetching;
 
 // Not nanosleep(), at which a thread can be cancelled.
 static void nap(void) {
@@ -33,8 +33,11 @@ static void ask(enum scribe which, _Atomic enum progress *progress, uint64_t pat
   uint64_t deadline = monotonic_ns() + patience_ns;
   *progress = ASKED;
   scribe_wake(which);
-  while (*progress != DONE && monotonic_ns() < deadline)
+  for (uint64_t now = monotonic_ns(); *progress != DONE && now < deadline; now = monotonic_ns()) {
+    if (*progress == ONLY_TIMES_LEFT && deadline - now > 2 * TIMES_PATIENCE_NS)
+      deadline = now + 2 * TIMES_PATIENCE_NS;
     nap();
+  }
 }
 
 // A newer request stays as it is.
@@ -58,22 +61,26 @@ static void save_for_ender(const struct ending *ending, bool is_last) {
   if (!is_locked && ending->is_uncertain)
     return;
   save_set_ending(ending);
-  save_changes();
+  if (is_last)
+    save_changes();
+  else
+    save_all_but_times();
   if (is_last && !ending->is_uncertain)
     save_no_more();
   if (is_locked)
     session_unlock();
 }
 
-// Counts go first, in case something kills the process while it waits for the times.
+// Counts go first, since the times may never come.
 static void serve_ender(void) {
   struct ending ending = requested;
-  if (scribe_is_running(SCRIBE_FETCHER)) {
-    save_for_ender(&ending, false);
+  save_for_ender(&ending, false);
+  advance(&saving, TAKEN_UP, ONLY_TIMES_LEFT);
+  if (scribe_is_running(SCRIBE_FETCHER))
     ask(SCRIBE_FETCHER, &fetching, TIMES_PATIENCE_NS);
-  }
   save_for_ender(&ending, true);
   save_announce();
+  advance(&saving, ONLY_TIMES_LEFT, DONE);
 }
 
 static size_t save_unless_ending(void) {
@@ -92,7 +99,6 @@ static uint64_t save_round(void) {
   if (!advance(&saving, ASKED, TAKEN_UP))
     return SAVE_PERIOD_NS * (save_unless_ending() > LARGE_SAVE_BYTES ? LONG_REST_PERIODS : 1);
   serve_ender();
-  advance(&saving, TAKEN_UP, DONE);
   return SAVE_PERIOD_NS;
 }
 

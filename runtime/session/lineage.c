@@ -63,7 +63,7 @@ void lineage_load(void) {
   lineage.launcher = find_launcher();
   lineage.parent = find_parent();
   const char *run = getenv(PROFILE_RUN_VARIABLE);
-  if (run && *run && !run[strspn(run, "0123456789abcdef.-")])
+  if (run && *run && strspn(run, "0123456789abcdef.-") == strlen(run))
     snprintf(lineage.run, sizeof lineage.run, "%s", run);
   else
     name_run(&lineage.launcher, lineage.run);

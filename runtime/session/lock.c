@@ -42,9 +42,12 @@ void session_unlock(void) {
   run_waiting_job();
 }
 
+// A program's thread sanitizer may not know pthread_mutex_clocklock, and would report races.
 bool lock_within(uint64_t ns) {
-  struct timespec deadline = timespec_of(monotonic_ns() + ns);
-  if (pthread_mutex_clocklock(&lock, CLOCK_MONOTONIC, &deadline))
+  struct timespec now;
+  clock_gettime(CLOCK_REALTIME, &now);
+  struct timespec deadline = timespec_of(ns_of(now) + ns);
+  if (pthread_mutex_timedlock(&lock, &deadline))
     return false;
   note_holder(pthread_self());
   return true;

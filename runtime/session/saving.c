@@ -38,18 +38,27 @@ static void write_ending(void) {
   record_end_as_last();
 }
 
-size_t save_changes(void) {
+static size_t save(bool has_times) {
   if (is_over)
     return 0;
   slots_harvest();
   kernels_write();
-  times_write();
+  if (has_times)
+    times_write();
   sites_write();
   allocations_write();
   incidents_write();
   if (has_ending)
     write_ending();
   return profile_flush();
+}
+
+size_t save_changes(void) {
+  return save(true);
+}
+
+void save_all_but_times(void) {
+  save(false);
 }
 
 void save_set_ending(const struct ending *chosen) {

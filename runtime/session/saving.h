@@ -19,12 +19,14 @@ struct ending {
   bool is_uncertain; // The process may go on after all.
 };
 
-// Call these three with the session locked. They make no CUDA call.
+// Call these four with the session locked. They make no CUDA call.
 
 // Writes what has changed, and the ending if there is one. Returns how many bytes that took.
 size_t save_changes(void);
+// The times have a lock of their own, which a thread that a signal has stopped may hold.
+void save_all_but_times(void);
 // From now on the profile ends so, or with null not at all.
-void save_set_ending(const struct ending *ending);
+void save_set_ending(const struct ending *chosen);
 // After the last save, nothing more is written.
 void save_no_more(void);
 

@@ -99,6 +99,7 @@ static bool exit_from_handler(void) {
   exit_ending.is_immediate = true;
   ending_begin(exit_ending);
   stage = STAGE_OFF;
+  settings.enabled = false; // Unloading kernels takes the registry's lock.
   save_no_more();
   lock_forsake();
   ending_release();
@@ -205,6 +206,7 @@ static void enter_child(void) {
 __attribute__((constructor)) static void load(int argc, char **argv) {
   int program_errno = errno;
   wrappers_load();
+  receive_settings_as_rank();
   settings_load_device();
   if (simulation_load(argv))
     settings_load(argc, argv);

@@ -1,5 +1,6 @@
 #include "support/launcher.h"
 
+#include "profile/format.h"
 #include "support/hash.h"
 #include <inttypes.h>
 #include <stdio.h>
@@ -34,7 +35,7 @@ static const struct mpi_variables {
 static long number_in(const char *variable) {
   const char *value = variable ? getenv(variable) : NULL;
   size_t digits = value ? strspn(value, "0123456789") : 0;
-  return digits && digits <= 10 && !value[digits] ? strtol(value, NULL, 10) : -1;
+  return digits && digits <= 10 && digits == strlen(value) ? strtol(value, NULL, 10) : -1;
 }
 
 static struct launcher find_slurm(void) {
@@ -79,6 +80,31 @@ struct launcher find_launcher(void) {
   if (!has_other_ranks(&found))
     *found.job = '\0';
   return found;
+}
+
+// For each variable whose name starts with `old_prefix` and then WARPTALLY.
+static void copy_settings(const char *old_prefix, const char *new_prefix, bool replaces) {
+  size_t skipped = strlen(old_prefix);
+  for (size_t i = 0; environ && environ[i]; i++) {
+    const char *entry = environ[i];
+    const char *equals = strchr(entry, '=');
+    if (!equals || strncmp(entry, old_prefix, skipped) != 0 ||
+        strncmp(entry + skipped, "WARPTALLY", strlen("WARPTALLY")) != 0)
+      continue;
+    char name[128];
+    snprintf(name, sizeof name, "%s%.*s", new_prefix, (int)(equals - entry - skipped),
+             entry + skipped);
+    setenv(name, equals + 1, replaces);
+  }
+}
+
+void send_settings_to_ranks(void) {
+  copy_settings("", "OMPI_", true);
+}
+
+void receive_settings_as_rank(void) {
+  if (getenv("OMPI_COMM_WORLD_RANK") && !getenv(PROFILE_RUN_VARIABLE))
+    copy_settings("OMPI_", "", false);
 }
 
 void name_run(const struct launcher *launcher, char run[ID_BYTES]) {

@@ -18,6 +18,11 @@ static inline bool has_other_ranks(const struct launcher *launcher) {
   return launcher->rank >= 0 && launcher->ranks != 1;
 }
 
+// Of the environment, Open MPI takes to other hosts only the variables that have its own prefix.
+// The first copies warptally's under such names, and the second copies them back in a rank there.
+void send_settings_to_ranks(void);
+void receive_settings_as_rank(void);
+
 // An id for a run that starts in this process: the job's, or a random one.
 void name_run(const struct launcher *launcher, char run[ID_BYTES]);
 

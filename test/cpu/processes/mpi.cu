@@ -20,6 +20,11 @@
 // RUN: ls -d p p.* | xargs | grep -x 'p p.rank1'
 // TWO: step {{.*}}3 3
 
+// On another host, a rank has none of warptally's variables but those that mpirun takes there.
+// RUN: env -u WARPTALLY_EXACT warptally run --exact -o far -- %mpirun -n 3 \
+// RUN:   bash -c 'unset LD_PRELOAD ${!WARPTALLY*}; exec ./x' 2>&1 | FileCheck %s --check-prefix=THREE --implicit-check-not=warning
+// RUN: test -s far.rank2
+
 // mpirun ends the other ranks with a signal.
 // RUN: not %mpirun -n 2 --mca odls_base_sigkill_timeout 1 -x WARPTALLY_OUTPUT=a%%r ./x abort
 // RUN: %report a0 a1 | FileCheck %s --check-prefix=TWO --implicit-check-not='cut short'

@@ -89,7 +89,7 @@ static void capture_slowly() {
 static void reuse_descriptors() {
   closefrom(3);
   int own = open("own", O_WRONLY | O_CREAT, 0666);
-  for (int number = 200; number < 210; number++)
+  for (int number = 200; own >= 0 && number < 210; number++)
     dup2(own, number);
   _exit(0);
 }
@@ -110,7 +110,7 @@ struct way {
   void (*end)();
 };
 
-static const way after_work[] = {
+static constexpr way after_work[] = {
     {"return", [] { OK(cudaFree(buffer)); }},
     {"exit", [] { launch_steps(2), exit(7); }},
     {"reset", [] { launch_steps(2), cudaDeviceReset(), _exit(0); }},
@@ -142,7 +142,7 @@ static const way after_work[] = {
     {"exec", [] { execl(self, self, "steps", "5", nullptr); }},
 };
 
-static const way whole[] = {
+static constexpr way whole[] = {
     {"steps", [] { work(static_cast<int>(strtol(operand, nullptr, 10))), cudaFree(buffer); }},
     {"actions", show_actions},
     {"fork-before", fork_before},

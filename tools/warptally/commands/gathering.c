@@ -168,8 +168,9 @@ const char *gather_profiles(struct arena *arena, struct gathering *gathering, bo
          rest_until(deadline));
   if (search.is_ambiguous)
     search.paths.count = search.listed;
-  for (size_t i = search.listed; i < search.paths.count; i++)
-    fwrite(search.paths.items[i], 1, strlen(search.paths.items[i]) + 1, list);
+  bool can_add = !fseek(list, 0, SEEK_END);
+  for (size_t i = search.listed; can_add && i < search.paths.count; i++)
+    can_add = fwrite(search.paths.items[i], strlen(search.paths.items[i]) + 1, 1, list);
   fclose(list);
   return name_all(&search);
 }

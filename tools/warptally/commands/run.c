@@ -159,6 +159,8 @@ static int run(struct arena *arena, const struct arguments *arguments) {
     return STATUS_BAD_INPUT;
   }
 
+  send_settings_to_ranks();
+
   char **words = ARENA_NEW(arena, char *, arguments->operands.count + 1);
   memcpy((void *)words, (void *)arguments->operands.items,
          arguments->operands.count * sizeof *words);
