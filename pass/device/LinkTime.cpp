@@ -13,7 +13,7 @@ using namespace warptally;
 
 /// Each operand is a tuple of these. A file without text has null in its place.
 static constexpr StringLiteral NoteName = "warptally.sources";
-enum NoteField : uint8_t { NoteFile, NotePath, NoteShownName, NoteIsUsers, NoteText };
+enum : uint8_t { NoteFile, NotePath, NoteShownName, NoteIsUsers, NoteText };
 static constexpr StringLiteral LostTwinMark = "warptally-lost-twin";
 
 static SetVector<DIFile *> filesOf(const Module &M) {

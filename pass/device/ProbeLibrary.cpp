@@ -1,6 +1,7 @@
 //===- ProbeLibrary.cpp - The probes, linked into a device module ---------===//
 
 #include "device/ProbeLibrary.h"
+#include "support/Architecture.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Linker/Linker.h"
 #include "llvm/Transforms/Utils/Cloning.h"
@@ -15,11 +16,10 @@ extern "C" const uint64_t ProbesSm75Size, ProbesSm80Size;
 static constexpr StringLiteral Prefix = "wt_probe_";
 
 Expected<ProbeLibrary> ProbeLibrary::link(Module &M, const Function &Kernel) {
-  StringRef Target = Kernel.getFnAttribute("target-cpu").getValueAsString();
-  StringRef Digits = Target;
-  unsigned Architecture = 0;
-  if (!Digits.consume_front("sm_") || Digits.consumeInteger(10, Architecture) || Architecture < 75)
-    return createStringError("kernels must be built for sm_75 or later, not for '" + Target +
+  unsigned Architecture = architectureOf(Kernel);
+  if (Architecture < 75)
+    return createStringError("kernels must be built for sm_75 or later, not for '" +
+                             Kernel.getFnAttribute("target-cpu").getValueAsString() +
                              "'; set --cuda-gpu-arch");
 
   StringRef Bitcode = Architecture >= 80 ? StringRef(ProbesSm80, ProbesSm80Size)

@@ -5,6 +5,7 @@
 
 #include "testing.h"
 #include <stdbool.h>
+#include <stdlib.h>
 
 #define WARP_INLINE static inline
 
@@ -21,7 +22,8 @@ static struct {
 
 static const uint32_t *exchange(uint32_t mask, uint32_t value) {
   assert_int_equal(mask, warp.mask);
-  assert_true(warp.reached < MOST_OPERATIONS);
+  if (warp.reached >= MOST_OPERATIONS)
+    abort();
   warp.inputs[warp.reached][warp.lane] = value;
   if (warp.reached == warp.known)
     longjmp(warp.restart, 1);

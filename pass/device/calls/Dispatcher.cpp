@@ -32,7 +32,7 @@ static DebugLoc describe(Function &F, const CallInst &Call) {
   DISubprogram *Own = Builder.createFunction(
       Caller->getFile(), Caller->getName(), F.getName(), Caller->getFile(), Caller->getLine(),
       Builder.createSubroutineType(Builder.getOrCreateTypeArray({})), Caller->getScopeLine(),
-      DINode::FlagArtificial, DISubprogram::SPFlagDefinition | DISubprogram::SPFlagLocalToUnit);
+      DINode::FlagArtificial, DISubprogram::SPFlagDefinition);
   Builder.finalizeSubprogram(Own);
   F.setSubprogram(Own);
   if (!Call.getDebugLoc())

@@ -42,8 +42,9 @@ CallTargets::CallTargets(Module &M) {
     if (mayBeCalledIndirectly(F))
       AddressTaken[F.getFunctionType()].push_back(&F);
   for (SmallVector<Function *> &Alike : make_second_range(AddressTaken))
-    stable_sort(Alike, [](const Function *A, const Function *B) {
-      return A->getInstructionCount() < B->getInstructionCount();
+    sort(Alike, [](const Function *A, const Function *B) {
+      return std::pair(A->getInstructionCount(), A->getName()) <
+             std::pair(B->getInstructionCount(), B->getName());
     });
 
   auto Ends = [this](const Instruction &I) {
