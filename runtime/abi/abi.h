@@ -21,6 +21,7 @@
 enum wt_table_flag {
   WT_TABLE_NO_ROOM = 1,      // The parameters leave no room for the slot; the twin is a blank.
   WT_TABLE_USES_GLOBALS = 2, // The kernel reaches variables that belong to its own module.
+  WT_TABLE_OPEN_STACK = 4, // All frames must fit the stack limit, so the twin's may not be larger.
 };
 
 // Followed by `terms` wt_terms, `sources` 64-bit source ids, and `text_bytes` of JSON: the `code`

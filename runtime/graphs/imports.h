@@ -5,6 +5,7 @@
 #include <stdbool.h>
 
 // Whether any imports a function of cudart's or the driver's that changes an executable graph.
+// Once true, it stays so.
 bool imports_graph_setter(void);
 
 #endif

@@ -22,6 +22,7 @@ static const char *const skip_reasons[SKIP_COUNT] = {
     [SKIP_OTHER_TABLE] = "its code differs between devices, or is of another version of warptally",
     [SKIP_NO_ROOM] = "its parameters leave no room for the counters' address",
     [SKIP_REGISTERS] = "the probes need too many registers for this block; add __launch_bounds__",
+    [SKIP_STACK] = "it may recurse, and its probes need more stack",
     [SKIP_NOT_RESIDENT] =
         "with probes, the blocks of its cooperative grid would not all fit at once",
     [SKIP_REFUSED] = "the driver refused to launch its twin",

@@ -12,9 +12,11 @@
 // something that the program has yet to do, or may never end.
 #define ACQUIRE_PATIENCE_NS 2000000000ULL
 #define DRAIN_PATIENCE_NS 10000000000ULL
+#define GROWTH_PATIENCE_NS 5000000ULL
 
 enum {
   CHUNK_BYTES = 2 << 20, // The driver's page size, so that no chunk adjoins the program's buffers.
+  MODEST_POOL_BYTES = 8 << 20,
   POOL_BYTES = 24 << 20,
   SIZE_CLASSES = 64,
   POLL_NS = 50000,
@@ -177,6 +179,18 @@ static struct slot_pool *pool_of(struct context *context) {
   return pool;
 }
 
+// A long queue of short kernels gains nothing from more slots, so past a modest size the pool grows
+// only if none comes back soon.
+static struct slot *take_soon(struct slot_pool *pool, unsigned size_log2) {
+  if (pool->total_bytes < MODEST_POOL_BYTES || pool->room >> size_log2 || pool->is_stalled)
+    return NULL;
+  uint64_t deadline = monotonic_ns() + GROWTH_PATIENCE_NS;
+  struct slot *slot = take_larger(pool, size_log2);
+  while (!slot && monotonic_ns() < deadline && wait_for_arrival(pool, GROWTH_PATIENCE_NS))
+    slot = take_larger(pool, size_log2);
+  return slot;
+}
+
 struct slot *slot_acquire(struct context *context, struct group *group, struct sample sample) {
   struct slot_pool *pool = pool_of(context);
   if (!pool)
@@ -185,6 +199,8 @@ struct slot *slot_acquire(struct context *context, struct group *group, struct s
   unsigned size_log2 = 64U - (unsigned)__builtin_clzll(bytes - 1);
   harvest(pool, false);
   struct slot *slot = take_free(pool, size_log2);
+  if (!slot)
+    slot = take_soon(pool, size_log2);
   if (!slot)
     slot = carve(pool, size_log2);
   if (!slot)

@@ -165,6 +165,10 @@ static enum skip load_twin(struct twin *twin, struct kernel *kernel) {
   // cudart may take a template kernel from another file, which has its own device variables.
   if (module != untouched_module && kernel->table.header.flags & WT_TABLE_USES_GLOBALS)
     return SKIP_NO_TWIN;
+  if (kernel->table.header.flags & WT_TABLE_OPEN_STACK &&
+      attribute_of(twin->probed, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES) >
+          attribute_of(twin->untouched, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES))
+    return SKIP_STACK;
   return kernel->table.header.flags & WT_TABLE_NO_ROOM ? SKIP_NO_ROOM : SKIP_NONE;
 }
 

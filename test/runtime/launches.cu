@@ -12,6 +12,14 @@ template <int N> __global__ void kernel(float *out) {
   out[threadIdx.x] = N;
 }
 
+__device__ __noinline__ int depth(int n) { // NOLINT(misc-no-recursion)
+  return n < 2 ? n : depth(n - 1) * depth(n - 2) + 1;
+}
+
+__global__ void recursive(int *out) {
+  *out = depth(*out);
+}
+
 int main() {
   // OUT: warning: CUDA refused to launch kernel<0> at {{.*}}launches.cu:[[#@LINE+1]]
   kernel<0><<<1, 2048>>>(nullptr);
@@ -57,5 +65,9 @@ int main() {
   };
   // CHECK: kernel<8> 1 1 at [[[#@LINE+1]]] []
   kernel<8><<<1, 32>>>(launch_inner());
+
+  // Every twin has a larger frame than its kernel.
+  // CHECK: recursive 1 0 at [[[#@LINE+1]]] ["it may recurse, and its probes need more stack"
+  recursive<<<1, 32>>>(nullptr);
   return cudaGetLastError();
 }

@@ -85,6 +85,8 @@ CUresult cuFuncGetAttribute(int *pi, CUfunction_attribute attrib, CUfunction hfu
   switch (attrib) {
   case CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK:
     return GIVE(pi, fake_is_twin(function) && fake_has("fat-twins") ? 32 : 1024);
+  case CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES:
+    return GIVE(pi, fake_is_twin(function) ? 16 : 0);
   case CU_FUNC_ATTRIBUTE_NUM_REGS:
     return GIVE(pi, fake_is_twin(function) ? 64 : 24);
   case CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES:

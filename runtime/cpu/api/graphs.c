@@ -9,8 +9,12 @@ ENTRY(cudaGraphCreate, (cudaGraph_t * handle, unsigned flags), (handle, flags)) 
 
 ENTRY(cudaGraphClone, (cudaGraph_t * clone, cudaGraph_t handle), (clone, handle)) {
   const struct graph *graph = graph_find(handle);
-  return graph ? GIVE(clone, (cudaGraph_t)graph_clone(graph, GRAPH_PROGRAMS))
-               : cudaErrorInvalidValue;
+  if (!graph)
+    return cudaErrorInvalidValue;
+  EACH(struct node, node, graph->nodes)
+    if (node->type == cudaGraphNodeTypeMemAlloc || node->type == cudaGraphNodeTypeMemFree)
+      return cudaErrorNotSupported;
+  return GIVE(clone, (cudaGraph_t)graph_clone(graph, GRAPH_PROGRAMS));
 }
 
 ENTRY(cudaGraphNodeFindInClone,

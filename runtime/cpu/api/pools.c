@@ -1,26 +1,30 @@
 // The stream-ordered allocator. Memory exists from the call that allocates it until its stream
-// reaches the free, and a pool keeps none in reserve.
+// reaches the free, and a pool keeps none in reserve. What a graph allocates lasts as long as the
+// graph.
 #include "cpu/api/entry.h"
 #include "cpu/device/allocations.h"
-#include "cpu/device/streams.h"
-
-static cudaError_t open_uncaptured(cudaStream_t handle) {
-  struct stream *stream = NULL;
-  cudaError_t error = stream_open(handle, &stream);
-  if (!error && stream->capture)
-    stop_unsupported("capturing cudaMallocAsync or cudaFreeAsync in a graph");
-  return error;
-}
+#include "cpu/device/capture.h"
 
 STREAM_ENTRY(cudaMallocFromPoolAsync,
-             (void **pointer, size_t size, cudaMemPool_t handle, cudaStream_t stream),
-             (pointer, size, handle, stream)) {
+             (void **pointer, size_t size, cudaMemPool_t handle, cudaStream_t stream_handle),
+             (pointer, size, handle, stream_handle)) {
   struct pool *pool = pool_find(handle);
-  cudaError_t error = pool ? open_uncaptured(call_stream(stream)) : cudaErrorInvalidValue;
-  return error
-             ? error
-             : allocation_add(
-                   (struct allocation){.size = size, .kind = REGION_DEVICE, .pool = pool}, pointer);
+  struct stream *stream = NULL;
+  cudaError_t error =
+      pool ? stream_open(call_stream(stream_handle), &stream) : cudaErrorInvalidValue;
+  if (error)
+    return error;
+  bool is_captured = stream->capture;
+  error = allocation_add(
+      (struct allocation){.size = size, .kind = REGION_DEVICE, .pool = is_captured ? NULL : pool},
+      pointer);
+  if (error || !size || !is_captured)
+    return error;
+  struct allocation *allocation = allocation_at(*pointer);
+  allocation->keeper =
+      operation_new((struct operation){.kind = OPERATION_KEEP, .freed = allocation->address});
+  capture_add_node(stream, cudaGraphNodeTypeMemAlloc, allocation->keeper);
+  return cudaSuccess;
 }
 
 STREAM_ENTRY(cudaMallocAsync, (void **pointer, size_t size, cudaStream_t stream),
@@ -28,16 +32,25 @@ STREAM_ENTRY(cudaMallocAsync, (void **pointer, size_t size, cudaStream_t stream)
   return cudaMallocFromPoolAsync_body(pointer, size, (cudaMemPool_t)pool_current(), stream);
 }
 
-STREAM_ENTRY(cudaFreeAsync, (void *pointer, cudaStream_t stream), (pointer, stream)) {
+STREAM_ENTRY(cudaFreeAsync, (void *pointer, cudaStream_t stream_handle), (pointer, stream_handle)) {
   struct allocation *allocation = allocation_at(pointer);
   if (!allocation || allocation->kind != REGION_DEVICE)
     return require(!pointer);
-  cudaError_t error = open_uncaptured(call_stream(stream));
+  struct stream *stream = NULL;
+  cudaError_t error = stream_open(call_stream(stream_handle), &stream);
   if (error)
     return error;
+  if (stream->capture && !allocation->keeper)
+    stop_unsupported("capturing the free of memory that no graph allocates");
+  if (stream->capture) {
+    capture_add_node(stream, cudaGraphNodeTypeMemFree, operation_retain(allocation->keeper));
+    allocation->keeper = NULL;
+    allocation_mark_leaving(allocation);
+    return cudaSuccess;
+  }
   allocation_mark_leaving(allocation);
   const struct operation release = {.kind = OPERATION_FREE, .freed = allocation->address};
-  return stream_submit(call_stream(stream), operation_new(release), false);
+  return stream_submit(call_stream(stream_handle), operation_new(release), false);
 }
 
 ENTRY(cudaDeviceGetDefaultMemPool, (cudaMemPool_t * handle, int number), (handle, number)) {

@@ -2,6 +2,7 @@
 
 #include "cpu/device/device.h"
 #include "cpu/device/queue.h"
+#include "cpu/device/stopping.h"
 #include <stdlib.h>
 
 static struct map allocations; // By address.
@@ -52,6 +53,8 @@ struct allocation *allocation_at(const void *pointer) {
 }
 
 void allocation_mark_leaving(struct allocation *allocation) {
+  if (allocation->keeper)
+    stop_unsupported("freeing a graph's allocation outside a capture");
   allocation->is_leaving = true;
   leaving_count++;
 }

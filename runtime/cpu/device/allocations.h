@@ -20,7 +20,8 @@ struct allocation {
   enum region_kind kind;
   unsigned flags;
   struct pool *pool;
-  bool is_leaving; // It has been freed, but work that came before is not done.
+  struct operation *keeper; // If a graph allocates it.
+  bool is_leaving;          // It has been freed, but work that came before is not done.
 };
 
 struct array {

@@ -73,10 +73,13 @@ void capture_add(struct stream *stream, struct operation *operation) {
                                                  [OPERATION_COPY] = cudaGraphNodeTypeMemcpy,
                                                  [OPERATION_FILL] = cudaGraphNodeTypeMemset,
                                                  [OPERATION_HOST_FUNCTION] = cudaGraphNodeTypeHost};
-  if (!operation)
-    return;
-  struct node *node =
-      node_add(stream->capture->graph, types[operation->kind], operation, &stream->frontier);
+  if (operation)
+    capture_add_node(stream, types[operation->kind], operation);
+}
+
+void capture_add_node(struct stream *stream, enum cudaGraphNodeType type,
+                      struct operation *operation) {
+  struct node *node = node_add(stream->capture->graph, type, operation, &stream->frontier);
   stream->frontier.count = 0;
   list_add(&stream->frontier, node);
 }

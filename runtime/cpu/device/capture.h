@@ -17,8 +17,10 @@ struct capture {
 cudaError_t capture_begin(struct stream *stream, enum cudaStreamCaptureMode mode);
 // Gives null on failure.
 cudaError_t capture_end(struct stream *stream, struct graph **graph);
-// Takes over the operation's reference.
+// These take over the operation's reference.
 void capture_add(struct stream *stream, struct operation *operation);
+void capture_add_node(struct stream *stream, enum cudaGraphNodeType type,
+                      struct operation *operation);
 // For a stream that is being destroyed.
 void capture_leave(struct stream *stream);
 // A wait for an event, where the stream or the event is part of a capture.

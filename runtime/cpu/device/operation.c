@@ -1,5 +1,6 @@
 #include "cpu/device/operation.h"
 
+#include "cpu/device/allocations.h"
 #include "cpu/device/binaries.h"
 #include <stdlib.h>
 
@@ -23,6 +24,8 @@ void operation_release(struct operation *operation) {
     return;
   if (operation->kind == OPERATION_LAUNCH)
     binary_release(operation->launch.kernel->binary);
+  if (operation->kind == OPERATION_KEEP)
+    allocation_end(operation->freed);
   free(operation->storage);
   free(operation);
 }

@@ -15,6 +15,7 @@ enum operation_kind {
   OPERATION_HOST_FUNCTION,
   OPERATION_CALLBACK, // Unlike a host function, it runs after a fault too.
   OPERATION_FREE,
+  OPERATION_KEEP, // Does nothing, but a graph's allocation lasts as long as it does.
 };
 
 struct launch {
@@ -60,7 +61,7 @@ struct operation {
     struct launch launch;
     struct transfer transfer;
     struct host_call host;
-    uint64_t freed;
+    uint64_t freed; // By a free as it runs, and by a keep as it is released.
   };
 };
 

@@ -137,7 +137,7 @@ static void run_quick(struct work *work) {
   const struct operation *operation = work->operation;
   if (operation && operation->kind == OPERATION_FREE) {
     allocation_end(operation->freed);
-  } else if (operation && !device.fault) {
+  } else if (operation && operation->kind != OPERATION_KEEP && !device.fault) {
     device_unlock();
     enum incident_kind ending = transfer_run(operation);
     device_lock();

@@ -7,7 +7,7 @@
 
 // Each warp of these makes one request to load, and one to store.
 template <int Name> __global__ void add(int *sums, int amount) {
-  sums[blockIdx.x * blockDim.x + threadIdx.x] += amount; // @add
+  sums[blockIdx.x * blockDim.x + threadIdx.x] += amount;
 }
 
 // Gives up after some seconds, so that a failure is no hang.

@@ -35,7 +35,7 @@ __global__ void __cluster_dims__(2, 1, 1) paired(int *sums) {
 
 // Its first store may run beside the kernel before it.
 __global__ void eager(int *sums) {
-  sums[4096 + threadIdx.x] = 1; // @eager
+  sums[4096 + threadIdx.x] = 1;
   asm volatile("griddepcontrol.wait;" ::: "memory");
   asm volatile("griddepcontrol.launch_dependents;");
   sums[threadIdx.x]++;
@@ -71,7 +71,7 @@ inline void extended() {
 inline void cooperative() {
   int *sums = new_sums();
   void *arguments[] = {static_cast<void *>(&sums)};
-  OK(cudaLaunchCooperativeKernel(together, 4, 32, arguments)); // @cooperative
+  OK(cudaLaunchCooperativeKernel(together, 4, 32, arguments));
   cudaLaunchAttribute attribute = {};
   attribute.id = cudaLaunchAttributeCooperative;
   attribute.val.cooperative = 1;

@@ -11,8 +11,8 @@ inline void captured(int times) {
   cudaGraph_t graph = capture([&] {
     add<0><<<2, 32>>>(sums, 1); // @first
     OK(cudaMemsetAsync(sums + 64, 0, 4));
-    add<0><<<3, 32>>>(sums, 10);  // @second
-    add<1><<<8, 64>>>(sums, 100); // @other
+    add<0><<<3, 32>>>(sums, 10); // @second
+    add<1><<<8, 64>>>(sums, 100);
   });
   cudaGraphExec_t executable = instantiate(graph);
   size_t nodes = 0;
@@ -98,6 +98,17 @@ inline void beside_capture() {
   show(others);
 }
 
+// The profile is saved meanwhile, with the counts and the time of the launch before.
+inline void slow_capture() {
+  int *sums = new_sums();
+  add<0><<<1, 32>>>(sums, 1);
+  replay(instantiate(capture([&] {
+    add<0><<<1, 32>>>(sums, 1);
+    usleep(1300000);
+  })));
+  show(sums);
+}
+
 inline void across_reset() {
   for (int i = 0; i < 2; i++) {
     int *sums = new_sums();
@@ -115,15 +126,25 @@ inline void for_device() {
   show(sums);
 }
 
-inline void uncopyable() {
+inline void allocating() {
   int *sums = new_sums();
-  replay(instantiate(capture([&] {
-           void *scratch = nullptr;
-           OK(cudaMallocAsync(&scratch, 4096, nullptr));
-           add<0><<<1, 32>>>(sums, 1);
-           OK(cudaFreeAsync(scratch, nullptr));
-         })),
-         3);
+  cudaGraph_t graph = capture([&] {
+    int *scratch = nullptr;
+    OK(cudaMallocAsync(&scratch, 4096, nullptr));
+    OK(cudaMemcpyAsync(scratch, sums, 4096, cudaMemcpyDeviceToDevice));
+    add<0><<<1, 32>>>(scratch, 1);
+    OK(cudaMemcpyAsync(sums, scratch, 4096, cudaMemcpyDeviceToDevice));
+    OK(cudaFreeAsync(scratch, nullptr));
+  });
+  cudaGraphExec_t executable = instantiate(graph);
+  OK(cudaGraphDestroy(graph));
+  replay(executable, 3);
+  OK(cudaGraphExecDestroy(executable));
+  show(sums);
+}
+
+inline void conditional() {
+  int *sums = new_sums();
   cudaGraph_t graph = capture([&] { add<0><<<1, 32>>>(sums, 10); });
   cudaGraphNodeParams choice = {cudaGraphNodeTypeConditional};
   OK(cudaGraphConditionalHandleCreate(&choice.conditional.handle, graph, 1,
