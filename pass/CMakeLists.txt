@@ -16,17 +16,28 @@ set_source_files_properties(device/ProbeBitcode.S PROPERTIES
   OBJECT_DEPENDS "${probe_bitcode}" COMPILE_OPTIONS -Wa,-I${CMAKE_CURRENT_BINARY_DIR})
 
 # LLVM's symbols come from the clang that loads a plugin.
-function(add_plugin name)
-  add_library(${name} MODULE ${ARGN})
-  target_include_directories(${name} PRIVATE . ${PROJECT_SOURCE_DIR}/runtime)
-  target_include_directories(${name} SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
-  target_compile_options(${name} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions -fno-rtti>)
-  install(TARGETS ${name} LIBRARY DESTINATION lib)
-endfunction()
+add_library(wt_llvm INTERFACE)
+target_include_directories(wt_llvm INTERFACE . ${PROJECT_SOURCE_DIR}/runtime)
+target_include_directories(wt_llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+target_compile_options(wt_llvm INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions -fno-rtti>)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.S)
 file(GLOB nvcc_sources CONFIGURE_DEPENDS nvcc/*.cpp)
 list(REMOVE_ITEM sources ${nvcc_sources})
-add_plugin(WarptallyPass ${sources})
+add_library(wt_pass OBJECT ${sources})
+target_link_libraries(wt_pass PRIVATE wt_llvm)
+# With weak references to LLVM, it loads into the wrong clang too, and can say so.
+add_custom_command(
+  OUTPUT weakened.o
+  COMMAND ${CMAKE_LINKER} -r -z noexecstack $<TARGET_OBJECTS:wt_pass> -o weakened.o
+  COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-objcopy --wildcard --weaken-symbol=*4llvm* weakened.o
+  DEPENDS wt_pass $<TARGET_OBJECTS:wt_pass>
+  COMMAND_EXPAND_LISTS VERBATIM)
+add_library(WarptallyPass MODULE weakened.o)
+set_target_properties(WarptallyPass PROPERTIES LINKER_LANGUAGE CXX)
+target_link_libraries(WarptallyPass PRIVATE ${CMAKE_DL_LIBS})
+
 # What `warptally cc` needs to stand in for nvcc, with counters or without.
-add_plugin(WarptallyNvcc ${nvcc_sources})
+add_library(WarptallyNvcc MODULE ${nvcc_sources} support/Constructors.cpp)
+target_link_libraries(WarptallyNvcc PRIVATE wt_llvm ${CMAKE_DL_LIBS})
+install(TARGETS WarptallyPass WarptallyNvcc LIBRARY DESTINATION lib)

@@ -16,7 +16,7 @@ target_include_directories(fake_cuda PRIVATE ${PROJECT_SOURCE_DIR}/runtime)
 target_include_directories(fake_cuda SYSTEM PRIVATE ${WT_CUDA_INCLUDES})
 target_compile_options(fake_cuda PRIVATE -Wno-unused-parameter)
 
-foreach(suite pass runtime tool cpu install)
+foreach(suite pass runtime tool cpu building install)
   add_test(NAME ${suite}
     COMMAND ${WT_LIT} --verbose --show-unsupported -Dbuild=${PROJECT_BINARY_DIR}
             -Dllvm=${LLVM_TOOLS_BINARY_DIR} -Dcuda=${WARPTALLY_CUDA_ROOT}

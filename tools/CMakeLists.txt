@@ -10,11 +10,5 @@ add_executable(warptally warptally/main.c)
 target_link_libraries(warptally PRIVATE wt_tool)
 install(TARGETS warptally RUNTIME DESTINATION bin)
 add_dependencies(warptally WarptallyNvcc)
-
-# What `warptally cc` includes in CUDA files.
-file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} include/warptally/*.h)
-foreach(header ${headers})
-  configure_file(${header} ${PROJECT_BINARY_DIR}/${header} COPYONLY)
-endforeach()
-install(DIRECTORY include/ DESTINATION include)
+include(cmake/Package.cmake)
 install(DIRECTORY example DESTINATION share/warptally)

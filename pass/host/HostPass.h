@@ -7,6 +7,9 @@
 
 namespace warptally {
 
+/// The attribute of each declaration that stands for a function of the runtime.
+constexpr llvm::StringLiteral RuntimeMark = "warptally-runtime";
+
 /// Registers each kernel's twin with cudart and with the runtime. Returns whether \p M changed.
 bool registerKernels(llvm::Module &M);
 /// Hooks launches, allocations, frees and copies. Returns whether \p M changed.

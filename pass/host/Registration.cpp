@@ -2,6 +2,7 @@
 
 #include "abi/abi.h"
 #include "host/HostPass.h"
+#include "support/Constructors.h"
 #include "support/Names.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
@@ -22,8 +23,6 @@ struct Registration {
 
 enum { CallStub = 1, CallDeviceFunction = 2, CallDeviceName = 3 };
 enum { EntryAddress = 4, EntryName = 5 };
-/// Ahead of the program's own constructors, which may launch kernels.
-constexpr int ConstructorPriority = 100;
 
 } // namespace
 
@@ -133,6 +132,7 @@ bool warptally::registerKernels(Module &M) {
                                Cudart("cudaGetFuncBySymbol", B.getPtrTy(), B.getPtrTy()),
                                Cudart("cudaPeekAtLastError"), Cudart("cudaGetLastError")}),
       "__wt_module");
+  registerBeforeInitializers(M);
   appendToGlobalCtors(M, createCaller(M, "wt_register_module", Descriptor), ConstructorPriority);
   appendToGlobalDtors(M, createCaller(M, "wt_unregister_module", Descriptor), ConstructorPriority);
   return true;

@@ -14,6 +14,13 @@ public:
   static bool isRequired() { return true; }
 };
 
+/// Lets host code link without the runtime, and load it when it starts.
+class LateRuntimePass : public llvm::PassInfoMixin<LateRuntimePass> {
+public:
+  static llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+  static bool isRequired() { return true; }
+};
+
 } // namespace warptally
 
 #endif

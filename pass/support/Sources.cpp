@@ -3,8 +3,8 @@
 #include "support/Sources.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/IR/Instruction.h"
+#include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/JSON.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/raw_ostream.h"
@@ -17,7 +17,26 @@ static constexpr uint64_t MaxSourceBytes = 4 << 20;
 static constexpr unsigned NeighbourhoodSize = 32;
 
 std::string warptally::validUTF8(StringRef Text) {
-  return json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text);
+  std::string Valid;
+  for (const UTF8 *At = Text.bytes_begin(); At != Text.bytes_end();) {
+    if (unsigned Length = getUTF8SequenceSize(At, Text.bytes_end())) {
+      Valid.append(At, At + Length);
+      At += Length;
+    } else {
+      Valid += {static_cast<char>(0xc0 | *At >> 6), static_cast<char>(0x80 | (*At & 0x3f))};
+      ++At;
+    }
+  }
+  return Valid;
+}
+
+/// clang ends a line at CRLF, LF or CR alike.
+static std::string withPlainLineEnds(StringRef Text) {
+  std::string Plain;
+  for (; !Text.empty(); Text = Text.drop_front())
+    if (!Text.starts_with("\r\n"))
+      Plain += Text.front() == '\r' ? '\n' : Text.front();
+  return Plain;
 }
 
 const std::optional<std::string> &SourceFile::text() {
@@ -30,7 +49,7 @@ const std::optional<std::string> &SourceFile::text() {
   if (auto Buffer = MemoryBuffer::getFile(Path)) {
     StringRef Bytes = (*Buffer)->getBuffer();
     Bytes.consume_front("\xef\xbb\xbf");
-    setText(validUTF8(Bytes));
+    setText(validUTF8(withPlainLineEnds(Bytes)));
   }
   return Text;
 }
@@ -43,8 +62,11 @@ void SourceFile::setText(std::optional<std::string> Known) {
     StringRef(*Text).split(Lines, '\n');
 }
 
-StringRef SourceFile::line(unsigned Number) {
-  return text() && Number >= 1 && Number <= Lines.size() ? Lines[Number - 1].rtrim('\r') : "";
+StringRef SourceFile::line(unsigned Number, size_t MaxBytes) {
+  StringRef Line = text() && Number >= 1 && Number <= Lines.size() ? Lines[Number - 1] : "";
+  while (MaxBytes < Line.size() && (Line[MaxBytes] & 0xc0) == 0x80)
+    --MaxBytes;
+  return Line.take_front(MaxBytes);
 }
 
 const Frame *Location::userFrame() const {

@@ -29,8 +29,8 @@ public:
   const std::optional<std::string> &text();
   /// Makes \p Known the text, whatever the disk holds.
   void setText(std::optional<std::string> Known);
-  /// One line without its ending; empty if there is no such line.
-  llvm::StringRef line(unsigned Number);
+  /// One line without its ending, cut between characters; empty if there is no such line.
+  llvm::StringRef line(unsigned Number, size_t MaxBytes = SIZE_MAX);
 
 private:
   bool IsRead = false;
@@ -77,7 +77,7 @@ private:
   llvm::DenseMap<const llvm::DIFile *, SourceFile *> ByNode;
 };
 
-/// \p Text with every byte that is not UTF-8 replaced, as JSON needs it.
+/// \p Text as the UTF-8 that JSON needs; a byte that is not part of any is taken for Latin-1.
 std::string validUTF8(llvm::StringRef Text);
 
 } // namespace warptally

@@ -6,7 +6,7 @@
 
 // The oldest one's PTX runs on every later GPU.
 static const int known[] = {75, 80, 86, 87, 88, 89, 90, 100, 103, 110, 120, 121};
-enum { KNOWN = sizeof known / sizeof *known };
+enum { KNOWN = sizeof known / sizeof *known, FIRST_WITH_OWN_FEATURES = 90 };
 
 // Brackets and quotes only group, and a name shows by itself where it ends.
 static words split_names(struct arena *arena, const char *value) {
@@ -45,6 +45,14 @@ words all_architectures(struct arena *arena, const char *prefix) {
   words names = {0};
   for (size_t i = 0; i < KNOWN; i++)
     ADD(arena, names, arena_printf(arena, "%s%d", prefix, known[i]));
+  return names;
+}
+
+words linkable_architectures(struct arena *arena) {
+  words names = all_architectures(arena, "sm_");
+  for (size_t i = 0; i < KNOWN; i++)
+    if (known[i] >= FIRST_WITH_OWN_FEATURES)
+      ADD(arena, names, arena_printf(arena, "sm_%da", known[i]));
   return names;
 }
 

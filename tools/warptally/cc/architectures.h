@@ -14,5 +14,7 @@ bool choose_architectures(struct arena *arena, words *names, bool explains);
 
 // Those of CUDA 13, each as `prefix` and its number.
 words all_architectures(struct arena *arena, const char *prefix);
+// Every sm_NN that a library may hold code for.
+words linkable_architectures(struct arena *arena);
 
 #endif

@@ -3,6 +3,7 @@
 #include "cc/architectures.h"
 #include "cc/flags.h"
 #include "cc/foreign_flags.h"
+#include "cc/host_compiler.h"
 #include "output/terminal.h"
 #include <ctype.h>
 #include <string.h>
@@ -77,6 +78,19 @@ static void add_linker_options(struct build *build, const char *value) {
   }
 }
 
+// The rest of the command line was meant for `compiler`.
+static void replace_compiler(struct reader *reader, const char *compiler) {
+  struct build *build = reader->build;
+  words rest = {reader->arguments.items + reader->next, reader->arguments.count - reader->next};
+  build->settings[SET_REPLACED_COMPILER] = compiler;
+  if (!is_for_host_compiler(reader->arguments))
+    return;
+  reader->is_for_host = true;
+  build->settings[SET_HOST_COMPILER] = compiler;
+  ADD(build->arena, build->host_command, compiler);
+  add_list(build->arena, &build->host_command, rest);
+}
+
 static bool act(struct reader *reader, struct notes *notes, const struct flag *flag,
                 const char *value) {
   struct build *build = reader->build;
@@ -145,6 +159,9 @@ static bool act(struct reader *reader, struct notes *notes, const struct flag *f
     break;
   case ARCHIVER_OPTIONS:
     add_split(arena, &build->archiver, joined);
+    break;
+  case REPLACE_COMPILER:
+    replace_compiler(reader, joined);
     break;
   case RUN_ARGUMENTS:
     add_split(arena, &build->run_arguments, joined);
@@ -283,6 +300,9 @@ bool read_build(struct build *build, words arguments) {
   while (peek(&reader))
     if (!take_word(&reader, &notes))
       return false;
+  const char *host_compiler = build->settings[SET_HOST_COMPILER];
+  if (host_compiler && !add_mpi_flags(build->arena, host_compiler, &notes.host_options))
+    return false;
   // Last, and together, since a flag and its value may come in two.
   reader = (struct reader){.build = build, .arguments = notes.host_options, .is_for_host = true};
   while (peek(&reader))

@@ -44,6 +44,7 @@ enum setting {
   SET_CUDADEVRT,
   SET_TOOLKIT,
   SET_HOST_COMPILER,
+  SET_REPLACED_COMPILER,
   SET_ARCHIVER,
   SET_STREAM,
   SET_RDC,
@@ -67,6 +68,8 @@ struct build {
   enum goal goal;
   // It names its architecture as clang does, and so gets clang's meaning of what both know.
   bool speaks_clang;
+  // The command of a C or C++ compiler that cc stands in for; empty for one of CUDA.
+  words host_command;
   const char *settings[SETTING_COUNT];
   LIST(struct input) inputs;
   words architectures; // As given, until choose_architectures makes each an sm_NN.

@@ -22,6 +22,7 @@
 static const struct flag flags[] = {
     SETS("--no-counters", NULL, SWITCH, SET_NO_COUNTERS, NULL),
     SETS("--cuda-path", NULL, VALUE, SET_TOOLKIT, NULL),
+    DOES("--in-place-of", NULL, VALUE, REPLACE_COMPILER, NULL),
 
     GOAL("--link", NULL, GOAL_PROGRAM),
     GOAL("--run", NULL, GOAL_RUN),

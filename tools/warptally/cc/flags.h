@@ -32,6 +32,7 @@ enum action {
   NVLINK_OPTIONS,
   ARCHIVER_OPTIONS,
   RUN_ARGUMENTS,
+  REPLACE_COMPILER,
 };
 
 struct flag {

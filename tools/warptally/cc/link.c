@@ -3,21 +3,46 @@
 
 #include "support/installation.h"
 #include "support/linkage.h"
-#include <libgen.h>
 #include <limits.h>
 #include <string.h>
-#include <unistd.h>
 
 #define TEXT(...) arena_printf(plan->build->arena, __VA_ARGS__)
 
-static const char *wrapper_program(const struct plan *plan) {
-  char path[PATH_MAX];
-  return TEXT("%s/clang-linker-wrapper", realpath(plan->tools.clang, path) ? dirname(path) : ".");
+// The objects and archives that a link reads, with those that -L and -l name.
+static words linked_files(const struct plan *plan, words inputs) {
+  words files = {0};
+  EACH(word, inputs) {
+    bool is_output = word > inputs.items && !strcmp(word[-1], "-o");
+    if (**word != '-' && !is_output && !ends_with(*word, ".so") && !strstr(*word, ".so."))
+      ADD(plan->build->arena, files, *word);
+    if (starts_with(*word, "-l"))
+      EACH(folder, inputs)
+        if (starts_with(*folder, "-L"))
+          ADD(plan->build->arena, files, TEXT("%s/lib%s.a", *folder + 2, *word + 2));
+  }
+  return files;
+}
+
+static bool is_device_linked(const struct plan *plan, words inputs) {
+  words files = linked_files(plan, inputs);
+  EACH(file, files)
+    if (holds_linked_device_code(*file))
+      return true;
+  return plan->build->settings[SET_NO_DEVICE_LINK];
+}
+
+// It has kernels of its own, so it is linked only where it is called.
+static bool needs_device_runtime(const struct plan *plan, words inputs) {
+  words files = linked_files(plan, inputs);
+  EACH(file, files)
+    if (!ends_with(*file, "libcudadevrt.a") && calls_device_runtime(*file))
+      return !is_set(plan->build, SET_CUDADEVRT, "none");
+  return false;
 }
 
 // For clang-linker-wrapper, which finds relocatable device code among a linker's inputs, links it,
 // and adds an object that registers the result.
-static words device_link_flags(const struct plan *plan) {
+static words device_link_flags(const struct plan *plan, words inputs) {
   const struct build *build = plan->build;
   struct arena *arena = build->arena;
   words compiler = {0};
@@ -40,31 +65,9 @@ static words device_link_flags(const struct plan *plan) {
     ADD(arena, flags, TEXT("--should-extract=%s", *architecture));
   const char *device_runtime =
       TEXT("%s/libcudadevrt.a", toolkit_library_folder(arena, plan->tools.toolkit));
-  if (!is_set(build, SET_CUDADEVRT, "none") && !access(device_runtime, R_OK))
+  if (needs_device_runtime(plan, inputs))
     ADD(arena, flags, TEXT("--device-linker=nvptx64-nvidia-cuda=%s", device_runtime));
   return flags;
-}
-
-// The files that a link reads, with the static libraries that -L and -l name.
-static words linked_files(const struct plan *plan, words inputs) {
-  words files = {0};
-  EACH(word, inputs) {
-    if (**word != '-')
-      ADD(plan->build->arena, files, *word);
-    if (starts_with(*word, "-l"))
-      EACH(folder, inputs)
-        if (starts_with(*folder, "-L"))
-          ADD(plan->build->arena, files, TEXT("%s/lib%s.a", *folder + 2, *word + 2));
-  }
-  return files;
-}
-
-static bool is_device_linked(const struct plan *plan, words inputs) {
-  words files = linked_files(plan, inputs);
-  EACH(file, files)
-    if (!strstr(*file, ".so") && holds_linked_device_code(*file))
-      return true;
-  return plan->build->settings[SET_NO_DEVICE_LINK];
 }
 
 static void add_libraries(const struct plan *plan, words *command) {
@@ -73,7 +76,7 @@ static void add_libraries(const struct plan *plan, words *command) {
   const char *own = TEXT("%s/lib", plan->tools.own);
   const char *toolkit = toolkit_library_folder(arena, plan->tools.toolkit);
   if (!build->settings[SET_NO_COUNTERS])
-    ADD(arena, *command, "-L", own, "-Xlinker", "-rpath", "-Xlinker", own, "-lwarptally");
+    ADD(arena, *command, "-L", own, "-Xlinker", "-rpath", "-Xlinker", own, "-lwarptally", "-ldl");
   ADD(arena, *command, "-L", toolkit, "-L", TEXT("%s/stubs", toolkit), "-Xlinker", "-rpath",
       "-Xlinker", toolkit);
   if (is_set(build, SET_CUDART, "static"))
@@ -90,7 +93,7 @@ void plan_link(struct plan *plan, words inputs, const char *output) {
       "-Wno-unknown-warning-option");
   if (!is_device_linked(plan, inputs)) {
     ADD(arena, command, "--offload-link");
-    add_each(arena, &command, "-Xlinker", device_link_flags(plan));
+    add_each(arena, &command, "-Xlinker", device_link_flags(plan, inputs));
   }
   add_list(arena, &command, build->host);
   add_list(arena, &command, build->common);
@@ -101,21 +104,21 @@ void plan_link(struct plan *plan, words inputs, const char *output) {
   APPEND(arena, plan->steps)->command = command;
 }
 
-static words wrapper_command(const struct plan *plan, const char *linker) {
+static words wrapper_command(const struct plan *plan, const char *linker, words inputs) {
   words command = {0};
-  ADD(plan->build->arena, command, wrapper_program(plan), "--host-triple=x86_64-unknown-linux-gnu",
+  ADD(plan->build->arena, command, TEXT("%s/bin/clang-linker-wrapper", root_of(plan->build->arena, plan->tools.clang)), "--host-triple=x86_64-unknown-linux-gnu",
       TEXT("--linker-path=%s", linker));
-  add_list(plan->build->arena, &command, device_link_flags(plan));
+  add_list(plan->build->arena, &command, device_link_flags(plan, inputs));
   return command;
 }
 
-void plan_wrapped_link(struct plan *plan, const char *linker, words arguments) {
+void plan_wrapped_link(struct plan *plan, const char *linker, words inputs, words arguments) {
   struct arena *arena = plan->build->arena;
   words command = {0};
-  if (is_device_linked(plan, arguments))
+  if (is_device_linked(plan, inputs))
     ADD(arena, command, linker);
   else
-    command = wrapper_command(plan, linker);
+    command = wrapper_command(plan, linker, inputs);
   add_list(arena, &command, arguments);
   APPEND(arena, plan->steps)->command = command;
 }
@@ -124,15 +127,13 @@ void plan_wrapped_link(struct plan *plan, const char *linker, words arguments) {
 // any device code. An empty object stands beside it for the other case.
 void plan_device_link(struct plan *plan, words inputs, const char *output) {
   struct arena *arena = plan->build->arena;
-  words command = wrapper_command(plan, find_program(arena, "true"));
+  words command = wrapper_command(plan, find_program(arena, "true"), inputs);
   ADD(arena, command, "--save-temps", "-o", "linked");
   words files = linked_files(plan, inputs);
   EACH(file, files) {
     char path[PATH_MAX];
     if (realpath(*file, path))
       ADD(arena, command, arena_string(arena, path));
-    else if (starts_with(*file, plan->scratch))
-      ADD(arena, command, *file);
   }
   const char *object = TEXT("%s/linked.cuda.image.wrapper.o", plan->scratch);
   struct step *empty = APPEND(arena, plan->steps);

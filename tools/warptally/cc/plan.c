@@ -157,19 +157,36 @@ static void plan_archive(struct plan *plan, words files, const char *output) {
   add_list(build->arena, &step->command, files);
 }
 
-static bool plan_together(struct plan *plan) {
+static bool has_one_output(const struct build *build) {
+  return build->goal < GOAL_OBJECTS || build->goal == GOAL_DEVICE_LINK;
+}
+
+static const char *one_output(const struct plan *plan) {
+  enum goal goal = plan->build->goal;
+  if (goal == GOAL_DEVICE_LINK)
+    return output_path(plan, "a_dlink.o");
+  return output_path(plan, goal == GOAL_ARCHIVE ? "a.a" : "a.out");
+}
+
+static bool plan_objects(struct plan *plan) {
   const struct build *build = plan->build;
-  struct arena *arena = build->arena;
-  const char *usual_name = build->goal == GOAL_ARCHIVE ? "a.a" : "a.out";
-  const char *output = output_path(plan, build->goal == GOAL_DEVICE_LINK ? "a_dlink.o" : usual_name);
-  words inputs = {0};
   EACH(input, build->inputs) {
-    const char *word = is_source(input) ? plan_object(plan, input, output) : input->word;
+    const char *word = is_source(input) ? plan_object(plan, input, one_output(plan)) : input->word;
     if (!word)
       return false;
     if (input->is_file || build->goal != GOAL_ARCHIVE)
-      ADD(arena, inputs, word);
+      ADD(build->arena, plan->link_inputs, word);
   }
+  return true;
+}
+
+void plan_linking(struct plan *plan) {
+  const struct build *build = plan->build;
+  if (!has_one_output(build))
+    return;
+  struct arena *arena = build->arena;
+  const char *output = one_output(plan);
+  words inputs = plan->link_inputs;
   if (build->goal == GOAL_ARCHIVE)
     plan_archive(plan, inputs, output);
   else if (build->goal == GOAL_DEVICE_LINK)
@@ -182,7 +199,6 @@ static bool plan_together(struct plan *plan) {
     ADD(arena, run->command, strchr(output, '/') ? output : TEXT("./%s", output));
     add_list(arena, &run->command, build->run_arguments);
   }
-  return true;
 }
 
 // Each step sees only one of the files, so clang can't notice these mistakes.
@@ -203,11 +219,10 @@ static bool check_files(const struct build *build) {
   return true;
 }
 
-bool make_plan(struct plan *plan) {
+bool plan_compiling(struct plan *plan) {
   const struct build *build = plan->build;
   if (!check_files(build) ||
       !write_scratch_file(TEXT("%s/" LATE_MACROS_FILE, plan->scratch), late_macros(build)))
     return false;
-  return build->goal < GOAL_OBJECTS || build->goal == GOAL_DEVICE_LINK ? plan_together(plan)
-                                                                       : plan_each_source(plan);
+  return has_one_output(build) ? plan_objects(plan) : plan_each_source(plan);
 }

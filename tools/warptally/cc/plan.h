@@ -21,10 +21,13 @@ struct plan {
   struct toolchain tools;
   const char *scratch; // A folder that lasts until the steps have run.
   LIST(struct step) steps;
+  words link_inputs; // With objects in place of sources.
 };
 
-// Adds the steps, or says what is wrong.
-bool make_plan(struct plan *plan);
+// A build has two stages, since how to link depends on what the objects turn out to hold.
+// The first says what is wrong if it fails.
+bool plan_compiling(struct plan *plan);
+void plan_linking(struct plan *plan);
 
 // clang with all flags for a source in that language, but neither the source nor what to make of it.
 words compile_command(const struct plan *plan, const struct input *source, words architectures);
@@ -35,10 +38,11 @@ const char *late_macros(const struct build *build);
 // `inputs` are files and the linker's words.
 void plan_link(struct plan *plan, words inputs, const char *output);
 void plan_device_link(struct plan *plan, words inputs, const char *output);
-// Plans a link that another compiler has begun: `arguments` are those for the linker itself.
-void plan_wrapped_link(struct plan *plan, const char *linker, words arguments);
+// Plans a link that another compiler has begun: `arguments` are those for the linker itself, and
+// `inputs` the same with response files read.
+void plan_wrapped_link(struct plan *plan, const char *linker, words inputs, words arguments);
 
-// Runs the steps until one fails, and gives its status as waitpid does.
-int run_plan(const struct plan *plan);
+// Runs and removes the steps. Stops at one that fails, and gives its status as waitpid does.
+int run_steps(struct plan *plan);
 
 #endif

@@ -40,7 +40,7 @@ static const char *read_text(struct expansion *expansion, const char *path) {
 
 static bool put_text_first(struct expansion *expansion, const char *text, const char *origin) {
   words list = {0};
-  if (!split_at_spaces(expansion->arena, text ? text : "", &list)) {
+  if (!split_at_spaces(expansion->arena, text, &list)) {
     say("%s has a quote that is not closed", origin);
     return false;
   }
@@ -65,12 +65,16 @@ static const char *next_word(struct expansion *expansion) {
   return expansion->pending.count ? expansion->pending.items[--expansion->pending.count] : NULL;
 }
 
-bool expand_arguments(struct arena *arena, words given, words *expanded) {
+static bool put_variable_first(struct expansion *expansion, const char *name) {
+  return !getenv(name) || put_text_first(expansion, getenv(name), name);
+}
+
+bool expand_arguments(struct arena *arena, words given, bool with_variables, words *expanded) {
   struct expansion expansion = {.arena = arena};
-  if (!put_text_first(&expansion, getenv("NVCC_APPEND_FLAGS"), "NVCC_APPEND_FLAGS"))
+  if (with_variables && !put_variable_first(&expansion, "NVCC_APPEND_FLAGS"))
     return false;
   put_first(&expansion, given);
-  if (!put_text_first(&expansion, getenv("NVCC_PREPEND_FLAGS"), "NVCC_PREPEND_FLAGS"))
+  if (with_variables && !put_variable_first(&expansion, "NVCC_PREPEND_FLAGS"))
     return false;
   for (const char *word = NULL; (word = next_word(&expansion));) {
     words paths = {0};

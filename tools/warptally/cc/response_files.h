@@ -5,6 +5,6 @@
 #include "cc/words.h"
 
 // Gives all arguments in their order, or says what is wrong.
-bool expand_arguments(struct arena *arena, words given, words *expanded);
+bool expand_arguments(struct arena *arena, words given, bool with_variables, words *expanded);
 
 #endif

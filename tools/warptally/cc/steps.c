@@ -62,7 +62,7 @@ static int run_tool(const struct plan *plan, const struct step *step) {
   return status;
 }
 
-int run_plan(const struct plan *plan) {
+int run_steps(struct plan *plan) {
   const struct build *build = plan->build;
   EACH(step, plan->steps) {
     bool is_only_shown = build->settings[SET_DRY_RUN] ||
@@ -76,5 +76,6 @@ int run_plan(const struct plan *plan) {
     if (status)
       return status;
   }
+  plan->steps.count = 0;
   return 0;
 }

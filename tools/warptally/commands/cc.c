@@ -1,6 +1,7 @@
 #include "commands/command.h"
 
 #include "cc/architectures.h"
+#include "cc/host_compiler.h"
 #include "cc/plan.h"
 #include "cc/response_files.h"
 #include "output/terminal.h"
@@ -10,6 +11,18 @@
 #include <ftw.h>
 #include <string.h>
 #include <unistd.h>
+
+// The nvcc that cc replaces brings its own, whose libraries the build will link.
+static const char *choose_toolkit(const struct build *build, const char **problem) {
+  const char *named = build->settings[SET_TOOLKIT];
+  if (named) {
+    *problem = toolkit_flaw(build->arena, named);
+    return *problem ? NULL : named;
+  }
+  const char *replaced = root_of(build->arena, build->settings[SET_REPLACED_COMPILER]);
+  return replaced && !toolkit_flaw(build->arena, replaced) ? replaced
+                                                           : find_toolkit(build->arena, problem);
+}
 
 static bool find_tools(const struct build *build, struct toolchain *tools) {
   static const char *const parts[] = {"lib/" PLUGIN_FILE, "lib/" NVCC_PLUGIN_FILE,
@@ -28,8 +41,7 @@ static bool find_tools(const struct build *build, struct toolchain *tools) {
     say("%s; " CLANG_REMEDY, problem);
     return false;
   }
-  tools->toolkit =
-      build->settings[SET_TOOLKIT] ? build->settings[SET_TOOLKIT] : find_toolkit(arena, &problem);
+  tools->toolkit = choose_toolkit(build, &problem);
   if (!tools->toolkit)
     say("%s; " TOOLKIT_REMEDY, problem);
   else if (problem)
@@ -68,38 +80,82 @@ static int carry_out(struct plan *plan) {
     return STATUS_BAD_INPUT;
   }
   plan->scratch = scratch;
-  bool is_planned = make_plan(plan);
-  int status = is_planned ? run_plan(plan) : 0;
+  bool is_planned = plan_compiling(plan);
+  int status = is_planned ? run_steps(plan) : 0;
+  if (is_planned && !status) {
+    plan_linking(plan);
+    status = run_steps(plan);
+  }
   nftw(scratch, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
   return is_planned ? pass_on_ending(status) : STATUS_BAD_INPUT;
 }
 
-static int compile(struct arena *arena, const struct arguments *arguments) {
-  words given = {(const char **)arguments->operands.items, arguments->operands.count};
-  words expanded = {0};
-  struct build build = {.arena = arena};
-  if (!expand_arguments(arena, given, &expanded) || !read_build(&build, expanded))
-    return STATUS_BAD_INPUT;
-  bool is_question = build.goal >= GOAL_CODE_LIST;
-  if (!is_question && !build.inputs.count) {
+static int build_files(struct build *build) {
+  bool is_question = build->goal >= GOAL_CODE_LIST;
+  if (!is_question && !build->inputs.count) {
     say("cc needs a file to build, as in: warptally cc -O3 -arch=sm_90 x.cu -o x");
     return STATUS_BAD_INPUT;
   }
-  struct plan plan = {.build = &build};
-  if (!find_tools(&build, &plan.tools))
+  struct plan plan = {.build = build};
+  if (!find_tools(build, &plan.tools))
     return STATUS_BAD_INPUT;
   if (is_question) {
-    answer(&build, &plan.tools);
+    answer(build, &plan.tools);
     return STATUS_OK;
   }
   bool has_cuda = false;
-  EACH(input, build.inputs)
+  EACH(input, build->inputs)
     has_cuda |= input->language == LANGUAGE_CUDA;
-  if (!has_cuda && !build.architectures.count) // A link takes what its libraries hold.
-    ADD(arena, build.architectures, "all", "sm_90a", "sm_100a", "sm_103a", "sm_120a", "sm_121a");
-  if (!choose_architectures(arena, &build.architectures, has_cuda))
+  if (!has_cuda && !build->architectures.count)
+    build->architectures = linkable_architectures(build->arena);
+  else if (!choose_architectures(build->arena, &build->architectures, has_cuda))
     return STATUS_BAD_INPUT;
+  provide_openmp(build, plan.tools.clang);
   return carry_out(&plan);
+}
+
+// A C or C++ file holds no kernel, so little is lost where clang can't take its compiler's place.
+static int leave_to_host_compiler(struct build *build, const char *cause) {
+  say("warning: %s, so %s compiles this file, and its calls to CUDA will not be seen", cause,
+      build->host_command.items[0]);
+  struct plan plan = {.build = build};
+  *APPEND(build->arena, plan.steps) = (struct step){build->host_command, NULL, true};
+  return pass_on_ending(run_steps(&plan));
+}
+
+// For the scripts in libexec/warptally/linker: the linker's name, and then its arguments.
+static int stand_in_for_linker(struct build *build, words given) {
+  struct arena *arena = build->arena;
+  struct plan plan = {.build = build};
+  words arguments = {0};
+  const char *linker = find_program(arena, given.items[0]);
+  if (!linker) {
+    say("the linker %s was not found", given.items[0]);
+    return STATUS_BAD_INPUT;
+  }
+  words rest = {given.items + 1, given.count - 1};
+  if (!expand_arguments(arena, rest, false, &arguments) || !find_tools(build, &plan.tools))
+    return STATUS_BAD_INPUT;
+  build->architectures = linkable_architectures(arena);
+  plan_wrapped_link(&plan, linker, arguments, rest);
+  return pass_on_ending(run_steps(&plan));
+}
+
+static int compile(struct arena *arena, const struct arguments *arguments) {
+  words given = {(const char **)arguments->operands.items, arguments->operands.count};
+  struct build build = {.arena = arena};
+  if (given.count > 1 && !strcmp(given.items[0], "--as-linker"))
+    return stand_in_for_linker(&build, (words){given.items + 1, given.count - 1});
+  words expanded = {0};
+  if (!expand_arguments(arena, given, !is_for_host_compiler(given), &expanded))
+    return STATUS_BAD_INPUT;
+  bool is_read = read_build(&build, expanded);
+  const char *flag = flag_needing_own_compiler(build.host_command);
+  if (flag)
+    return leave_to_host_compiler(&build, arena_printf(arena, "%s ties an object to its compiler", flag));
+  int status = is_read ? build_files(&build) : STATUS_BAD_INPUT;
+  return status && build.host_command.count ? leave_to_host_compiler(&build, "clang has failed")
+                                            : status;
 }
 
 static void explain(void) {

@@ -11,8 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-// For bin/program, the folder that holds bin, with links followed.
-static const char *root_of(struct arena *arena, const char *program) {
+const char *root_of(struct arena *arena, const char *program) {
   char path[PATH_MAX];
   return program && realpath(program, path) ? arena_string(arena, dirname(dirname(path))) : NULL;
 }
@@ -39,24 +38,36 @@ const char *find_program(struct arena *arena, const char *name) {
   return NULL;
 }
 
-// Negative if the program is no clang.
-static int clang_major_version(const char *clang) {
+const char *read_answer(struct arena *arena, const char *program, const char *flag) {
+  enum { MOST_BYTES = 1 << 14 };
   int ends[2];
   if (pipe2(ends, O_CLOEXEC))
-    return -1;
+    return NULL;
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&actions, ends[1], STDERR_FILENO);
   pid_t child = 0;
-  int error = posix_spawn(&child, clang, &actions, NULL,
-                          (char *[]){(char *)clang, "--version", NULL}, environ);
+  int status = posix_spawnp(&child, program, &actions, NULL,
+                            (char *[]){(char *)program, (char *)flag, NULL}, environ);
   posix_spawn_file_actions_destroy(&actions);
   close(ends[1]);
-  int major = (int)read_labelled_number(fdopen(ends[0], "r"), "clang version ", 10);
-  if (!error)
-    waitpid(child, NULL, 0);
-  return major;
+  char *answer = ARENA_NEW(arena, char, MOST_BYTES + 1);
+  size_t length = 0;
+  for (ssize_t more = 0; (more = read(ends[0], answer + length, MOST_BYTES - length)) > 0;)
+    length += (size_t)more;
+  close(ends[0]);
+  if (!status)
+    waitpid(child, &status, 0);
+  return status ? NULL : answer;
+}
+
+// 0 if the program is no clang.
+static long clang_major_version(struct arena *arena, const char *clang) {
+  static const char label[] = "clang version ";
+  const char *answer = read_answer(arena, clang, "--version");
+  const char *found = answer ? strstr(answer, label) : NULL;
+  return found ? strtol(found + strlen(label), NULL, 10) : 0;
 }
 
 const char *find_clang(struct arena *arena, const char **problem) {
@@ -67,9 +78,12 @@ const char *find_clang(struct arena *arena, const char **problem) {
   const char *clang = NULL;
   for (const char **name = is_chosen ? only : usual; !clang && *name; name++)
     clang = find_program(arena, *name);
-  if (clang && clang_major_version(clang) == 22)
+  long version = clang ? clang_major_version(arena, clang) : 0;
+  if (version == 22)
     return clang;
-  if (clang)
+  if (version)
+    *problem = arena_printf(arena, "%s is not clang 22, but clang %ld", clang, version);
+  else if (clang)
     *problem = arena_printf(arena, "%s is not clang 22", clang);
   else if (is_chosen)
     *problem = arena_printf(arena, "WARPTALLY_CLANG is '%s', which was not found", chosen);
@@ -83,8 +97,7 @@ int toolkit_version(struct arena *arena, const char *toolkit) {
                                    "#define CUDA_VERSION ", 10);
 }
 
-// Why clang could not build with this toolkit, or null.
-static const char *toolkit_flaw(struct arena *arena, const char *root) {
+const char *toolkit_flaw(struct arena *arena, const char *root) {
   const char *parts[] = {"bin/ptxas", "nvvm/libdevice/libdevice.10.bc", "include/curand_kernel.h"};
   for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
     if (access(arena_printf(arena, "%s/%s", root, parts[i]), F_OK))

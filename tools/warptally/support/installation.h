@@ -20,6 +20,12 @@
 const char *find_own_root(struct arena *arena);
 const char *find_library_folder(struct arena *arena);
 
+// For bin/program, the folder that holds bin, with links followed; null if there is no such file.
+const char *root_of(struct arena *arena, const char *program);
+
+// What a program prints when it is given one flag; null if it fails.
+const char *read_answer(struct arena *arena, const char *program, const char *flag);
+
 // As a shell would find it; null if it is not there.
 const char *find_program(struct arena *arena, const char *name);
 
@@ -28,6 +34,8 @@ const char *find_program(struct arena *arena, const char *name);
 const char *find_clang(struct arena *arena, const char **problem);
 const char *find_toolkit(struct arena *arena, const char **problem);
 
+// Why clang could not build with this toolkit, or null.
+const char *toolkit_flaw(struct arena *arena, const char *root);
 const char *toolkit_library_folder(struct arena *arena, const char *toolkit);
 // As 13000 for 13.0.
 int toolkit_version(struct arena *arena, const char *toolkit);

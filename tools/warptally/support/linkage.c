@@ -23,6 +23,11 @@ static bool registers_linked_code(struct bytes file) {
   return memmem(file.start, file.size, constructor, sizeof constructor);
 }
 
+static bool names_device_runtime(struct bytes file) {
+  static const char prefix[] = "__cudaCDP";
+  return memmem(file.start, file.size, prefix, sizeof prefix - 1);
+}
+
 static bool file_passes(const char *path, bool (*test)(struct bytes)) {
   struct stat status;
   int file =
@@ -45,4 +50,8 @@ bool has_static_cudart(const char *path) {
 
 bool holds_linked_device_code(const char *path) {
   return file_passes(path, registers_linked_code);
+}
+
+bool calls_device_runtime(const char *path) {
+  return file_passes(path, names_device_runtime);
 }

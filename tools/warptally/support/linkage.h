@@ -10,5 +10,7 @@ bool has_static_cudart(const char *path);
 
 // Whether an object or an archive holds the result of linking relocatable device code.
 bool holds_linked_device_code(const char *path);
+// Whether it holds device code that launches kernels, or calls CUDA otherwise.
+bool calls_device_runtime(const char *path);
 
 #endif
