@@ -32,12 +32,12 @@ __global__ void parent() {
 
 static int first_cell() {
   int cell = 0;
-  CHECK(cudaMemcpyFromSymbol(&cell, cells, sizeof cell));
+  OK(cudaMemcpyFromSymbol(&cell, cells, sizeof cell));
   return cell;
 }
 
 int main() {
-  CHECK(early_status);
+  OK(early_status);
   printf("early %d\n", first_cell());
   clustered<<<4, 32>>>();
   printf("cluster of %d\n", first_cell());

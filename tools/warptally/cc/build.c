@@ -1,7 +1,6 @@
 #include "cc/build.h"
 
-#include "cc/architectures.h"
-#include "cc/flags.h"
+#include "cc/actions.h"
 #include "cc/foreign_flags.h"
 #include "cc/host_compiler.h"
 #include "output/terminal.h"
@@ -11,19 +10,6 @@
 
 // Shorter words are too often close to a flag by chance, as -ldl is to -ldir.
 enum { SHORTEST_MISSPELLING = 8 };
-
-struct reader {
-  struct build *build;
-  words arguments;
-  size_t next;
-  bool is_for_host; // These are the words of -Xcompiler.
-};
-
-struct notes {
-  const char *architecture; // Of -arch, which counts only without -code.
-  bool has_code;
-  words host_options;
-};
 
 static const char *peek(const struct reader *reader) {
   return reader->next < reader->arguments.count ? reader->arguments.items[reader->next] : NULL;
@@ -35,139 +21,6 @@ static const char *take_value(struct reader *reader, const char *word) {
     say("%s needs a value", word);
   reader->next++;
   return value;
-}
-
-// nvcc hands these on through a shell.
-static void add_split(struct arena *arena, words *list, const char *value) {
-  split_at_spaces(arena, value, list);
-}
-
-// The commas of GCC's -Wl, and -fsanitize= are its own.
-static void add_host_options(struct arena *arena, words *list, const char *value) {
-  words spaced = {0};
-  add_split(arena, &spaced, value);
-  for (size_t i = 0; i < spaced.count; i++) {
-    words parts = split_at_commas(arena, spaced.items[i]);
-    bool is_for_tool = false;
-    EACH(part, parts) {
-      const char **last = part > parts.items ? &list->items[list->count - 1] : NULL;
-      if (last && (is_for_tool || (**part != '-' && starts_with(*last, "-f"))))
-        *last = arena_printf(arena, "%s,%s", *last, *part);
-      else if (strchr(*part, ' ') && **part == '-' && strstr(*part, " -"))
-        add_split(arena, list, *part); // Quoted twice, as CMake does.
-      else
-        ADD(arena, *list, *part);
-      is_for_tool |= is_one_of(*part, "-Wl -Wa -Wp");
-    }
-  }
-}
-
-static void add_for_linker(struct build *build, const char *word) {
-  APPEND(build->arena, build->inputs)->word = word;
-}
-
-static void add_linker_options(struct build *build, const char *value) {
-  words options = {0};
-  if (*value == '"' || (*value == '-' && !build->speaks_clang))
-    add_split(build->arena, &options, value);
-  else
-    ADD(build->arena, options, value);
-  EACH(option, options) {
-    add_for_linker(build, "-Xlinker");
-    add_for_linker(build, *option);
-  }
-}
-
-// The rest of the command line was meant for `compiler`.
-static void replace_compiler(struct reader *reader, const char *compiler) {
-  struct build *build = reader->build;
-  words rest = {reader->arguments.items + reader->next, reader->arguments.count - reader->next};
-  build->settings[SET_REPLACED_COMPILER] = compiler;
-  if (!is_for_host_compiler(reader->arguments))
-    return;
-  reader->is_for_host = true;
-  build->settings[SET_HOST_COMPILER] = compiler;
-  ADD(build->arena, build->host_command, compiler);
-  add_list(build->arena, &build->host_command, rest);
-}
-
-static bool act(struct reader *reader, struct notes *notes, const struct flag *flag,
-                const char *value) {
-  struct build *build = reader->build;
-  struct arena *arena = build->arena;
-  const char *joined = arena_printf(arena, "%s%s", flag->text ? flag->text : "", value ? value : "");
-  switch (flag->action) {
-  case NO_EFFECT:
-    break;
-  case REFUSE:
-    say("nvcc's %s is not supported: %s", flag->name, flag->text);
-    return false;
-  case SET:
-    build->settings[flag->setting] = value || flag->text ? joined : "true";
-    break;
-  case PASS:
-    ADD(arena, build->common, flag->text, value);
-    break;
-  case PASS_JOINED:
-    ADD(arena, build->common, joined);
-    break;
-  case OPTIMIZE:
-    joined = arena_printf(arena, "-O%s", joined);
-    // fall through
-  case PASS_TO_HOST:
-    add_words(arena, build->speaks_clang ? &build->common : &build->host,
-              (const char *[]){joined, NULL});
-    break;
-  case LINK:
-    add_for_linker(build, joined);
-    break;
-  case MACRO:
-    ADD(arena, build->macros, joined);
-    break;
-  case INCLUDE:
-    ADD(arena, build->includes, joined);
-    break;
-  case STANDARD:
-    build->settings[strstr(joined, "++") ? SET_CXX_STANDARD : SET_C_STANDARD] = joined;
-    break;
-  case LANGUAGE:
-    build->settings[SET_LANGUAGE] = strcmp(joined, "none") != 0 ? joined : NULL;
-    break;
-  case ARCHITECTURE:
-    notes->architecture = joined;
-    break;
-  case CODE:
-    notes->has_code = true;
-    take_codes(arena, joined, &build->architectures);
-    break;
-  case GENERATE_CODE:
-    if (take_generate_code(arena, joined, &build->architectures))
-      break;
-    say("-gencode is '%s', but must be like arch=compute_90,code=sm_90", joined);
-    return false;
-  case HOST_OPTIONS:
-    add_host_options(arena, &notes->host_options, joined);
-    break;
-  case LINKER_OPTIONS:
-    add_linker_options(build, joined);
-    break;
-  case PTXAS_OPTIONS:
-    add_split(arena, &build->ptxas, joined);
-    break;
-  case NVLINK_OPTIONS:
-    add_split(arena, &build->nvlink, joined);
-    break;
-  case ARCHIVER_OPTIONS:
-    add_split(arena, &build->archiver, joined);
-    break;
-  case REPLACE_COMPILER:
-    replace_compiler(reader, joined);
-    break;
-  case RUN_ARGUMENTS:
-    add_split(arena, &build->run_arguments, joined);
-    break;
-  }
-  return true;
 }
 
 static words split_value(const struct reader *reader, const struct flag *flag, const char *value) {
@@ -184,7 +37,7 @@ static words split_value(const struct reader *reader, const struct flag *flag, c
   return parts;
 }
 
-static bool take_flag(struct reader *reader, struct notes *notes, const struct flag *flag,
+static bool take_flag(struct reader *reader, const struct flag *flag,
                       const char *word, const char *value) {
   if (flag->goal > reader->build->goal)
     reader->build->goal = flag->goal;
@@ -193,7 +46,7 @@ static bool take_flag(struct reader *reader, struct notes *notes, const struct f
     return false;
   }
   if (flag->rule == SWITCH)
-    return act(reader, notes, flag, NULL);
+    return apply_flag(reader, flag, NULL);
   if (flag->action == OPTIMIZE && !value && !(peek(reader) && is_one_of(peek(reader), "0 1 2 3")))
     value = ""; // GCC's plain -O.
   if (!value)
@@ -206,7 +59,7 @@ static bool take_flag(struct reader *reader, struct notes *notes, const struct f
       say("%s is '%s', but must be one of: %s", flag->name, *each, flag->choices);
       return false;
     }
-    if ((**each || flag->rule != VALUE_LIST) && !act(reader, notes, flag, *each))
+    if ((**each || flag->rule != VALUE_LIST) && !apply_flag(reader, flag, *each))
       return false;
   }
   return true;
@@ -251,7 +104,7 @@ static bool take_foreign_flag(struct reader *reader, const char *word) {
   return true;
 }
 
-static bool take_word(struct reader *reader, struct notes *notes) {
+static bool take_word(struct reader *reader) {
   struct build *build = reader->build;
   const char *word = reader->arguments.items[reader->next++];
   if (!*word)
@@ -263,7 +116,7 @@ static bool take_word(struct reader *reader, struct notes *notes) {
   }
   const char *value = NULL;
   const struct flag *flag = find_meant_flag(reader, word, &value);
-  return flag ? take_flag(reader, notes, flag, word, value) : take_foreign_flag(reader, word);
+  return flag ? take_flag(reader, flag, word, value) : take_foreign_flag(reader, word);
 }
 
 static enum language language_named(const char *name) {
@@ -295,22 +148,23 @@ static void find_language(const struct build *build, struct input *input) {
 bool read_build(struct build *build, words arguments) {
   EACH(word, arguments)
     build->speaks_clang |= is_one_of(*word, "--cuda-gpu-arch=* --offload-arch=*");
-  struct notes notes = {0};
   struct reader reader = {.build = build, .arguments = arguments};
   while (peek(&reader))
-    if (!take_word(&reader, &notes))
+    if (!take_word(&reader))
       return false;
   const char *host_compiler = build->settings[SET_HOST_COMPILER];
-  if (host_compiler && !add_mpi_flags(build->arena, host_compiler, &notes.host_options))
+  if (host_compiler && !add_mpi_flags(build->arena, host_compiler, &reader.host_options))
     return false;
   // Last, and together, since a flag and its value may come in two.
-  reader = (struct reader){.build = build, .arguments = notes.host_options, .is_for_host = true};
+  reader.arguments = reader.host_options;
+  reader.next = 0;
+  reader.is_for_host = true;
   while (peek(&reader))
-    if (!take_word(&reader, &notes))
+    if (!take_word(&reader))
       return false;
 
-  if (notes.architecture && !notes.has_code)
-    ADD(build->arena, build->architectures, notes.architecture);
+  if (reader.architecture && !reader.has_code)
+    ADD(build->arena, build->architectures, reader.architecture);
   EACH(input, build->inputs)
     if (input->is_file)
       find_language(build, input);

@@ -84,6 +84,10 @@ static inline bool is_set(const struct build *build, enum setting setting, const
   return build->settings[setting] && is_one_of(build->settings[setting], value);
 }
 
+static inline bool is_device_optimized(const struct build *build) {
+  return !build->settings[SET_DEVICE_DEBUG] || build->settings[SET_DEVICE_OPTIMIZED];
+}
+
 // Says what is wrong if it fails.
 bool read_build(struct build *build, words arguments);
 

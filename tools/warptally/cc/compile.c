@@ -84,8 +84,7 @@ static void add_device_arithmetic(const struct plan *plan, words *command) {
 
 static void add_device_optimization(const struct plan *plan, words *command) {
   const struct build *build = plan->build;
-  bool is_debugging = build->settings[SET_DEVICE_DEBUG] && !build->settings[SET_DEVICE_OPTIMIZED];
-  ADD_FLAGS("-Xarch_device", is_debugging ? "-O0" : "-O3");
+  ADD_FLAGS("-Xarch_device", is_device_optimized(build) ? "-O3" : "-O0");
   // nvcc unrolls far more, which keeps arrays that a loop indexes in registers.
   if (!build->speaks_clang)
     ADD_FLAGS("-Xarch_device", "-mllvm=-unroll-threshold=5000");
@@ -137,6 +136,12 @@ static void add_leniency(const struct plan *plan, words *command, enum language 
               "-Wno-missing-template-arg-list-after-template-kw", "-Wno-vla-cxx-extension",
               "-fno-strict-return");
   ADD_FLAGS("-Wno-invalid-source-encoding");
+  if (!plan->build->speaks_clang) // Of these they say nothing unasked.
+    ADD_FLAGS("-Wno-writable-strings", "-Wno-unused-value", "-Wno-parentheses", "-Wno-switch",
+              "-Wno-dangling-else", "-Wno-comment", "-Wno-empty-body", "-Wno-pointer-sign",
+              "-Wno-deprecated-non-prototype", "-Wno-inconsistent-missing-override",
+              "-Wno-literal-conversion", "-Wno-absolute-value", "-Wno-pass-failed",
+              "-Wno-implicit-const-int-float-conversion");
 }
 
 // Ours come before the user's flags, which can override them.
@@ -148,6 +153,7 @@ words compile_command(const struct plan *plan, const struct input *source, words
   words *command = &list;
   // The flags of one command line are for all its steps.
   ADD_FLAGS(plan->tools.clang, "-Wno-unused-command-line-argument", "-gline-tables-only");
+  ADD_FLAGS("-fno-crash-diagnostics"); // clang takes every error of ptxas for a crash of its own.
   if (!build->settings[SET_NO_COUNTERS])
     ADD_FLAGS(TEXT("-fpass-plugin=%s/lib/" PLUGIN_FILE, plan->tools.own));
   ADD_FLAGS(TEXT("-fpass-plugin=%s/lib/" NVCC_PLUGIN_FILE, plan->tools.own));
@@ -167,6 +173,9 @@ words compile_command(const struct plan *plan, const struct input *source, words
     ADD_FLAGS(TEXT("-std=%s", standard));
   add_each(arena, command, "-include", build->includes);
   add_list(arena, command, build->common);
+  // With more than that, ptxas refuses the code in a link that optimises.
+  if (is_cuda && is_set(build, SET_RDC, "true") && !has_word(build->common, "-g0"))
+    ADD_FLAGS("-Xarch_device", "-gline-directives-only");
   // After the user's, so that a project's own Thrust or CUB wins.
   ADD_FLAGS("-isystem", TEXT("%s/include/cccl", plan->tools.toolkit), "-isystem",
             TEXT("%s/include", plan->tools.toolkit));

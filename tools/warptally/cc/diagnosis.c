@@ -31,6 +31,16 @@ static const struct obstacle {
     {"no template named 'texture'|undeclared identifier 'cuda(Bind|Unbind)Texture", NULL,
      "CUDA 13 has no texture references; make a cudaTextureObject_t with cudaCreateTextureObject, "
      "and pass it to the kernel"},
+    {"no matching function for call to 'cudaMem(Advise|PrefetchAsync)'", NULL,
+     "in CUDA 13, cudaMemAdvise and cudaMemPrefetchAsync take a location: for `device` write "
+     "cudaMemLocation{cudaMemLocationTypeDevice, device}, for cudaCpuDeviceId write "
+     "cudaMemLocation{cudaMemLocationTypeHost, 0}, and give a prefetch 0 before its stream"},
+    {"no template named '(unary|binary)_function' in namespace 'thrust'", NULL,
+     "CUDA 13's Thrust has no unary_function or binary_function; remove that base class"},
+    {"error: .*(libcu\\+\\+|Thrust|CUB) requires at least C\\+\\+ ?17", NULL,
+     "CUDA 13's Thrust, CUB and libcu++ need -std=c++17; NVCC_APPEND_FLAGS=-std=c++17 overrides a "
+     "Makefile's choice"},
+    {"undefined reference to .__kmpc_", NULL, "link with -Xcompiler -fopenmp too"},
     {"undeclared identifier 'cudaThread|undefined reference to .cudaThread", NULL,
      "CUDA 13 has no cudaThread functions; write cudaDeviceSynchronize, cudaDeviceReset and so on"},
     {"undeclared identifier '__(shfl|shfl_up|shfl_down|shfl_xor|any|all|ballot)'|"

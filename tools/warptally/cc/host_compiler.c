@@ -4,6 +4,7 @@
 #include "support/installation.h"
 #include <glob.h>
 #include <string.h>
+#include <unistd.h>
 
 bool is_for_host_compiler(words arguments) {
   bool is_replacing = false;
@@ -40,34 +41,28 @@ static const char *last_match(struct arena *arena, const char *pattern) {
 }
 
 // clang makes no calls into GCC's library, so with that one it leaves out the directives.
-static bool use_gcc_library(words list) {
-  bool is_used = false;
-  EACH(word, list) {
-    if (!strcmp(*word, "-fopenmp")) {
+static void use_gcc_library(words list) {
+  EACH(word, list)
+    if (!strcmp(*word, "-fopenmp"))
       *word = "-fopenmp=libgomp";
-      is_used = true;
-    }
-  }
-  return is_used;
 }
 
 void provide_openmp(struct build *build, const char *clang) {
   struct arena *arena = build->arena;
-  if (last_match(arena, arena_printf(arena, "%s/lib/clang/*/include/omp.h", root_of(arena, clang))))
-    return;
   const char *header = last_match(arena, "/usr/lib/gcc/x86_64*/*/include/omp.h");
   if (!header)
     return;
   ADD(arena, build->common, arena_printf(arena, "-D__WARPTALLY_OMP_HEADER=\"%s\"", header),
       "-idirafter", arena_printf(arena, "%s/" HEADER_FOLDER "/fallback", find_own_root(arena)));
-  bool is_used = use_gcc_library(build->host);
-  is_used |= use_gcc_library(build->common);
-  bool has_sources = false;
-  EACH(input, build->inputs)
-    has_sources |= input->language != FOR_LINKER;
-  if (is_used && has_sources)
-    say("warning: clang has no OpenMP library, so OpenMP's regions will run on one thread; "
-        "apt-get install libomp-22-dev");
+  if (!has_word(build->host, "-fopenmp") && !has_word(build->common, "-fopenmp"))
+    return;
+  const char *folder = read_answer(arena, clang, "-print-resource-dir");
+  if (!folder || !access(arena_printf(arena, "%s/include/omp.h", folder), R_OK))
+    return;
+  use_gcc_library(build->host);
+  use_gcc_library(build->common);
+  say("warning: clang has no OpenMP library, so OpenMP's regions will run on one thread; "
+      "apt-get install libomp-22-dev");
 }
 
 const char *flag_needing_own_compiler(words arguments) {

@@ -33,6 +33,9 @@ static bool is_device_linked(const struct plan *plan, words inputs) {
 
 // It has kernels of its own, so it is linked only where it is called.
 static bool needs_device_runtime(const struct plan *plan, words inputs) {
+  EACH(word, plan->build->common)
+    if (ends_with(*word, "libcudadevrt.a")) // Given by -Xoffload-linker.
+      return false;
   words files = linked_files(plan, inputs);
   EACH(file, files)
     if (!ends_with(*file, "libcudadevrt.a") && calls_device_runtime(*file))
@@ -46,27 +49,27 @@ static words device_link_flags(const struct plan *plan, words inputs) {
   const struct build *build = plan->build;
   struct arena *arena = build->arena;
   words compiler = {0};
-  bool is_debugging = build->settings[SET_DEVICE_DEBUG] && !build->settings[SET_DEVICE_OPTIMIZED];
-  ADD(arena, compiler, TEXT("--cuda-path=%s", plan->tools.toolkit), "-Wno-unknown-cuda-version",
-      is_debugging ? "-O0" : "-O3");
+  ADD(arena, compiler, TEXT("--cuda-path=%s", plan->tools.toolkit), "-Wno-unknown-cuda-version");
   add_each(arena, &compiler, "-Xcuda-ptxas", build->ptxas);
+
+  words linker = {0};
+  bool is_optimized = is_device_optimized(build) && !has_word(build->common, "-O0");
+  ADD(arena, linker, is_optimized ? "--plugin-opt=O3" : "--plugin-opt=O0");
+  if (!build->settings[SET_NO_COUNTERS]) // There it can follow calls into other files.
+    ADD(arena, linker, TEXT("--plugin-opt=-load-pass-plugin=%s/lib/" PLUGIN_FILE, plan->tools.own));
+  add_list(arena, &linker, build->nvlink);
+  if (needs_device_runtime(plan, inputs))
+    ADD(arena, linker,
+        TEXT("%s/libcudadevrt.a", toolkit_library_folder(arena, plan->tools.toolkit)));
 
   words flags = {0};
   ADD(arena, flags, TEXT("--cuda-path=%s", plan->tools.toolkit));
   EACH(word, compiler)
     ADD(arena, flags, TEXT("--device-compiler=nvptx64-nvidia-cuda=%s", *word));
-  EACH(word, build->nvlink)
+  EACH(word, linker)
     ADD(arena, flags, TEXT("--device-linker=nvptx64-nvidia-cuda=%s", *word));
-  if (!build->settings[SET_NO_COUNTERS]) // There it can follow calls into other files.
-    ADD(arena, flags,
-        TEXT("--device-linker=nvptx64-nvidia-cuda=--plugin-opt=-load-pass-plugin=%s/lib/" PLUGIN_FILE,
-             plan->tools.own));
   EACH(architecture, build->architectures)
     ADD(arena, flags, TEXT("--should-extract=%s", *architecture));
-  const char *device_runtime =
-      TEXT("%s/libcudadevrt.a", toolkit_library_folder(arena, plan->tools.toolkit));
-  if (needs_device_runtime(plan, inputs))
-    ADD(arena, flags, TEXT("--device-linker=nvptx64-nvidia-cuda=%s", device_runtime));
   return flags;
 }
 
@@ -105,8 +108,10 @@ void plan_link(struct plan *plan, words inputs, const char *output) {
 }
 
 static words wrapper_command(const struct plan *plan, const char *linker, words inputs) {
+  const char *wrapper =
+      read_answer(plan->build->arena, plan->tools.clang, "-print-prog-name=clang-linker-wrapper");
   words command = {0};
-  ADD(plan->build->arena, command, TEXT("%s/bin/clang-linker-wrapper", root_of(plan->build->arena, plan->tools.clang)), "--host-triple=x86_64-unknown-linux-gnu",
+  ADD(plan->build->arena, command, wrapper ? wrapper : "clang-linker-wrapper", "--host-triple=x86_64-unknown-linux-gnu",
       TEXT("--linker-path=%s", linker));
   add_list(plan->build->arena, &command, device_link_flags(plan, inputs));
   return command;

@@ -57,6 +57,8 @@ const char *read_answer(struct arena *arena, const char *program, const char *fl
   for (ssize_t more = 0; (more = read(ends[0], answer + length, MOST_BYTES - length)) > 0;)
     length += (size_t)more;
   close(ends[0]);
+  if (length && answer[length - 1] == '\n')
+    answer[length - 1] = 0;
   if (!status)
     waitpid(child, &status, 0);
   return status ? NULL : answer;

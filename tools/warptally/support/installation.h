@@ -23,7 +23,7 @@ const char *find_library_folder(struct arena *arena);
 // For bin/program, the folder that holds bin, with links followed; null if there is no such file.
 const char *root_of(struct arena *arena, const char *program);
 
-// What a program prints when it is given one flag; null if it fails.
+// What a program prints when it is given one flag, without the last newline; null if it fails.
 const char *read_answer(struct arena *arena, const char *program, const char *flag);
 
 // As a shell would find it; null if it is not there.
