@@ -152,6 +152,12 @@ static const struct flag flags[] = {
     IDLE("--libdevice-directory", "-ldir", VALUE),
     IDLE("--target-directory", "-target-dir", VALUE),
     IDLE("--use-local-env", NULL, SWITCH),
+    // For Windows and QNX.
+    IDLE("--force-cl-env-setup", NULL, SWITCH),
+    IDLE("--input-drive-prefix", "-idp", VALUE),
+    IDLE("--dependency-drive-prefix", "-ddp", VALUE),
+    IDLE("--drive-prefix", "-dp", VALUE),
+    IDLE("--qpp-config", NULL, VALUE),
     // Hints to nvcc's optimiser, and choices of linkage that a correct program can't tell apart.
     IDLE("--restrict", NULL, SWITCH),
     IDLE("--extra-device-vectorization", NULL, SWITCH),
