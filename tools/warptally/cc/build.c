@@ -65,7 +65,7 @@ static bool take_flag(struct reader *reader, const struct flag *flag,
   return true;
 }
 
-// -Werror is nvcc's if one of nvcc's kinds follows, and the host compiler has no -G or -t.
+// Null where clang's flag of the same name is meant: -Werror is nvcc's if one of its kinds follows.
 static const struct flag *find_meant_flag(const struct reader *reader, const char *word,
                                           const char **value) {
   const struct flag *flag = find_flag(word, value);
@@ -74,6 +74,8 @@ static const struct flag *find_meant_flag(const struct reader *reader, const cha
     struct arena *arena = reader->build->arena;
     return kinds && is_one_of(split_at_commas(arena, kinds).items[0], flag->choices) ? flag : NULL;
   }
+  if (flag && !strcmp(flag->name, "--save-temps") && (*value || reader->build->speaks_clang))
+    return NULL;
   if (flag)
     return flag;
   const char *meant = is_one_of(word, "-l* -o*") && strlen(word) >= SHORTEST_MISSPELLING

@@ -140,6 +140,7 @@ static const struct flag flags[] = {
     IDLE("--split-compile-extended", NULL, VALUE),
     IDLE("--Ofast-compile", "-Ofc", VALUE),
     IDLE("--keep", NULL, SWITCH),
+    IDLE("--save-temps", NULL, SWITCH),
     IDLE("--keep-dir", NULL, VALUE),
     IDLE("--objdir-as-tempdir", "-objtemp", SWITCH),
     IDLE("--source-in-ptx", "-src-in-ptx", SWITCH),

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #define LINKING                                                                                    \
-  "-Wl,* -z -u -T -rpath -rdynamic -s -static -static-* -pie -no-pie -nostdlib* -nostartfiles "    \
+  "-Wl,* -z -u -T -rpath -rdynamic -s -static -static-* -shared-* -pie -no-pie -nostdlib* -nostartfiles "    \
   "-nodefaultlibs"
 
 bool is_for_clang(const char *word) {
