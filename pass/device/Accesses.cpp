@@ -42,9 +42,9 @@ static Traffic trafficOfNVVM(IntrinsicInst &Call, const Mnemonic &Name) {
   if (Opcode == "ldu")
     return accessOf(Call, Operand(0), Call.getType(), std::nullopt, Operation::Load);
   if (Opcode == "atomic")
-    return atomicOf(Call, Operand(0), Call.getType(),
-                    {Name.parts()[1], Call.getType()->isFPOrFPVectorTy(),
-                     Call.use_empty() ? Operand(1) : nullptr});
+    return atomicOf(
+        Call, Operand(0), Call.getType(),
+        {Name.parts()[1], Call.getType()->isFPOrFPVectorTy(), Operand(1), !Call.use_empty()});
   if (Opcode == "ldmatrix" || Opcode == "stmatrix")
     return trafficOfRows(Call, Name, {Operand(0)});
   if (movesFragment(Name))

@@ -41,7 +41,7 @@ struct Access {
   const llvm::GlobalVariable *Variable;
   /// For an instruction that only some of the active lanes carry out: true in those lanes.
   llvm::Value *Guard = nullptr;
-  /// The other address of cp.async, if the rule needs it.
+  /// The other address of cp.async, if the rule needs it. It is null in lanes that have none.
   llvm::Value *Partner = nullptr;
   Origin Via = Origin::Plain;
   CostRule Rule = CostRule::Plain;

@@ -67,7 +67,8 @@ void Emitter::emitGlance(const Segment &S, const MemoryProbe &Probe, Value *Mask
   moveIntoIf(B.CreateIsNull(IsSettled));
 }
 
-Value *Emitter::emitCost(const Access &A, Value *Mask, Value *Address) {
+/// \p First, if set, has one lane for each distinct address.
+Value *Emitter::emitCost(const Access &A, Value *Mask, Value *Address, Value *First) {
   Value *Partner = A.Partner ? B.CreatePtrToInt(A.Partner, B.getInt64Ty()) : nullptr;
   if (A.Rule == CostRule::PastCache)
     return Probes.call(B, A.Where == Space::Global ? "uncached_source" : "uncached_target",
@@ -78,6 +79,8 @@ Value *Emitter::emitCost(const Access &A, Value *Mask, Value *Address) {
     return Probes.call(B, "serial" + Twine(std::max(A.Size, 4U)), {Mask, Address});
   if (A.Where == Space::Global)
     return Probes.call(B, "global", {Mask, Address, B.getInt32(A.Size)});
+  if (A.Where == Space::Shared && First && A.Size == sizeof(uint32_t))
+    return Probes.call(B, "words", {Mask, Address, First});
   if (A.Where == Space::Shared)
     return Probes.call(B, "shared" + Twine(std::max(A.Size, 4U)), {Mask, Address, mayPair(A)});
   return Probes.call(B, nameOf(A.Where), {Mask, Address});
@@ -89,14 +92,17 @@ void Emitter::emitMemoryProbe(const Segment &S, const MemoryProbe &Probe, Value 
   if (Probe.Subset)
     Mask = emitSubset(S, Probe, *Probe.Subset, Mask);
   Value *Address = emitAddress(A);
-  if (Probe.Collisions)
+  Value *First = nullptr;
+  if (Probe.Collisions) {
+    First = Probes.call(B, "first_lanes",
+                        {Mask, B.CreateZExt(Address, B.getInt64Ty()), B.getInt32(A.Size)});
     add(S, *Probe.Collisions, Mask,
-        Probes.call(B, "collisions",
-                    {Mask, B.CreateZExt(Address, B.getInt64Ty()), B.getInt32(A.Size)}));
+        B.CreateUnaryIntrinsic(Intrinsic::ctpop, B.CreateXor(Mask, First)));
+  }
   if (canGlance(A.Rule))
     emitGlance(S, Probe, Mask, Address);
 
-  auto [Ideal, Excess] = unpack(emitCost(A, Mask, Address));
+  auto [Ideal, Excess] = unpack(emitCost(A, Mask, Address, First));
   if (Probe.Ideal)
     add(S, *Probe.Ideal, Mask,
         S.Tallies || !canGlance(A.Rule)

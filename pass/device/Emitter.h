@@ -38,7 +38,7 @@ private:
   void emitStray(const Segment &S, const Stray &Rest, Value *Mask);
   Value *emitSubset(const Segment &S, const MemoryProbe &Probe, const Passage &Counts, Value *Mask);
   void emitGlance(const Segment &S, const MemoryProbe &Probe, Value *Mask, Value *Address);
-  Value *emitCost(const Access &A, Value *Mask, Value *Address);
+  Value *emitCost(const Access &A, Value *Mask, Value *Address, Value *First);
   Value *emitAddress(const Access &A);
   Value *pointsInto(Space Where, Value *Pointer);
   Value *guardOf(const Access &A);

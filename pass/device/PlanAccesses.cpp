@@ -62,10 +62,11 @@ static bool costTheSame(const Access &A, const Access &B, ScalarEvolution &SE) {
   if (is_contained({Space::Shared, Space::Generic}, A.Where) && A.Size > WordBytes &&
       A.What != B.What)
     return false;
-  int64_t Period = A.Rule == CostRule::PastCache ? LineBytes
-                   : is_contained({Space::Global, Space::Generic}, A.Where)
+  int64_t Period = is_contained({Space::Global, Space::Generic}, A.Where)
                        ? SectorBytes
                        : std::max(A.Size, WordBytes);
+  if (A.Rule == CostRule::PastCache)
+    Period = LineBytes;
   return areApartBy(Period, A, B, SE) &&
          (!A.Partner || areApartBy(Period, partnerOf(A), partnerOf(B), SE));
 }
@@ -130,7 +131,7 @@ void Planner::addRequestTerms(unsigned Index, Passage &Requests, TallySet *Talli
   for (unsigned Value : {S.FirstValue + Transactions, S.FirstValue + IdealTransactions}) {
     if (S.Where == Space::Constant) {
       Tab.addTerm(Value, Requests.Executions, 1);
-    } else if (S.Where == Space::Local) {
+    } else if (S.Where == Space::Local && Requests.Quarters) {
       Tab.addTerm(Value, *Requests.Quarters, Tallies ? repeatsOf(S) : -repeatsOf(S));
       if (!Tallies)
         Tab.addTerm(Value, Requests.Executions, 4 * repeatsOf(S));

@@ -162,6 +162,8 @@ std::string TableWriter::describe(const Table &Tab, const Twin &T, bool Optimize
     for (SourceFile *File : make_first_range(Files))
       J.object([&] {
         J.attribute("name", File->Name);
+        if (File->IsUsers)
+          J.attribute("path", validUTF8(File->Path));
         J.attribute("user", File->IsUsers);
         if (std::optional<uint64_t> Id = embed(*File)) {
           J.attribute("source", hexId(*Id));

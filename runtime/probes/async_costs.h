@@ -5,11 +5,14 @@
 
 #include "probes/costs.h"
 
-// The cache has the same banks as shared memory, and lanes take turns at those of either side.
+// The cache has the same banks as shared memory, and lanes take turns at those of either side. A
+// lane that only writes zeros has no source.
 WARP_INLINE struct cost cached_target_cost(uint32_t mask, uint32_t target, uint64_t source,
                                            uint32_t size) {
   struct group group = group_of(size, WAVEFRONT_BYTES / size);
-  uint32_t reads = count_lanes(rivals_for_bank(mask, group, (uint32_t)source, mask));
+  uint32_t readers = warp_ballot(mask, source);
+  uint32_t rivals = count_lanes(rivals_for_bank(mask, group, (uint32_t)source, readers));
+  uint32_t reads = source ? rivals : 1;
   uint32_t writes = count_lanes(rivals_for_bank(mask, group, target, mask));
   uint32_t ideal = count_wavefronts(mask, group, reads);
   return (struct cost){ideal,

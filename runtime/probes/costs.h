@@ -87,8 +87,9 @@ WARP_INLINE uint32_t rivals_for_bank(uint32_t mask, struct group group, uint32_t
                                      uint32_t candidates) {
   uint32_t rivals = candidates & group.lanes;
   uint32_t element = address / group.width;
+  uint32_t banks = WAVEFRONT_BYTES / group.width;
 #pragma GCC unroll 5
-  for (uint32_t bit = 1; bit < WAVEFRONT_BYTES / group.width; bit <<= 1) {
+  for (uint32_t bit = 1; bit < banks; bit <<= 1) {
     uint32_t set = warp_ballot(mask, element & bit);
     rivals &= element & bit ? set : ~set;
   }
@@ -105,15 +106,20 @@ WARP_INLINE uint32_t count_wavefronts(uint32_t mask, struct group group, uint32_
 }
 
 // Each group costs the most distinct elements that it has in any one bank.
-WARP_INLINE struct cost shared_cost(uint32_t mask, uint32_t address, uint32_t size, bool is_load) {
-  uint32_t width = width_in_banks(size);
-  struct group group = group_of(width, group_size(mask, address, width, is_load));
-  uint32_t distinct = distinct_lanes(mask, group.number << 30 | address / width);
+WARP_INLINE struct cost cost_of_distinct(uint32_t mask, struct group group, uint32_t address,
+                                         uint32_t distinct) {
   uint32_t wavefronts =
       count_wavefronts(mask, group, count_lanes(rivals_for_bank(mask, group, address, distinct)));
   uint32_t ideal =
-      width == WORD_BYTES ? 1 : count_lanes(warp_ballot(mask, is_leader(mask & group.lanes)));
+      group.width == WORD_BYTES ? 1 : count_lanes(warp_ballot(mask, is_leader(mask & group.lanes)));
   return (struct cost){ideal, wavefronts - ideal};
+}
+
+WARP_INLINE struct cost shared_cost(uint32_t mask, uint32_t address, uint32_t size, bool is_load) {
+  uint32_t width = width_in_banks(size);
+  struct group group = group_of(width, group_size(mask, address, width, is_load));
+  return cost_of_distinct(mask, group, address,
+                          distinct_lanes(mask, group.number << 30 | address / width));
 }
 
 // The lanes of an atomic take turns at a bank even if their address is the same. That much is
@@ -151,9 +157,9 @@ WARP_INLINE struct cost constant_cost(uint32_t mask, uint32_t address) {
   return (struct cost){1, count_lanes(distinct_lanes(mask, address)) - 1};
 }
 
-// The lanes of an atomic that have to wait for another at their address.
-WARP_INLINE uint32_t count_collisions(uint32_t mask, uint64_t address, uint32_t size) {
-  return count_lanes(mask & ~distinct_lanes(mask, (uint32_t)(address / size)));
+// The lanes of an atomic that need not wait for another at their address.
+WARP_INLINE uint32_t first_lanes(uint32_t mask, uint64_t address, uint32_t size) {
+  return distinct_lanes(mask, (uint32_t)(address / size));
 }
 
 // A local or constant request can have an excess only if this holds for its addresses.

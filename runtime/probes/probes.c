@@ -123,8 +123,13 @@ uint32_t wt_probe_idle_quarters(uint32_t mask) {
   return WT_WARP_SIZE / QUARTER_LANES - active_quarters(mask);
 }
 
-uint32_t wt_probe_collisions(uint32_t mask, uint64_t address, uint32_t size) {
-  return count_collisions(mask, address, size);
+uint32_t wt_probe_first_lanes(uint32_t mask, uint64_t address, uint32_t size) {
+  return first_lanes(mask, address, size);
+}
+
+// For words of shared memory, whose first lanes are known already.
+uint64_t wt_probe_words(uint32_t mask, uint32_t address, uint32_t first) {
+  return pack_cost(cost_of_distinct(mask, group_of(WORD_BYTES, WT_WARP_SIZE), address, first));
 }
 
 // Records this request if it costs half again its ideal or more, and no other has been recorded. An

@@ -1,5 +1,5 @@
-// wmma's loads and stores are the accesses that ptxas makes of them, which depend on the matrix,
-// its layout and its space.
+// wmma's loads and stores are the accesses that ptxas makes of them, which depend on the matrix
+// and its layout.
 // RUN: %device_ir %s | %sites | sort -k2n | FileCheck %s --implicit-check-not=memory
 
 extern "C" __global__ void fragments(int *global, unsigned stride) {
@@ -10,7 +10,7 @@ extern "C" __global__ void fragments(int *global, unsigned stride) {
   __hmma_m16n16k16_ld_a(words, global, stride, 0);
   // CHECK: [[#@LINE+1]]: memory shared store 4 tile
   __hmma_m16n16k16_st_c_f16(tile, words, stride, 0);
-  // CHECK: [[#@LINE+1]]: memory shared load 16 tile
+  // CHECK: [[#@LINE+1]]: memory shared load 4 tile
   __hmma_m16n16k16_ld_b(words, tile, stride, 1);
   // CHECK: [[#@LINE+1]]: memory global store 8
   __imma_m16n16k16_st_c_i32(global, words, stride, 0);

@@ -246,7 +246,8 @@ TEST(a_constant_request_costs_its_distinct_addresses) {
 static uint32_t collisions[LANES];
 
 static void probe_collisions(void) {
-  collisions[warp.lane] = count_collisions(request.mask, request.address[warp.lane], request.size);
+  collisions[warp.lane] = count_lanes(
+      request.mask ^ first_lanes(request.mask, request.address[warp.lane], request.size));
 }
 
 TEST(collisions_are_the_lanes_beyond_one_for_each_address) {

@@ -105,6 +105,10 @@ static Value *emitSharedCast(Instruction::CastOps Kind, Value *From, Type *To, I
   return B.CreateCast(Kind, From, To);
 }
 
+Value *warptally::emitPointer(Address At, IRBuilder<> &B) {
+  return At.Offset ? B.CreatePtrAdd(At.Pointer, B.getInt64(At.Offset)) : At.Pointer;
+}
+
 Address warptally::addressIn(unsigned AddressSpace, Value *Operand, IRBuilder<> &B) {
   Type *Wanted = B.getPtrTy(AddressSpace);
   bool IsWide = AddressSpace == ADDRESS_SPACE_GENERIC || AddressSpace == ADDRESS_SPACE_GLOBAL;

@@ -18,6 +18,8 @@ struct Address {
   const llvm::Value *Relative = nullptr;
 };
 
+llvm::Value *emitPointer(Address At, llvm::IRBuilder<> &B);
+
 /// What an instruction for \p AddressSpace makes of \p Operand, a pointer or an integer.
 Address addressIn(unsigned AddressSpace, llvm::Value *Operand, llvm::IRBuilder<> &B);
 

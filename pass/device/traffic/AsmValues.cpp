@@ -79,9 +79,8 @@ Value *AsmValues::convertAddress(const Statement &S) {
     return nullptr;
   bool FromGeneric = S.Name.has("to");
   Address From = addressIn(FromGeneric ? ADDRESS_SPACE_GENERIC : Named, Source, B);
-  Value *Cast =
-      B.CreateAddrSpaceCast(From.Pointer, B.getPtrTy(FromGeneric ? Named : ADDRESS_SPACE_GENERIC));
-  return B.CreatePtrAdd(Cast, B.getInt64(From.Offset));
+  return B.CreateAddrSpaceCast(emitPointer(From, B),
+                               B.getPtrTy(FromGeneric ? Named : ADDRESS_SPACE_GENERIC));
 }
 
 Value *AsmValues::convertInteger(const Statement &S) {

@@ -57,12 +57,11 @@ static Traffic trafficOfAccess(CallBase &Call, const Statement &S, Address At, A
     return Result;
   A->Size = Bytes;
   A->IsOrdered |= !Name.oneOf({"volatile", "relaxed", "acquire", "release", "mmio"}).empty();
-  bool IsBlind = Name.opcode() == "red" || Call.use_empty();
   if (What == Operation::Atomic)
     addAtomic(*A,
-              {Name.oneOf({"add", "min", "max", "and", "or", "xor", "exch", "cas"}),
-               Name.has("f32") || Name.has("noftz"),
-               IsBlind ? Values.valueOf(S.Operands.back()) : nullptr},
+              {Name.oneOf({"add", "inc", "min", "max", "and", "or", "xor", "exch", "cas"}),
+               Name.has("f32") || Name.has("noftz"), Values.valueOf(S.Operands.back()),
+               Name.opcode() == "atom" && !Call.use_empty()},
               Result);
   else
     Result.Accesses.push_back(*A);

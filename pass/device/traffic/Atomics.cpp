@@ -20,25 +20,33 @@ static StringRef operatorOf(AtomicRMWInst::BinOp Op) {
     return "max";
   case AtomicRMWInst::UMin:
     return "min";
+  case AtomicRMWInst::UIncWrap:
+    return "inc";
   default:
     return AtomicRMWInst::getOperationName(Op);
   }
 }
 
 AtomicUpdate warptally::updateOf(const AtomicRMWInst &I) {
-  return {operatorOf(I.getOperation()), I.isFloatingPointOperation(),
-          I.use_empty() ? I.getValOperand() : nullptr};
+  return {operatorOf(I.getOperation()), I.isFloatingPointOperation(), I.getValOperand(),
+          !I.use_empty()};
 }
 
 static CostRule ruleOf(const Access &A, const AtomicUpdate &Update) {
-  if (A.Where != Space::Shared || A.Size != WordBytes || Update.IsFloat ||
-      !is_contained({"add", "sub", "min", "max", "and", "or", "xor"}, Update.Operator))
+  if (A.Where != Space::Shared || A.Size != WordBytes || Update.IsFloat)
     return CostRule::Serial;
-  // Adding one has an instruction of its own, which counts the lanes at each address.
-  const auto *Operand = dyn_cast_or_null<ConstantInt>(Update.BlindOperand);
-  bool Counts = Update.Operator == "add" && Operand && Operand->isOne() &&
-                architectureOf(*A.Inst->getFunction()) >= 80;
-  return Counts ? CostRule::Plain : CostRule::SerialUnlessUniform;
+  StringRef Operator = Update.Operator;
+  const auto *Operand = dyn_cast_or_null<ConstantInt>(Update.Operand);
+  bool AddsOne = Operand && (Operator == "inc" ? Operand->isMinusOne()
+                                               : Operator == "add" && Operand->isOne());
+  // Counting has an instruction of its own, which serves all lanes at an address at once.
+  bool IsReduction = !Update.ReturnsOldValue && architectureOf(*A.Inst->getFunction()) >= 80;
+  if (AddsOne && IsReduction)
+    return CostRule::Plain;
+  return AddsOne || Operator == "add" || Operator == "sub" ||
+                 (IsReduction && is_contained({"min", "max", "and", "or", "xor"}, Operator))
+             ? CostRule::SerialUnlessUniform
+             : CostRule::Serial;
 }
 
 void warptally::addAtomic(Access A, const AtomicUpdate &Update, Traffic &Into) {

@@ -12,8 +12,9 @@ struct AtomicUpdate {
   /// As PTX names it.
   llvm::StringRef Operator;
   bool IsFloat = false;
-  /// Set if it is known, and the old value is not read.
-  const llvm::Value *BlindOperand = nullptr;
+  /// Null if it is not known.
+  const llvm::Value *Operand = nullptr;
+  bool ReturnsOldValue = true;
 };
 
 AtomicUpdate updateOf(const llvm::AtomicRMWInst &I);

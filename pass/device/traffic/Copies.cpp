@@ -65,19 +65,25 @@ Traffic warptally::trafficOfCopy(MemIntrinsic &Copy) {
   if (!isShorterThan(Copy, AlwaysALoop))
     return {{}, "copy between unrelated kinds of memory"};
   uint64_t Bytes = Copy.getLengthInBytes().value_or(APInt()).getZExtValue();
-  // The destination chooses the pieces. A source that is less aligned splits the loads once more.
-  uint64_t Piece = std::min(WidestPiece, Copy.getDestAlign().valueOrOne().value());
+  auto *Transfer = dyn_cast<MemTransferInst>(&Copy);
+  uint64_t Widest = std::min(WidestPiece, Copy.getDestAlign().valueOrOne().value());
   Traffic Result;
-  auto AddSide = [&](Value *Pointer, uint64_t Widest, Operation What) {
-    if (std::optional<Access> First = accessAt(Copy, {Pointer}, What, Result)) {
-      First->Via = Origin::Copy;
-      First->Whole = Bytes;
-      addPieces(*First, Bytes, Widest, Result);
-    }
-  };
-  if (auto *Transfer = dyn_cast<MemTransferInst>(&Copy))
-    AddSide(Transfer->getRawSource(),
-            std::min(Piece, Transfer->getSourceAlign().valueOrOne().value()), Operation::Load);
-  AddSide(Copy.getRawDest(), Piece, Operation::Store);
+  std::optional<Access> From;
+  if (Transfer) {
+    Widest = std::min(Widest, Transfer->getSourceAlign().valueOrOne().value());
+    From = accessAt(Copy, {Transfer->getRawSource()}, Operation::Load, Result);
+  }
+  std::optional<Access> To = accessAt(Copy, {Copy.getRawDest()}, Operation::Store, Result);
+  // Loads and stores alternate, and within one array ptxas dare not change their order.
+  bool MayOverlap = isa<MemCpyInst>(Copy) && From && To && From->Where == To->Where &&
+                    From->Variable == To->Variable;
+  for (std::optional<Access> Side : {From, To}) {
+    if (!Side)
+      continue;
+    Side->Via = Origin::Copy;
+    Side->Whole = Bytes;
+    Side->IsOrdered |= MayOverlap;
+    addPieces(*Side, Bytes, Widest, Result);
+  }
   return Result;
 }

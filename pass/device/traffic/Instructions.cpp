@@ -46,24 +46,29 @@ bool warptally::movesFragment(const Mnemonic &Name) {
 Traffic warptally::trafficOfAsyncCopy(Instruction &I, const Mnemonic &Name, const AsyncCopy &Copy) {
   IRBuilder<> B(&I);
   Traffic Result;
-  auto AddSide = [&](Address Own, Address Other, Operation What, CostRule Rule, Value *Guard) {
-    std::optional<Access> A = accessAt(I, Own, What, Result);
-    if (!A)
+  auto Add = [&](Address At, Operation What, CostRule Rule, Value *Partner, Value *Guard) {
+    const auto *Known = dyn_cast<ConstantInt>(Guard);
+    std::optional<Access> A = accessAt(I, At, What, Result);
+    if (!A || (Known && Known->isZero()))
       return;
     A->Size = Copy.Bytes;
     A->Via = Origin::AsyncCopy;
     A->Rule = Rule;
-    A->Guard = Guard;
-    if (Rule != CostRule::Plain)
-      A->Partner = B.CreatePtrAdd(Other.Pointer, B.getInt64(Other.Offset));
+    A->Partner = Partner;
+    A->Guard = Known ? nullptr : Guard;
     Result.Accesses.push_back(*A);
   };
-  bool Bypasses = Name.has("cg");
-  const auto *Known = dyn_cast_or_null<Constant>(Copy.Reads);
-  if (!Known || !Known->isNullValue())
-    AddSide(Copy.From, Copy.To, Operation::Load, Bypasses ? CostRule::PastCache : CostRule::Plain,
-            Copy.Reads && !Known ? B.CreateIsNotNull(Copy.Reads) : nullptr);
-  AddSide(Copy.To, Copy.From, Operation::Store,
-          Bypasses ? CostRule::PastCache : CostRule::ThroughCache, nullptr);
+  Value *Reads = Copy.Reads ? B.CreateIsNotNull(Copy.Reads) : B.getTrue();
+  Value *Source = emitPointer(Copy.From, B);
+  if (Name.has("cg")) {
+    Add(Copy.From, Operation::Load, CostRule::PastCache, emitPointer(Copy.To, B), Reads);
+    Add(Copy.To, Operation::Store, CostRule::PastCache, Source, Reads);
+    Add(Copy.To, Operation::Store, CostRule::Serial, nullptr, B.CreateNot(Reads));
+    return Result;
+  }
+  if (Reads != B.getTrue())
+    Source = B.CreateSelect(Reads, Source, Constant::getNullValue(Source->getType()));
+  Add(Copy.From, Operation::Load, CostRule::Plain, nullptr, Reads);
+  Add(Copy.To, Operation::Store, CostRule::ThroughCache, Source, B.getTrue());
   return Result;
 }
