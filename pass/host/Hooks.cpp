@@ -142,7 +142,7 @@ Constant *Hooker::siteOf(CallBase &Call) {
     FileName = B.CreateGlobalString(At->File->Name, "__wt_file");
     Path = B.CreateGlobalString(validUTF8(At->File->Path), "__wt_path");
   }
-  std::string Text = validUTF8(At->File->line(At->Line).take_front(MaxLineBytes));
+  std::string Text = At->File->line(At->Line, MaxLineBytes).str();
   Constant *Site = ConstantStruct::getAnon({FileName, B.CreateGlobalString(Text, "__wt_line"),
                                             B.getInt32(At->Line), B.getInt32(1), Null, Path});
   return new GlobalVariable(M, Site->getType(), /*isConstant=*/false, GlobalValue::PrivateLinkage,

@@ -166,7 +166,11 @@ struct wt_module {
 // New calls go at the end: the numbers are compiled into programs.
 enum wt_call {
   WT_CALL_CONFIGURE,
-  WT_CALL_RESET = 4, // Earlier plugins gave 1 to 3 to launches that they could not count.
+  // Only earlier plugins give these three, for launches that they could not count.
+  WT_CALL_COOPERATIVE_LAUNCH,
+  WT_CALL_EXTENDED_LAUNCH,
+  WT_CALL_GRAPH_LAUNCH,
+  WT_CALL_RESET,
   WT_CALL_MALLOC,
   WT_CALL_MALLOC_ASYNC,
   WT_CALL_MALLOC_FROM_POOL,

@@ -1,5 +1,6 @@
 #include "backend/simulation.h"
 
+#include "launch/unhooked.h"
 #include "session/guest.h"
 #include "session/settings.h"
 #include "support/gpu.h"
@@ -71,5 +72,7 @@ bool simulation_load(char **argv) {
     return false;
   }
   simulator = found;
+  if (found)
+    found->watch_launches(unhooked_notice);
   return true;
 }

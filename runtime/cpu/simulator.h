@@ -3,6 +3,7 @@
 #ifndef WARPTALLY_CPU_SIMULATOR_H
 #define WARPTALLY_CPU_SIMULATOR_H
 
+#include "abi/abi.h"
 #include "cpu/incident.h"
 
 #define SIMULATOR_LIBRARY "libwarptally-cpu.so"
@@ -22,6 +23,9 @@ struct simulator_listener {
   void (*stopping)(void);
 };
 
+typedef void launch_watcher(const void *stub, const char *symbol, struct wt_dim3 grid,
+                            struct wt_dim3 block);
+
 struct simulator {
   const char *version; // WT_VERSION: the two libraries come as a pair.
   // The stand-in's version of a driver function, by its symbol; null if it has none.
@@ -34,6 +38,8 @@ struct simulator {
   // Has `notice` called, with the device locked, before an executable graph is changed or
   // destroyed.
   void (*watch_graphs)(void (*notice)(const void *executable, bool is_destroyed));
+  // The same for each kernel that a thread queues, by a launch or by a graph. Call before any is.
+  void (*watch_launches)(launch_watcher *notice);
   // The listener must last as long as the process.
   void (*listen)(const struct simulator_listener *listener);
 };

@@ -30,9 +30,11 @@ static void set(CUgraphNode node, struct site *site) {
   } else if (line) {
     tdelete(line, &lines, compare_nodes);
     free(line);
-  } else if (site && (line = malloc(sizeof *line))) {
-    *line = (struct line){node, site};
-    if (!tsearch(line, &lines, compare_nodes))
+  } else if (site) {
+    line = malloc(sizeof *line);
+    if (line)
+      *line = (struct line){node, site};
+    if (line && !tsearch(line, &lines, compare_nodes))
       free(line);
   }
 }

@@ -133,9 +133,10 @@ static void adopt(struct executable *executable, CUgraph graph, const struct out
 }
 
 void model_instantiate(struct executable *executable, CUgraph graph, unsigned long long flags) {
-  if (!outline_read(&executable->first, graph) ||
-      !outline_hash(&executable->first, &executable->hash) ||
-      !(executable->nodes = calloc(executable->first.count + 1, sizeof *executable->nodes))) {
+  if (outline_read(&executable->first, graph) &&
+      outline_hash(&executable->first, &executable->hash))
+    executable->nodes = calloc(executable->first.count + 1, sizeof *executable->nodes);
+  if (!executable->nodes) {
     model_give_up(executable, SKIP_GRAPH_REFUSED);
     return;
   }

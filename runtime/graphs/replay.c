@@ -4,6 +4,7 @@
 #include "graphs/second.h"
 #include "graphs/watch.h"
 #include "launch/sampling.h"
+#include "launch/unhooked.h"
 #include "session/session.h"
 #include "session/settings.h"
 #include <errno.h>
@@ -46,8 +47,9 @@ static void find_parts(struct executable *executable) {
     if (executable->parts && executable->tags && runs_known_kernel(node))
       add_to_part(executable, node);
   }
-  for (size_t i = 0; i < executable->part_count; i++)
-    executable->parts[i].group->part = NULL;
+  for (size_t i = 0; i < executable->node_count; i++)
+    if (executable->nodes[i].part)
+      executable->nodes[i].part->group->part = NULL;
 }
 
 // Every group has the same seed, so that those of one graph are counted in the same replays.
@@ -163,6 +165,7 @@ static void conclude(const struct executable *executable, struct wt_call_site *c
 static bool begin(struct replay *replay) {
   struct executable *executable = replay->executable;
   CUstreamCaptureMode mode = driver_relax_capture();
+  unhooked_expect(executable->is_known);
   if (executable->is_known)
     choose(replay);
   if (replay->tag_count)
@@ -191,6 +194,7 @@ int wt_launch_graph(void *executable, void *stream, wt_graph_launch_function *la
   }
   if (replay.tag_count)
     callbacks_tag_launches(NULL, 0);
+  unhooked_expect(false);
   conclude(replay.executable, site, status);
   if (replay.executable)
     executables_put_back(replay.executable);

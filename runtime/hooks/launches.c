@@ -7,7 +7,7 @@
 // Attributes go to the driver as they are.
 static_assert(sizeof(cudaLaunchAttribute) == sizeof(CUlaunchAttribute) &&
                   offsetof(cudaLaunchAttribute, val) == offsetof(CUlaunchAttribute, value) &&
-                  (int)cudaLaunchAttributeCooperative == (int)CU_LAUNCH_ATTRIBUTE_COOPERATIVE,
+                  +cudaLaunchAttributeCooperative == +CU_LAUNCH_ATTRIBUTE_COOPERATIVE,
               "cudart's launch attributes are the driver's");
 
 int wt_launch_kernel(const void *stub, struct wt_dim3 grid, struct wt_dim3 block, void **arguments,

@@ -10,6 +10,8 @@
 
 static const char *const skip_reasons[SKIP_COUNT] = {
     [SKIP_FILTERED] = "left out by --kernel",
+    [SKIP_UNHOOKED] =
+        "launched by code built without the plugin, or by a graph that was not followed",
     [SKIP_CAPTURED] =
         "put in a conditional node, or in a graph that was not seen to be instantiated",
     [SKIP_GRAPH_NODES] = "its graph has allocation or conditional nodes, so it cannot be copied",

@@ -5,6 +5,7 @@
 #include "graphs/lines.h"
 #include "launch/sampling.h"
 #include "launch/twin.h"
+#include "launch/unhooked.h"
 #include "session/session.h"
 #include "session/settings.h"
 #include <errno.h>
@@ -144,6 +145,8 @@ bool launch_begin(struct launch *launch) {
   session_unlock();
   if (launch->tag.runs)
     callbacks_tag_launches(&launch->tag, 1);
+  if (simulator)
+    unhooked_expect(true);
   return launch->slot && launch_twin(launch);
 }
 
@@ -172,6 +175,8 @@ static void conclude(const struct launch *launch, int status) {
 }
 
 int launch_end(struct launch *launch, int status) {
+  if (simulator)
+    unhooked_expect(false);
   if (launch->tag.runs)
     callbacks_tag_launches(NULL, 0);
   session_lock();

@@ -7,6 +7,7 @@
 #include "hooks/sites.h"
 #include "launch/kernels.h"
 #include "launch/slots.h"
+#include "launch/unhooked.h"
 #include "memory/allocations.h"
 #include "profile/claim.h"
 #include "profile/file.h"
@@ -42,6 +43,7 @@ static size_t save(bool has_times) {
   if (is_over)
     return 0;
   slots_harvest();
+  unhooked_harvest();
   kernels_write();
   if (has_times)
     times_write();

@@ -43,4 +43,5 @@ EXPORTED const struct simulator wt_simulator = {.version = WT_VERSION,
                                                 .run_queued = run_queued,
                                                 .require_own_cudart = require_own_cudart,
                                                 .watch_graphs = watch_graphs,
+                                                .watch_launches = queue_watch_launches,
                                                 .listen = incidents_listen};

@@ -1,6 +1,7 @@
 #include "cpu/device/queue.h"
 
 #include "cpu/device/allocations.h"
+#include "cpu/device/binaries.h"
 #include "cpu/device/device.h"
 #include "cpu/device/incidents.h"
 #include "cpu/device/launch.h"
@@ -52,8 +53,17 @@ static size_t stalled_kernels;
 static uint64_t host_deadline_ns;
 static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
 static _Thread_local bool is_calling_host;
+static launch_watcher *watcher;
+
+void queue_watch_launches(launch_watcher *notice) {
+  watcher = notice;
+}
 
 struct work *work_add(struct operation *operation, const struct list *needs) {
+  if (watcher && operation && operation->kind == OPERATION_LAUNCH) {
+    const struct launch *launch = &operation->launch;
+    watcher(launch->kernel->host, launch->kernel->name, launch->grid, launch->block);
+  }
   struct work *work = allocate(sizeof *work + needs->count * sizeof(struct edge));
   work->references = 2;
   work->operation = operation;

@@ -8,6 +8,7 @@
 
 #include "cpu/device/collections.h"
 #include "cpu/device/operation.h"
+#include "cpu/simulator.h"
 
 struct work;
 
@@ -34,5 +35,6 @@ void queue_run_all(void);
 void queue_cancel_kernels(void);
 
 bool queue_is_calling_host(void);
+void queue_watch_launches(launch_watcher *notice);
 
 #endif

@@ -14,6 +14,7 @@ int main(int argc, char **argv) {
               {"cooperative", cooperative},
               {"clusters", clusters},
               {"overlapping", overlapping},
+              {"unhooked", unhooked},
               {"crowd", crowd},
               {"streams", streams},
               {"by-hand", by_hand},

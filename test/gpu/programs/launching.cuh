@@ -3,7 +3,11 @@
 #include "check.cuh"
 
 #include <atomic>
+#include <dlfcn.h>
 #include <thread>
+
+// The same function, but as code built without the plugin calls it.
+#define UNHOOKED(name) reinterpret_cast<decltype(&(name))>(dlsym(RTLD_DEFAULT, #name))
 
 // Each warp of these makes one request to load, and one to store.
 template <int Name> __global__ void add(int *sums, int amount) {

@@ -68,6 +68,15 @@ inline void extended() {
   show(sums);
 }
 
+inline void unhooked() {
+  int *sums = new_sums();
+  add<0><<<1, 32>>>(sums, 1);
+  const cudaLaunchConfig_t config = {1, 32, 0, cudaStreamPerThread, nullptr, 0};
+  const Adding adding(add<0>, sums, 10);
+  OK(UNHOOKED(cudaLaunchKernelExC)(&config, adding.get()->func, adding.get()->kernelParams));
+  show(sums);
+}
+
 inline void cooperative() {
   int *sums = new_sums();
   void *arguments[] = {static_cast<void *>(&sums)};

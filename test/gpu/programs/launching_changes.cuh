@@ -3,11 +3,7 @@
 
 #include "launching.cuh"
 
-#include <dlfcn.h>
 #include <unistd.h>
-
-// The same function, but as code built without the plugin calls it.
-#define UNHOOKED(name) reinterpret_cast<decltype(&(name))>(dlsym(RTLD_DEFAULT, #name))
 
 inline cudaGraphNode_t node_of(cudaGraph_t graph, size_t index) {
   cudaGraphNode_t nodes[4] = {};
