@@ -1,13 +1,15 @@
 //===- Locals.cpp - Which of a thread's variables are in memory -----------===//
 //
-// The back end keeps a variable in registers if all its indices are constants. ptxas does so for
-// small arrays too, and turns each access with a variable index into a select for each element, as
+// The back end keeps a variable in registers if all its indices are constants, and puts the others
+// in the function's frame. ptxas keeps even that in registers, whole or not at all, if it is small
+// and of one type. It turns each access with a variable index into a select for each element, as
 // long as the selects are few for the accesses that they save. The limits here are read off the
 // machine code of ptxas 13.0.
 //
 //===----------------------------------------------------------------------===//
 
 #include "device/traffic/Locals.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/DataLayout.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -16,7 +18,7 @@ using namespace llvm;
 using namespace warptally;
 
 static constexpr StringLiteral InMemoryMark = "warptally.local";
-static constexpr uint64_t MostScalarsInRegisters = 80;
+static constexpr uint64_t MostScalarsInRegisters = 92;
 static constexpr double SelectsForAnAccess = 4.5;
 static constexpr unsigned LoopWeight = 16;
 
@@ -24,6 +26,7 @@ namespace {
 
 /// How a variable is used. An access in a loop counts as several.
 struct Uses {
+  uint64_t Bytes = 0;
   bool IsWritten = false;
   /// Its address gets away, or an access has to stay as it is.
   bool IsPinned = false;
@@ -58,6 +61,12 @@ static void addUse(Uses &All, const Use &U, bool IsIndexed, const CycleInfo &Cyc
   All.Accesses += Weight * (Bytes ? divideCeil(Bytes->getZExtValue(), sizeof(uint32_t)) : 1);
 }
 
+static bool mayPointElsewhere(const Value &Choice) {
+  SmallVector<const Value *> Objects;
+  getUnderlyingObjects(&Choice, Objects, nullptr, 0);
+  return Objects.size() > 1;
+}
+
 static Uses usesOf(const Value &Variable, const CycleInfo &Cycles) {
   Uses All;
   SmallVector<std::pair<const Value *, bool>> Pending = {{&Variable, false}};
@@ -67,7 +76,9 @@ static Uses usesOf(const Value &Variable, const CycleInfo &Cycles) {
     for (const Use &U : Pointer->uses()) {
       const User *Next = U.getUser();
       const auto *GEP = dyn_cast<GetElementPtrInst>(Next);
-      bool Varies = isa<PHINode, SelectInst>(Next) || (GEP && !GEP->hasAllConstantIndices());
+      bool IsChoice = isa<PHINode, SelectInst>(Next);
+      All.IsPinned |= IsChoice && mayPointElsewhere(*Next);
+      bool Varies = IsChoice || (GEP && !GEP->hasAllConstantIndices());
       if (!Varies && !GEP && !isa<AddrSpaceCastInst>(Next))
         addUse(All, U, IsIndexed, Cycles);
       else if (Seen.insert(Next).second)
@@ -77,37 +88,61 @@ static Uses usesOf(const Value &Variable, const CycleInfo &Cycles) {
   return All;
 }
 
-static bool fitsInRegisters(const Uses &All, uint64_t Bytes, const DataLayout &DL) {
-  if (All.IsPinned || !All.Indexed)
-    return !All.IsPinned;
-  uint64_t Scalar = DL.getTypeStoreSize(All.Element->getScalarType());
-  if (Scalar != 2 && Scalar != 4)
+static bool fitsInRegisters(ArrayRef<Uses> Frame, const DataLayout &DL) {
+  uint64_t Bytes = 0, Accesses = 0, Indexed = 0;
+  for (const Uses &Each : Frame) {
+    if (Each.IsPinned ||
+        DL.getTypeStoreSize(Each.Element) != DL.getTypeStoreSize(Frame.front().Element))
+      return false;
+    Bytes += Each.Bytes;
+    Accesses += Each.Accesses;
+    Indexed += Each.Indexed;
+  }
+  Type *Element = Frame.front().Element;
+  uint64_t Scalar = DL.getTypeStoreSize(Element->getScalarType());
+  if ((Scalar != 2 && Scalar != 4) || Bytes / Scalar > MostScalarsInRegisters)
     return false;
-  uint64_t Elements = Bytes / DL.getTypeStoreSize(All.Element);
-  return Bytes / Scalar <= MostScalarsInRegisters &&
-         double(All.Indexed * Elements) <= SelectsForAnAccess * double(All.Accesses);
+  uint64_t Selects = Indexed * (Bytes / DL.getTypeStoreSize(Element));
+  return double(Selects) <= SelectsForAnAccess * double(Accesses);
+}
+
+static void markInMemory(Value &Variable) {
+  if (auto *Arg = dyn_cast<Argument>(&Variable))
+    Arg->addAttr(Attribute::get(Arg->getContext(), InMemoryMark));
+  else
+    cast<AllocaInst>(Variable).setMetadata(InMemoryMark, MDNode::get(Variable.getContext(), {}));
 }
 
 void warptally::markLocalMemory(Function &F, const CycleInfo &Cycles, bool Optimized) {
   const DataLayout &DL = F.getDataLayout();
+  SmallVector<Value *> Variables;
+  SmallVector<Uses> Frame;
+  auto Consider = [&](Value &Variable, Uses All) {
+    All.IsPinned |= !Optimized;
+    if (All.IsPinned || All.Indexed) {
+      Variables.push_back(&Variable);
+      Frame.push_back(All);
+    }
+  };
   for (Instruction &I : instructions(F)) {
-    const auto *Variable = dyn_cast<AllocaInst>(&I);
-    if (!Variable)
-      continue;
-    std::optional<TypeSize> Bytes = Variable->getAllocationSize(DL);
-    if (!Optimized || !Bytes || !fitsInRegisters(usesOf(I, Cycles), *Bytes, DL))
-      I.setMetadata(InMemoryMark, MDNode::get(F.getContext(), {}));
+    if (const auto *Variable = dyn_cast<AllocaInst>(&I)) {
+      Uses All = usesOf(I, Cycles);
+      All.IsPinned |= !Variable->isStaticAlloca();
+      All.Bytes = Variable->getAllocationSize(DL).value_or(TypeSize::getZero());
+      Consider(I, All);
+    }
   }
-  // A parameter is read where it lies, unless it is written. Then it is a variable like any other.
+  // A parameter is read where it lies, unless it is written. Then it is copied to a variable.
   for (Argument &Arg : F.args()) {
-    if (!Arg.hasByValAttr())
-      continue;
-    Uses All = usesOf(Arg, Cycles);
-    uint64_t Bytes = DL.getTypeAllocSize(Arg.getParamByValType());
-    All.Accesses += Bytes / sizeof(uint32_t);
-    if (All.IsWritten && !fitsInRegisters(All, Bytes, DL))
-      Arg.addAttr(Attribute::get(F.getContext(), InMemoryMark));
+    if (Uses All = Arg.hasByValAttr() ? usesOf(Arg, Cycles) : Uses(); All.IsWritten) {
+      All.Bytes = DL.getTypeAllocSize(Arg.getParamByValType());
+      All.Accesses += All.Bytes / sizeof(uint32_t);
+      Consider(Arg, All);
+    }
   }
+  if (!Frame.empty() && !fitsInRegisters(Frame, DL))
+    for (Value *Variable : Variables)
+      markInMemory(*Variable);
 }
 
 bool warptally::isLocalVariable(const Value &Object) {
