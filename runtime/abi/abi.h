@@ -239,10 +239,11 @@ int wt_launch_extended(const void *config, const void *stub, void **arguments,
 int wt_launch_graph(void *executable, void *stream, wt_graph_launch_function *launch_untouched,
                     struct wt_call_site *site, int per_thread_stream);
 
-// Called around each watched call, with its arguments widened to 64 bits; a struct passed on the
-// stack arrives as its address. `site` is null in library code.
-void wt_before_call(struct wt_call_site *site, uint32_t call, const uint64_t *arguments);
-void wt_after_call(struct wt_call_site *site, uint32_t call, const uint64_t *arguments, int status);
+// Called around each watched call, with its wt_call and its arguments widened to 64 bits; a struct
+// passed on the stack arrives as its address. `site` is null in library code.
+void wt_before_call(struct wt_call_site *site, uint32_t number, const uint64_t *arguments);
+void wt_after_call(struct wt_call_site *site, uint32_t number, const uint64_t *arguments,
+                   int status);
 
 // Called around a call from the user's code into library code that makes watched calls.
 void *wt_enter_library(struct wt_call_site *site);

@@ -39,6 +39,7 @@ static void add_to_part(struct executable *executable, struct graph_node *node) 
 }
 
 static void find_parts(struct executable *executable) {
+  executable->part_count = 0;
   executable->parts = calloc(executable->node_count + 1, sizeof *executable->parts);
   executable->tags = calloc(executable->node_count + 1, sizeof *executable->tags);
   for (size_t i = 0; i < executable->node_count; i++) {

@@ -121,7 +121,8 @@ static void prepare_for_reset(void) {
 }
 
 // Frees are noted beforehand: afterwards another thread may already have been given the address.
-static void note_beforehand(struct wt_call_site *site, uint32_t call, const uint64_t *arguments) {
+static void note_beforehand(struct wt_call_site *site, enum wt_call call,
+                            const uint64_t *arguments) {
   if (call == WT_CALL_RESET && session_has_cuda())
     prepare_for_reset();
   session_lock();
@@ -134,29 +135,31 @@ static void note_beforehand(struct wt_call_site *site, uint32_t call, const uint
   session_unlock();
 }
 
-void wt_before_call(struct wt_call_site *site, uint32_t call, const uint64_t *arguments) {
+void wt_before_call(struct wt_call_site *site, uint32_t number, const uint64_t *arguments) {
   if (!session_start())
     return;
+  enum wt_call call = (enum wt_call)number;
   int program_errno = errno;
   if (call == WT_CALL_CONFIGURE || call == WT_CALL_FREE || call == WT_CALL_RESET)
     note_beforehand(site, call, arguments);
   else if (is_graph_call(call))
-    graph_call_begin((enum wt_call)call, arguments);
+    graph_call_begin(call, arguments);
   errno = program_errno;
 }
 
-void wt_after_call(struct wt_call_site *site, uint32_t call, const uint64_t *arguments,
+void wt_after_call(struct wt_call_site *site, uint32_t number, const uint64_t *arguments,
                    int status) {
   if (!session_start())
     return;
+  enum wt_call call = (enum wt_call)number;
   int program_errno = errno;
   if (is_graph_call(call)) {
-    graph_call_end(site, (enum wt_call)call, arguments, status);
+    graph_call_end(site, call, arguments, status);
   } else if (!status && call == WT_CALL_PRELOAD) {
     preload(pointer_in(arguments[1]));
   } else if (!status) {
     session_lock();
-    note_success(site_of_call(site), (enum wt_call)call, arguments);
+    note_success(site_of_call(site), call, arguments);
     session_unlock();
   }
   session_after_call();

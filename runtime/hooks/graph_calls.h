@@ -5,7 +5,7 @@
 #include "abi/abi.h"
 #include <stdbool.h>
 
-static inline bool is_graph_call(uint32_t call) {
+static inline bool is_graph_call(enum wt_call call) {
   return call >= WT_CALL_ADD_KERNEL_NODE && call <= WT_CALL_SET_NODE;
 }
 
