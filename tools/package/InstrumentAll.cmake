@@ -3,6 +3,8 @@
 
 include_guard(GLOBAL)
 find_package(Warptally REQUIRED PATHS "${CMAKE_CURRENT_LIST_DIR}" NO_DEFAULT_PATH)
+# For projects that link cudart by the variables of the old find_package(CUDA).
+set(CUDA_USE_STATIC_CUDA_RUNTIME OFF CACHE BOOL "Link the static cudart")
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.25)
 

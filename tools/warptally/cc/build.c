@@ -167,6 +167,8 @@ bool read_build(struct build *build, words arguments) {
 
   if (reader.architecture && !reader.has_code)
     ADD(build->arena, build->architectures, reader.architecture);
+  if (build->settings[SET_ONLY_ARCHITECTURE])
+    build->architectures = split_at_commas(build->arena, build->settings[SET_ONLY_ARCHITECTURE]);
   EACH(input, build->inputs)
     if (input->is_file)
       find_language(build, input);

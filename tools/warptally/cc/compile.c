@@ -109,7 +109,7 @@ static void add_cuda_flags(const struct plan *plan, words *command, const char *
   EACH(architecture, architectures) {
     ADD_FLAGS(TEXT("--cuda-gpu-arch=%s", *architecture));
     if (is_one_of(*architecture, "sm_88 sm_110*")) // Later than the PTX that clang picks.
-      ADD_FLAGS("--cuda-feature=+ptx90");
+      ADD_FLAGS(CUDA_13_PTX);
   }
   // Without optimisation at link time, a launch of another file's kernel fails in nvlink.
   if (is_set(build, SET_RDC, "true"))

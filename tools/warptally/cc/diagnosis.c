@@ -17,8 +17,8 @@ static const struct obstacle {
 } obstacles[] = {
     {"error: ", "<<[ \t]+<|<[ \t]+<<|>>[ \t]+>[ \t]*\\(|>[ \t]+>>[ \t]*\\(",
      "clang needs a launch's brackets without spaces: write <<< and >>>"},
-    {"initialization is not supported for __shared__ variables", NULL,
-     "clang refuses a __shared__ variable whose type has a constructor, as cuda::barrier has. For "
+    {SHARED_OBJECT_ERROR, NULL,
+     "clang refuses a __shared__ variable whose type has a constructor or a destructor. For "
      "`__shared__ T x;` write `__shared__ __align__(alignof(T)) char x_bytes[sizeof(T)]; T &x = "
      "*reinterpret_cast<T *>(x_bytes);`"},
     PROPERTY("clockRate", "ClockRate"),
@@ -69,7 +69,7 @@ static bool matches(const char *pattern, const char *line) {
   return is_match;
 }
 
-static void remove_colour(char *line) {
+void remove_colour(char *line) {
   char *end = line;
   for (const char *at = line; *at; at += *at != 0) {
     if (*at == '\033')

@@ -5,6 +5,10 @@
 #include <stdbool.h>
 #include <stdio.h>
 
+#define SHARED_OBJECT_ERROR "initialization is not supported for __shared__ variables"
+
+void remove_colour(char *line);
+
 // Copies the messages to stderr. If their command has failed, the advice follows them.
 void pass_on_messages(FILE *messages, bool has_failed);
 

@@ -49,7 +49,8 @@ static words device_link_flags(const struct plan *plan, words inputs) {
   const struct build *build = plan->build;
   struct arena *arena = build->arena;
   words compiler = {0};
-  ADD(arena, compiler, TEXT("--cuda-path=%s", plan->tools.toolkit), "-Wno-unknown-cuda-version");
+  ADD(arena, compiler, TEXT("--cuda-path=%s", plan->tools.toolkit), "-Wno-unknown-cuda-version",
+      CUDA_13_PTX);
   add_each(arena, &compiler, "-Xcuda-ptxas", build->ptxas);
 
   words linker = {0};

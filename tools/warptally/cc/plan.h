@@ -4,6 +4,8 @@
 
 #include "cc/build.h"
 
+#define CUDA_13_PTX "--cuda-feature=+ptx90"
+
 struct toolchain {
   const char *clang;
   const char *toolkit;

@@ -2,6 +2,7 @@
 #include "cc/plan.h"
 
 #include "cc/diagnosis.h"
+#include "cc/shared_objects.h"
 #include "output/terminal.h"
 #include "support/child.h"
 #include <errno.h>
@@ -21,7 +22,9 @@ static void show(struct arena *arena, const struct step *step) {
   fputc('\n', stderr);
 }
 
-static int run_command(struct arena *arena, words command, const char *folder) {
+static int run_command(struct arena *arena, words given, const char *folder) {
+  words command = {0};
+  add_list(arena, &command, given);
   *APPEND(arena, command) = NULL;
   int here = folder ? open(".", O_PATH | O_CLOEXEC) : -1;
   int status = 0;
@@ -36,29 +39,43 @@ static int run_command(struct arena *arena, words command, const char *folder) {
   return error ? W_EXITCODE(2, 0) : status;
 }
 
-// Its messages pass through a file, to be read for their causes.
-static int run_tool(const struct plan *plan, const struct step *step) {
-  struct arena *arena = plan->build->arena;
-  words command = {0};
-  ADD(arena, command, step->command.items[0]);
-  if (step->command.items[0] == plan->tools.clang && terminal_for(stderr).has_colour)
-    ADD(arena, command, "-fcolor-diagnostics");
-  add_list(arena, &command, (words){step->command.items + 1, step->command.count - 1});
-
+// Gives its messages as a file, or null if they had to go straight to stderr.
+static FILE *run_logged(struct arena *arena, words command, const char *folder, int *status) {
   int log = memfd_create("messages", MFD_CLOEXEC);
   int original = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
   FILE *messages = log < 0 || original < 0 ? NULL : fdopen(log, "r");
   if (messages)
     dup2(log, STDERR_FILENO);
-  int status = run_command(arena, command, step->folder);
-  if (messages) {
+  *status = run_command(arena, command, folder);
+  if (messages)
     dup2(original, STDERR_FILENO);
-    rewind(messages);
-    pass_on_messages(messages, status != 0);
-    fclose(messages);
-  }
   if (original >= 0)
     close(original);
+  return messages && !fseek(messages, 0, SEEK_SET) ? messages : NULL;
+}
+
+static int run_tool(const struct plan *plan, const struct step *step) {
+  struct arena *arena = plan->build->arena;
+  bool is_clang = step->command.items[0] == plan->tools.clang;
+  words command = {0};
+  ADD(arena, command, step->command.items[0]);
+  if (is_clang && terminal_for(stderr).has_colour)
+    ADD(arena, command, "-fcolor-diagnostics");
+  add_list(arena, &command, (words){step->command.items + 1, step->command.count - 1});
+
+  int status = 0;
+  FILE *messages = run_logged(arena, command, step->folder, &status);
+  words mending = is_clang && messages && status ? mend_shared_objects(plan, messages) : (words){0};
+  if (mending.count) {
+    fclose(messages);
+    add_list(arena, &command, mending);
+    messages = run_logged(arena, command, step->folder, &status);
+  }
+  if (!messages)
+    return status;
+  if (!fseek(messages, 0, SEEK_SET))
+    pass_on_messages(messages, status != 0);
+  fclose(messages);
   return status;
 }
 

@@ -171,6 +171,7 @@ const struct command cc_command = {
         (const struct option[]){
             {"-arch", NULL, "ARCH",
              "sm_90 and the like; by default this machine's GPU, or else sm_75"},
+            {"--only-arch", NULL, "ARCH", "the same, in place of all that other flags name"},
             {"--cudart", NULL, "KIND", "shared (the default), static or none"},
             {"--no-counters", NULL, NULL, "the same build without the plugin and the runtime"},
             {"--dryrun", NULL, NULL, "show the commands, and run none"},
