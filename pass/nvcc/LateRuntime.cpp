@@ -95,9 +95,9 @@ static void callThroughPointer(Function &Callee, Function &Finder) {
   Callee.replaceAllUsesWith(Thunk);
   Callee.setLinkage(GlobalValue::ExternalWeakLinkage);
   Callee.setDSOLocal(false);
-  auto *Slot = new GlobalVariable(M, B.getPtrTy(), /*isConstant=*/false,
-                                  GlobalValue::ExternalLinkage, &Callee,
-                                  "__" + Callee.getName() + "_address");
+  auto *Slot =
+      new GlobalVariable(M, B.getPtrTy(), /*isConstant=*/false, GlobalValue::ExternalLinkage,
+                         &Callee, "__" + Callee.getName() + "_address");
   shareWithinLibrary(*Slot);
 
   auto *Entry = BasicBlock::Create(M.getContext(), "", Thunk);

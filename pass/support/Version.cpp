@@ -23,8 +23,7 @@ static unsigned runningVersion() {
 __attribute__((constructor(101))) static void checkVersion() {
   unsigned Major = runningVersion();
   // An LLVM without that function is older than 16, or linked without its C interface.
-  bool IsRecent =
-                  dlsym(RTLD_DEFAULT, "_ZN4llvm9DbgRecord15eraseFromParentEv") != nullptr;
+  bool IsRecent = dlsym(RTLD_DEFAULT, "_ZN4llvm9DbgRecord15eraseFromParentEv") != nullptr;
   if (Major == LLVM_VERSION_MAJOR || (!Major && IsRecent))
     return;
   std::fprintf(stderr, "warptally: the plugin needs clang %d, but this is ", LLVM_VERSION_MAJOR);

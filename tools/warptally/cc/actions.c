@@ -59,11 +59,11 @@ static void replace_compiler(struct reader *reader, const char *compiler) {
   add_list(build->arena, &build->host_command, rest);
 }
 
-bool apply_flag(struct reader *reader, const struct flag *flag,
-                const char *value) {
+bool apply_flag(struct reader *reader, const struct flag *flag, const char *value) {
   struct build *build = reader->build;
   struct arena *arena = build->arena;
-  const char *joined = arena_printf(arena, "%s%s", flag->text ? flag->text : "", value ? value : "");
+  const char *joined =
+      arena_printf(arena, "%s%s", flag->text ? flag->text : "", value ? value : "");
   switch (flag->action) {
   case NO_EFFECT:
     break;

@@ -104,13 +104,27 @@ bool choose_architectures(struct arena *arena, words *names, bool explains) {
       return false;
     }
   }
-  bool has_none = !chosen.count;
-  if (has_none)
-    choose(arena, &chosen, native_architecture(), "");
-  if (too_old && explains && has_none)
-    say("note: CUDA 13 cannot build for %s; building for %s instead", too_old, chosen.items[0]);
+  int fallback = chosen.count ? 0 : native_architecture();
+  if (fallback)
+    choose(arena, &chosen, fallback, "");
+  if (too_old && explains && fallback)
+    say("note: CUDA 13 cannot build for %s; building for sm_%d instead", too_old, fallback);
   else if (too_old && explains)
     say("note: CUDA 13 cannot build for %s; leaving out all before sm_%d", too_old, known[0]);
   *names = chosen;
   return true;
+}
+
+void add_native_architecture(struct arena *arena, words *chosen) {
+  struct gpu gpu = find_gpu();
+  if (gpu.error || gpu.architecture < known[0])
+    return;
+  EACH(name, *chosen) {
+    char *suffix = NULL;
+    long number = strtol(*name + strlen("sm_"), &suffix, 10);
+    if (number == gpu.architecture ||
+        (!*suffix && number / 10 == gpu.architecture / 10 && number < gpu.architecture))
+      return;
+  }
+  choose(arena, chosen, gpu.architecture, "");
 }

@@ -12,6 +12,9 @@ bool take_generate_code(struct arena *arena, const char *value, words *names);
 // with `explains` also what it changed.
 bool choose_architectures(struct arena *arena, words *names, bool explains);
 
+// Adds this machine's GPU unless it runs the machine code of a chosen one.
+void add_native_architecture(struct arena *arena, words *chosen);
+
 // Those of CUDA 13, each as `prefix` and its number.
 words all_architectures(struct arena *arena, const char *prefix);
 // Every sm_NN that a library may hold code for.

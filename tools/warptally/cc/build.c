@@ -37,8 +37,8 @@ static words split_value(const struct reader *reader, const struct flag *flag, c
   return parts;
 }
 
-static bool take_flag(struct reader *reader, const struct flag *flag,
-                      const char *word, const char *value) {
+static bool take_flag(struct reader *reader, const struct flag *flag, const char *word,
+                      const char *value) {
   if (flag->goal > reader->build->goal)
     reader->build->goal = flag->goal;
   if (flag->rule == SWITCH && value) {

@@ -35,7 +35,7 @@ static const struct obstacle {
      "in CUDA 13, cudaMemAdvise and cudaMemPrefetchAsync take a location: for `device` write "
      "cudaMemLocation{cudaMemLocationTypeDevice, device}, for cudaCpuDeviceId write "
      "cudaMemLocation{cudaMemLocationTypeHost, 0}, and give a prefetch 0 before its stream"},
-    {"no template named '(unary|binary)_function' in namespace 'thrust'", NULL,
+    {"error: ", "thrust::(unary|binary)_function",
      "CUDA 13's Thrust has no unary_function or binary_function; remove that base class"},
     {"error: .*(libcu\\+\\+|Thrust|CUB) requires at least C\\+\\+ ?17", NULL,
      "CUDA 13's Thrust, CUB and libcu++ need -std=c++17; NVCC_APPEND_FLAGS=-std=c++17 overrides a "

@@ -3,7 +3,8 @@
 #include <string.h>
 
 #define LINKING                                                                                    \
-  "-Wl,* -z -u -T -rpath -rdynamic -s -static -static-* -shared-* -pie -no-pie -nostdlib* -nostartfiles "    \
+  "-Wl,* -z -u -T -rpath -rdynamic -s -static -static-* -shared-* -pie -no-pie -nostdlib* "        \
+  "-nostartfiles "                                                                                 \
   "-nodefaultlibs"
 
 bool is_for_clang(const char *word) {
@@ -37,7 +38,8 @@ void take_clang_flag(struct build *build, const char *word, const char *value) {
   }
   if (!strcmp(word, "-fgpu-default-stream=per-thread"))
     build->settings[SET_STREAM] = "per-thread";
-  if (is_one_of(word, "-S -fsyntax-only --cuda-device-only --offload-device-only -print-* -dump*") &&
+  if (is_one_of(word,
+                "-S -fsyntax-only --cuda-device-only --offload-device-only -print-* -dump*") &&
       build->goal < GOAL_CLANGS)
     build->goal = GOAL_CLANGS;
   ADD(arena, build->common, word, value);

@@ -112,8 +112,8 @@ static words wrapper_command(const struct plan *plan, const char *linker, words 
   const char *wrapper =
       read_answer(plan->build->arena, plan->tools.clang, "-print-prog-name=clang-linker-wrapper");
   words command = {0};
-  ADD(plan->build->arena, command, wrapper ? wrapper : "clang-linker-wrapper", "--host-triple=x86_64-unknown-linux-gnu",
-      TEXT("--linker-path=%s", linker));
+  ADD(plan->build->arena, command, wrapper ? wrapper : "clang-linker-wrapper",
+      "--host-triple=x86_64-unknown-linux-gnu", TEXT("--linker-path=%s", linker));
   add_list(plan->build->arena, &command, device_link_flags(plan, inputs));
   return command;
 }

@@ -31,7 +31,8 @@ struct plan {
 bool plan_compiling(struct plan *plan);
 void plan_linking(struct plan *plan);
 
-// clang with all flags for a source in that language, but neither the source nor what to make of it.
+// clang with all flags for a source in that language, but neither the source nor what to make of
+// it.
 words compile_command(const struct plan *plan, const struct input *source, words architectures);
 // The definitions that compile_command leaves for after the implicit headers, as a header's text.
 const char *late_macros(const struct build *build);

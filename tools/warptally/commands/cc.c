@@ -72,7 +72,8 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
 
 static int carry_out(struct plan *plan) {
   struct arena *arena = plan->build->arena;
-  char *folder = getenv("TMPDIR") ? realpath(getenv("TMPDIR"), NULL) : NULL;
+  const char *chosen = getenv("TMPDIR");
+  char *folder = chosen ? realpath(chosen, NULL) : NULL;
   char *scratch = arena_printf(arena, "%s/warptally-XXXXXX", folder ? folder : "/tmp");
   free(folder);
   if (!mkdtemp(scratch)) {
@@ -110,6 +111,10 @@ static int build_files(struct build *build) {
     build->architectures = linkable_architectures(build->arena);
   else if (!choose_architectures(build->arena, &build->architectures, has_cuda))
     return STATUS_BAD_INPUT;
+  // Relocatable code leaves no PTX for the driver, on which a Makefile may count.
+  if (is_set(build, SET_RDC, "true") && build->goal <= GOAL_DEVICE_LINK && !build->speaks_clang &&
+      !build->settings[SET_ONLY_ARCHITECTURE])
+    add_native_architecture(build->arena, &build->architectures);
   provide_openmp(build, plan.tools.clang);
   return carry_out(&plan);
 }
@@ -127,17 +132,17 @@ static int leave_to_host_compiler(struct build *build, const char *cause) {
 static int stand_in_for_linker(struct build *build, words given) {
   struct arena *arena = build->arena;
   struct plan plan = {.build = build};
-  words arguments = {0};
+  words inputs = {0};
   const char *linker = find_program(arena, given.items[0]);
   if (!linker) {
     say("the linker %s was not found", given.items[0]);
     return STATUS_BAD_INPUT;
   }
-  words rest = {given.items + 1, given.count - 1};
-  if (!expand_arguments(arena, rest, false, &arguments) || !find_tools(build, &plan.tools))
+  words arguments = {given.items + 1, given.count - 1};
+  if (!expand_arguments(arena, arguments, false, &inputs) || !find_tools(build, &plan.tools))
     return STATUS_BAD_INPUT;
   build->architectures = linkable_architectures(arena);
-  plan_wrapped_link(&plan, linker, arguments, rest);
+  plan_wrapped_link(&plan, linker, inputs, arguments);
   return pass_on_ending(run_steps(&plan));
 }
 
@@ -152,14 +157,16 @@ static int compile(struct arena *arena, const struct arguments *arguments) {
   bool is_read = read_build(&build, expanded);
   const char *flag = flag_needing_own_compiler(build.host_command);
   if (flag)
-    return leave_to_host_compiler(&build, arena_printf(arena, "%s ties an object to its compiler", flag));
+    return leave_to_host_compiler(&build,
+                                  arena_printf(arena, "%s ties an object to its compiler", flag));
   int status = is_read ? build_files(&build) : STATUS_BAD_INPUT;
   return status && build.host_command.count ? leave_to_host_compiler(&build, "clang has failed")
                                             : status;
 }
 
 static void explain(void) {
-  puts("\nIt takes nvcc's flags, and clang's too, so `make NVCC=\"warptally cc\"` builds a project.\n"
+  puts("\nIt takes nvcc's flags, and clang's too, so `make NVCC=\"warptally cc\"` builds a "
+       "project.\n"
        "WARPTALLY_CLANG chooses the compiler, and CUDA_HOME or --cuda-path= the toolkit.");
 }
 

@@ -19,7 +19,7 @@ struct diagnosis {
 
 static struct diagnosis check_libraries(struct arena *arena) {
   const char *folder = find_library_folder(arena);
-  const char *files[] = {RUNTIME_FILE, PLUGIN_FILE};
+  const char *files[] = {RUNTIME_FILE, PLUGIN_FILE, NVCC_PLUGIN_FILE};
   for (size_t i = 0; i < sizeof files / sizeof *files; i++)
     if (access(arena_printf(arena, "%s/%s", folder, files[i]), R_OK))
       return (struct diagnosis){arena_printf(arena, "%s is not in %s", files[i], folder),
