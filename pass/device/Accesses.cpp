@@ -17,7 +17,7 @@ static Traffic accessOf(Instruction &I, Value *Pointer, Type *Ty, MaybeAlign Ali
   Traffic Result;
   if (std::optional<Access> First = accessAt(I, {Pointer}, What, Result)) {
     uint64_t Bytes = I.getDataLayout().getTypeStoreSize(Ty);
-    First->Via = isPartOfLongCopy(I) ? Origin::Copy : Origin::Plain;
+    noteLongCopy(*First);
     addPieces(*First, Bytes, Alignment ? Alignment->value() : Bytes, Result);
   }
   return Result;

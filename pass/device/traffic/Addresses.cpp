@@ -81,7 +81,8 @@ void warptally::addPieces(Access First, uint64_t Bytes, uint64_t Widest, Traffic
 /// The pointer to which the integer \p V adds an offset.
 static const Value *pointerBehind(Value *V, unsigned Depth = 0) {
   constexpr unsigned Deepest = 6;
-  Value *Left = nullptr, *Right = nullptr;
+  Value *Left = nullptr;
+  Value *Right = nullptr;
   if (match(V, m_PtrToInt(m_Value(Left))))
     return Left;
   if (Depth == Deepest)

@@ -113,7 +113,8 @@ Value *AsmValues::combine(const Statement &S) {
   if (!is_contained({"pred", "b16", "u16", "s16", "b32", "u32", "s32", "b64", "u64", "s64"}, Type))
     return nullptr;
   unsigned Bits = Type == "pred" ? 1 : 8 * S.Name.typeBytes();
-  Value *Left = integerOf(S.Operands[1], Bits), *Right = integerOf(S.Operands[2], Bits);
+  Value *Left = integerOf(S.Operands[1], Bits);
+  Value *Right = integerOf(S.Operands[2], Bits);
   if (!Left || !Right)
     return nullptr;
   if (Parts.size() == 3 && Parts[0] == "setp") {

@@ -5,6 +5,7 @@
 #include "device/traffic/Atomics.h"
 #include "device/traffic/Instructions.h"
 #include "device/traffic/Matrices.h"
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/InlineAsm.h"
 
 using namespace llvm;
@@ -48,9 +49,10 @@ static Traffic trafficOfAccess(CallBase &Call, const Statement &S, Address At, A
   unsigned Bytes = Name.typeBytes() * (Vector.empty() ? 1 : Vector.back() - '0');
   if (!isPowerOf2_32(Bytes) || Bytes > WidestAccess)
     return {{}, "inline assembly with an access of an uncommon type or width"};
-  Operation What = Name.opcode().starts_with("ld") ? Operation::Load
-                   : Name.opcode() == "st"         ? Operation::Store
-                                                   : Operation::Atomic;
+  Operation What = StringSwitch<Operation>(Name.opcode())
+                       .StartsWith("ld", Operation::Load)
+                       .Case("st", Operation::Store)
+                       .Default(Operation::Atomic);
   Traffic Result;
   std::optional<Access> A = accessAt(Call, At, What, Result);
   if (!A)
@@ -104,7 +106,8 @@ static Traffic trafficOfStatement(CallBase &Call, const Statement &S, AsmValues 
 Traffic warptally::trafficOfAssembly(CallBase &Call) {
   std::string Text = withoutComments(cast<InlineAsm>(Call.getCalledOperand())->getAsmString());
   std::vector<Statement> Statements = splitStatements(Text);
-  bool NeedsValues = any_of(Statements, isMeasurable), Jumps = any_of(Statements, mayJump);
+  bool NeedsValues = any_of(Statements, isMeasurable);
+  bool Jumps = any_of(Statements, mayJump);
   AsmValues Values(Call);
   Traffic All;
   for (const Statement &S : Statements) {

@@ -4,6 +4,7 @@
 #include "device/traffic/Addresses.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/Transforms/Utils/Local.h"
 #include "llvm/Transforms/Utils/LowerMemIntrinsics.h"
 
 using namespace llvm;
@@ -18,6 +19,11 @@ static constexpr uint64_t AlwaysALoop = 128;
 static bool isShorterThan(const MemIntrinsic &Copy, uint64_t Limit) {
   std::optional<APInt> Bytes = Copy.getLengthInBytes();
   return Bytes && Bytes->ult(Limit);
+}
+
+/// Zero if it is not a constant.
+static uint64_t knownLengthOf(const MemIntrinsic &Copy) {
+  return Copy.getLengthInBytes().value_or(APInt()).getZExtValue();
 }
 
 static bool expandAsLoop(MemIntrinsic &Copy, const TargetTransformInfo &TTI) {
@@ -43,12 +49,15 @@ void warptally::expandLongCopies(Function &F, FunctionAnalysisManager &FAM) {
     BasicBlock *Start = Copy->getParent();
     if (!expandAsLoop(*Copy, TTI))
       continue;
+    MDNode *Mark =
+        MDNode::get(F.getContext(), ConstantAsMetadata::get(ConstantInt::get(
+                                        Type::getInt64Ty(F.getContext()), knownLengthOf(*Copy))));
     // The loop's blocks lie between the two halves of the block that held the copy.
     for (BasicBlock &Block :
          make_range(std::next(Start->getIterator()), Copy->getParent()->getIterator())) {
       for (Instruction &I : Block) {
         I.setDebugLoc(Copy->getDebugLoc());
-        I.setMetadata(LongCopyMark, MDNode::get(F.getContext(), {}));
+        I.setMetadata(LongCopyMark, Mark);
       }
     }
     Copy->eraseFromParent();
@@ -57,20 +66,29 @@ void warptally::expandLongCopies(Function &F, FunctionAnalysisManager &FAM) {
     FAM.invalidate(F, PreservedAnalyses::none());
 }
 
-bool warptally::isPartOfLongCopy(const Instruction &I) {
-  return I.hasMetadata(LongCopyMark);
+void warptally::noteLongCopy(Access &A) {
+  if (const MDNode *Mark = A.Inst->getMetadata(LongCopyMark)) {
+    A.Via = Origin::Copy;
+    A.Whole = mdconst::extract<ConstantInt>(Mark->getOperand(0))->getLimitedValue(UINT_MAX);
+  }
+}
+
+/// The back end finds some alignments that the optimiser has not written down.
+static uint64_t alignmentOf(Value *Pointer, MaybeAlign Stated, const DataLayout &DL) {
+  return std::max(Stated.valueOrOne(), getKnownAlignment(Pointer, DL)).value();
 }
 
 Traffic warptally::trafficOfCopy(MemIntrinsic &Copy) {
   if (!isShorterThan(Copy, AlwaysALoop))
     return {{}, "copy between unrelated kinds of memory"};
-  uint64_t Bytes = Copy.getLengthInBytes().value_or(APInt()).getZExtValue();
+  uint64_t Bytes = knownLengthOf(Copy);
   auto *Transfer = dyn_cast<MemTransferInst>(&Copy);
-  uint64_t Widest = std::min(WidestPiece, Copy.getDestAlign().valueOrOne().value());
+  const DataLayout &DL = Copy.getDataLayout();
+  uint64_t Widest = std::min(WidestPiece, alignmentOf(Copy.getDest(), Copy.getDestAlign(), DL));
   Traffic Result;
   std::optional<Access> From;
   if (Transfer) {
-    Widest = std::min(Widest, Transfer->getSourceAlign().valueOrOne().value());
+    Widest = std::min(Widest, alignmentOf(Transfer->getSource(), Transfer->getSourceAlign(), DL));
     From = accessAt(Copy, {Transfer->getRawSource()}, Operation::Load, Result);
   }
   std::optional<Access> To = accessAt(Copy, {Copy.getRawDest()}, Operation::Store, Result);

@@ -13,8 +13,8 @@ namespace warptally {
 /// same before anything else, so this comes before address spaces are inferred.
 void expandLongCopies(llvm::Function &F, llvm::FunctionAnalysisManager &FAM);
 
-/// Whether \p I is in one of those loops.
-bool isPartOfLongCopy(const llvm::Instruction &I);
+/// If \p A is in one of those loops, says so in it.
+void noteLongCopy(Access &A);
 
 /// The loads and then the stores that instruction selection will make of a short copy.
 Traffic trafficOfCopy(llvm::MemIntrinsic &Copy);

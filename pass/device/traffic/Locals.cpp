@@ -89,7 +89,9 @@ static Uses usesOf(const Value &Variable, const CycleInfo &Cycles) {
 }
 
 static bool fitsInRegisters(ArrayRef<Uses> Frame, const DataLayout &DL) {
-  uint64_t Bytes = 0, Accesses = 0, Indexed = 0;
+  uint64_t Bytes = 0;
+  uint64_t Accesses = 0;
+  uint64_t Indexed = 0;
   for (const Uses &Each : Frame) {
     if (Each.IsPinned ||
         DL.getTypeStoreSize(Each.Element) != DL.getTypeStoreSize(Frame.front().Element))

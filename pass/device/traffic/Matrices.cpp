@@ -59,15 +59,19 @@ static std::optional<Fragment> fragmentOf(const Mnemonic &Name, unsigned Archite
   StringRef Shape = Name.oneOf({"m16n16k16", "m32n8k16", "m8n32k16", "m16n16k8", "m8n8k4"});
   StringRef Matrix = Name.oneOf({"a", "b", "c", "d"});
   StringRef Layout = Name.oneOf({"row", "col"});
-  unsigned Element = Name.typeBytes(), M = 0, N = 0, K = 0;
+  unsigned Element = Name.typeBytes();
   if (Shape.empty() || Matrix.empty() || Layout.empty() || !Element)
     return std::nullopt;
-  for (unsigned *Extent : {&M, &N, &K}) {
+  std::array<unsigned, 3> Extents = {};
+  for (unsigned &Extent : Extents) {
     Shape = Shape.drop_front();
-    Shape.consumeInteger(10, *Extent);
+    Shape.consumeInteger(10, Extent);
   }
-  unsigned Rows = Matrix == "b" ? K : M, Columns = Matrix == "a" ? K : N;
-  bool ByRows = Layout == "row", IsAccumulator = Matrix == "c" || Matrix == "d";
+  auto [M, N, K] = Extents;
+  unsigned Rows = Matrix == "b" ? K : M;
+  unsigned Columns = Matrix == "a" ? K : N;
+  bool ByRows = Layout == "row";
+  bool IsAccumulator = Matrix == "c" || Matrix == "d";
   // A wide product is computed as its transpose.
   bool IsTransposed = IsAccumulator && M < N && (Architecture >= 80 || !Name.has("s32"));
   bool RunsAreInRows = Matrix != "b" && !IsTransposed;

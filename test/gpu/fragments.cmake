@@ -1,0 +1,1 @@
+add_cuda_program(fragments programs/fragments.cu DEPENDS programs/check.cuh programs/kernel_list.cuh)

@@ -1,0 +1,1 @@
+add_cuda_program(traffic programs/traffic.cu DEPENDS programs/check.cuh programs/kernel_list.cuh)
