@@ -35,6 +35,11 @@ extern "C" inline __device__ void __cxa_pure_virtual() {
 #include "nvcc_cache_hints.h"
 #include "nvcc_host_math.h"
 
+template <class... __None> __device__ inline float __tanhf(float __x, __None...) {
+  asm("tanh.approx.f32 %0, %0;" : "+f"(__x));
+  return __x;
+}
+
 template <class... __None> inline cudaError_t cudaThreadSynchronize(__None...) {
   return cudaDeviceSynchronize();
 }

@@ -21,6 +21,9 @@ static const struct obstacle {
      "clang refuses a __shared__ variable whose type has a constructor or a destructor. For "
      "`__shared__ T x;` write `__shared__ __align__(alignof(T)) char x_bytes[sizeof(T)]; T &x = "
      "*reinterpret_cast<T *>(x_bytes);`"},
+    {PERCENT_SIGN_ERROR, NULL, "in inline assembly, give a register's name two percent signs"},
+    {"undeclared identifier '__(nv_atomic|NV_ATOMIC)_", NULL,
+     "clang has none of nvcc's __nv_atomic functions; use cuda::atomic_ref from <cuda/atomic>"},
     PROPERTY("clockRate", "ClockRate"),
     PROPERTY("memoryClockRate", "MemoryClockRate"),
     PROPERTY("computeMode", "ComputeMode"),

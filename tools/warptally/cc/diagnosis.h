@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 #define SHARED_OBJECT_ERROR "initialization is not supported for __shared__ variables"
+#define PERCENT_SIGN_ERROR "invalid % escape in inline assembly string"
 
 void remove_colour(char *line);
 

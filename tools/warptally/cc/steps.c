@@ -2,7 +2,7 @@
 #include "cc/plan.h"
 
 #include "cc/diagnosis.h"
-#include "cc/shared_objects.h"
+#include "cc/mending.h"
 #include "output/terminal.h"
 #include "support/child.h"
 #include <errno.h>
@@ -65,7 +65,7 @@ static int run_tool(const struct plan *plan, const struct step *step) {
 
   int status = 0;
   FILE *messages = run_logged(arena, command, step->folder, &status);
-  words mending = is_clang && messages && status ? mend_shared_objects(plan, messages) : (words){0};
+  words mending = is_clang && messages && status ? mend_sources(plan, messages) : (words){0};
   if (mending.count) {
     fclose(messages);
     add_list(arena, &command, mending);
