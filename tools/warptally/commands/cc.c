@@ -15,8 +15,9 @@
 // The nvcc that cc replaces brings its own, whose libraries the build will link.
 static const char *choose_toolkit(const struct build *build, const char **problem) {
   const char *named = build->settings[SET_TOOLKIT];
-  if (named) {
-    *problem = toolkit_flaw(build->arena, named);
+  if (named) { // Its programs may be on PATH instead, as conda has them.
+    if (toolkit_version(build->arena, named) / 1000 != 13)
+      *problem = arena_printf(build->arena, "--cuda-path is %s, which is not CUDA 13", named);
     return *problem ? NULL : named;
   }
   const char *replaced = root_of(build->arena, build->settings[SET_REPLACED_COMPILER]);
