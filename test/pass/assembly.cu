@@ -36,6 +36,8 @@ extern "C" __global__ void uncertain(long long *data, int flag) {
   // CHECK: [[#@LINE+1]]: unmeasured inline assembly whose address or predicate can't be followed
   asm volatile("ld.global.u64 %0, [%1]; ld.global.u64 %0, [%0];" : "=l"(next) : "l"(data));
   // CHECK: [[#@LINE+1]]: unmeasured inline assembly whose address
+  asm volatile("%0 a, b, c;; , ; @; st.u32 [; st.u32 [a], {1" ::"l"(data));
+  // CHECK: [[#@LINE+1]]: unmeasured inline assembly whose address
   asm volatile("st.shared.u32 [some_variable], 1;");
   // CHECK: [[#@LINE+1]]: unmeasured inline assembly whose address
   asm volatile("@declared_elsewhere st.global.u32 [%0], 1;" ::"l"(data));

@@ -134,7 +134,7 @@ Value *AsmValues::combine(const Statement &S) {
 }
 
 Value *AsmValues::resultOf(const Statement &S) {
-  if (!S.Guard.empty())
+  if (!S.Guard.empty() || S.Name.parts().empty())
     return nullptr;
   if (S.Operands.size() != 2)
     return S.Operands.size() == 3 ? combine(S) : nullptr;
