@@ -17,6 +17,7 @@ using namespace warptally;
 static constexpr unsigned WordBytes = 4;
 /// How far ahead to look for an access's neighbours, which keeps long blocks linear.
 static constexpr size_t Window = 128;
+static constexpr unsigned DeepestSum = 8;
 
 std::optional<int64_t> warptally::distanceBetween(const Access &A, const Access &B,
                                                   ScalarEvolution &SE) {
@@ -81,6 +82,34 @@ static std::optional<unsigned> remainderOf(const SCEV *S, unsigned Bytes, Scalar
   return Sum % Bytes;
 }
 
+/// Whether each term of the sum \p V, times \p Scale, has a known remainder. ptxas needs that:
+/// unlike scalar evolution, it does not see that 23 * i + i is even.
+static bool hasPlainTerms(Value *V, uint64_t Scale, unsigned Bytes, ScalarEvolution &SE,
+                          unsigned Depth = 0) {
+  auto Follow = [&](Value *Term, uint64_t Factor) {
+    return hasPlainTerms(Term, Scale * Factor, Bytes, SE, Depth + 1);
+  };
+  if (Scale % Bytes == 0 || Depth == DeepestSum)
+    return true;
+  if (auto *GEP = dyn_cast<GetElementPtrInst>(V)) {
+    APInt Fixed(GEP->getDataLayout().getIndexTypeSizeInBits(V->getType()), 0);
+    SmallMapVector<Value *, APInt, 4> Terms;
+    GEP->collectOffset(GEP->getDataLayout(), Fixed.getBitWidth(), Terms, Fixed);
+    return Follow(GEP->getPointerOperand(), 1) && all_of(Terms, [&](const auto &Term) {
+             return Follow(Term.first, Term.second.getZExtValue());
+           });
+  }
+  if (V->getType()->isPointerTy())
+    return true;
+  auto *I = dyn_cast<Instruction>(V);
+  if (I && isa<SExtInst, ZExtInst>(I))
+    return Follow(I->getOperand(0), 1);
+  if (I && I->getOpcode() == Instruction::Add)
+    return Follow(I->getOperand(0), 1) && Follow(I->getOperand(1), 1);
+  const SCEV *Scaled = SE.getMulExpr(SE.getSCEV(V), SE.getConstant(V->getType(), Scale % Bytes));
+  return remainderOf(Scaled, Bytes, SE).has_value();
+}
+
 /// Whether \p A could become part of an access of \p Bytes.
 static bool isMergeable(const Access &A, unsigned Bytes) {
   if (A.Where != Space::Shared || A.Rule != CostRule::Plain || A.IsOrdered || A.Guard ||
@@ -105,7 +134,7 @@ std::optional<unsigned> SharedMerging::placeIn(const Access &A, unsigned Bytes,
   if (!Base || Base->getValue() != A.Variable || !Offsets.contains(A.Variable))
     return std::nullopt;
   std::optional<unsigned> Within = remainderOf(SE.removePointerBase(Address), Bytes, SE);
-  if (!Within)
+  if (!Within || !hasPlainTerms(A.Pointer, 1, Bytes, SE))
     return std::nullopt;
   return (Offsets.lookup(A.Variable) + *Within + A.Offset) % Bytes;
 }

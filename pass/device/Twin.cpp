@@ -10,6 +10,7 @@
 #include "llvm/Transforms/Scalar/EarlyCSE.h"
 #include "llvm/Transforms/Scalar/InferAddressSpaces.h"
 #include "llvm/Transforms/Scalar/SeparateConstOffsetFromGEP.h"
+#include "llvm/Transforms/Scalar/StraightLineStrengthReduce.h"
 #include "llvm/Transforms/Vectorize/LoadStoreVectorizer.h"
 
 using namespace llvm;
@@ -93,6 +94,7 @@ void warptally::anticipateBackEnd(Twin &T, FunctionAnalysisManager &FAM) {
   FunctionPassManager Passes;
   Passes.addPass(InferAddressSpacesPass());
   Passes.addPass(SeparateConstOffsetFromGEPPass());
+  Passes.addPass(StraightLineStrengthReducePass());
   Passes.addPass(EarlyCSEPass());
   Passes.addPass(LoadStoreVectorizerPass());
   for (const Clone &C : T.Clones)

@@ -29,3 +29,14 @@ extern "C" __global__ void misaligned(float *data) {
   const float *own = tile + 4 * threadIdx.x;
   data[threadIdx.x] = own[0] + own[1] + odd[threadIdx.x ^ 1];
 }
+
+// The back end makes the second index from the first, as first + 7 * lane, and so hides its
+// alignment. CHECK-COUNT-2: derived {{.*}} load 4
+extern "C" __global__ void derived(float *data, int row) {
+  __shared__ float tile[4096];
+  int lane = static_cast<int>(threadIdx.x);
+  tile[256 * row + lane] = data[lane];
+  __syncthreads();
+  const float *own = tile + (256 * row + 8 * lane);
+  data[lane] = own[0] + own[1];
+}
