@@ -29,7 +29,6 @@ if shutil.which("cuobjdump", path=config.environment["PATH"]):
     config.available_features.add("cuobjdump")
 if os.path.exists(f"{cuda}/include/cublas_v2.h"):
     config.available_features.add("cublas")
-# The toolkit that tools/setup puts together has an nvcc that cannot find its own parts.
 nvcc = f"{cuda}/bin/nvcc"
 trial = [nvcc, "-x", "cu", "-ptx", os.devnull, "-o", f"{build}/test/empty.ptx"]
 if os.path.exists(nvcc) and subprocess.run(trial, capture_output=True).returncode == 0:

@@ -120,6 +120,11 @@ static bool isMergeable(const Access &A, unsigned Bytes) {
              : A.What == Operation::Store && A.Size >= std::max(2U, Bytes / 4);
 }
 
+static bool canJoin(const Access &Other, const Access &First, unsigned Bytes) {
+  return isMergeable(Other, Bytes) && Other.What == First.What &&
+         (First.What == Operation::Load || Other.Size == First.Size);
+}
+
 /// Whether \p Other keeps later accesses from merging with \p First.
 static bool separates(const Access &Other, const Access &First) {
   return Other.What != First.What &&
@@ -152,8 +157,7 @@ void SharedMerging::mergeTo(unsigned Bytes, MutableArrayRef<Access> Run,
     for (Access &Other : Run.drop_front(Index + 1).take_front(Window)) {
       if (separates(Other, First))
         break;
-      if (!isMergeable(Other, Bytes) || Other.What != First.What ||
-          (First.What == Operation::Store && Other.Size != First.Size))
+      if (!canJoin(Other, First, Bytes))
         continue;
       std::optional<int64_t> Distance = distanceBetween(Other, First, SE);
       if (Distance && uint64_t(*Distance + *Place) < Bytes) {
