@@ -22,6 +22,10 @@ target_include_directories(wt_llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_compile_options(wt_llvm INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions -fno-rtti>)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.S)
+# Only so that the linter and editors know how to read each file on its own.
+add_library(wt_pass_files OBJECT EXCLUDE_FROM_ALL ${sources})
+target_link_libraries(wt_pass_files PRIVATE wt_llvm)
+
 file(GLOB nvcc_sources CONFIGURE_DEPENDS nvcc/*.cpp)
 list(REMOVE_ITEM sources ${nvcc_sources})
 add_library(wt_pass OBJECT ${sources})
@@ -40,4 +44,9 @@ target_link_libraries(WarptallyPass PRIVATE ${CMAKE_DL_LIBS})
 # What `warptally cc` needs to stand in for nvcc, with counters or without.
 add_library(WarptallyNvcc MODULE ${nvcc_sources} support/Constructors.cpp)
 target_link_libraries(WarptallyNvcc PRIVATE wt_llvm ${CMAKE_DL_LIBS})
+
+# Reading LLVM's headers is most of the cost of a file, so several are compiled as one.
+# No two files may therefore give one name to different things.
+set_target_properties(wt_pass WarptallyNvcc PROPERTIES
+  UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 20 EXPORT_COMPILE_COMMANDS OFF)
 install(TARGETS WarptallyPass WarptallyNvcc LIBRARY DESTINATION lib)

@@ -13,7 +13,7 @@ using namespace llvm::PatternMatch;
 using namespace warptally;
 
 /// Each operand is a tuple of file, line and column.
-static constexpr StringLiteral NoteName = "warptally.conditions";
+static constexpr StringLiteral ConditionsNote = "warptally.conditions";
 /// How many `&&`, `||` and `!` to look through for a place.
 static constexpr unsigned MaxDepth = 4;
 
@@ -39,7 +39,7 @@ static const DILocation *locationOf(const Value *V) {
 }
 
 PreservedAnalyses NoteConditionsPass::run(Module &M, ModuleAnalysisManager &) {
-  if (!M.getTargetTriple().isNVPTX() || M.getNamedMetadata(NoteName))
+  if (!M.getTargetTriple().isNVPTX() || M.getNamedMetadata(ConditionsNote))
     return PreservedAnalyses::all();
   Sources Files(M);
   auto IsUsers = [&](const DIFile *File) { return File && Files.get(*File).IsUsers; };
@@ -59,12 +59,12 @@ PreservedAnalyses NoteConditionsPass::run(Module &M, ModuleAnalysisManager &) {
                                                        Number(Loc->getColumn())}));
   }
   for (MDNode *Place : Places)
-    M.getOrInsertNamedMetadata(NoteName)->addOperand(Place);
+    M.getOrInsertNamedMetadata(ConditionsNote)->addOperand(Place);
   return PreservedAnalyses::all();
 }
 
 UserConditions::UserConditions(const Module &M) {
-  const NamedMDNode *Note = M.getNamedMetadata(NoteName);
+  const NamedMDNode *Note = M.getNamedMetadata(ConditionsNote);
   if (!Note)
     return;
   for (const MDNode *Place : Note->operands()) {

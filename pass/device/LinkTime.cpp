@@ -12,7 +12,7 @@ using namespace llvm;
 using namespace warptally;
 
 /// Each operand is a tuple of these. A file without text has null in its place.
-static constexpr StringLiteral NoteName = "warptally.sources";
+static constexpr StringLiteral SourcesNote = "warptally.sources";
 enum : uint8_t { NoteFile, NotePath, NoteShownName, NoteIsUsers, NoteText };
 static constexpr StringLiteral LostTwinMark = "warptally-lost-twin";
 
@@ -34,16 +34,17 @@ void warptally::rememberSources(Module &M, Sources &Files) {
   for (DIFile *Node : filesOf(M)) {
     SourceFile &File = Files.get(*Node);
     const std::optional<std::string> &Text = File.IsUsers ? File.text() : std::nullopt;
-    M.getOrInsertNamedMetadata(NoteName)->addOperand(MDNode::get(
-        Context, {Node, MDString::get(Context, File.Path), MDString::get(Context, File.Name),
-                  ConstantAsMetadata::get(ConstantInt::getBool(Context, File.IsUsers)),
-                  Text ? MDString::get(Context, *Text) : nullptr}));
+    M.getOrInsertNamedMetadata(SourcesNote)
+        ->addOperand(MDNode::get(
+            Context, {Node, MDString::get(Context, File.Path), MDString::get(Context, File.Name),
+                      ConstantAsMetadata::get(ConstantInt::getBool(Context, File.IsUsers)),
+                      Text ? MDString::get(Context, *Text) : nullptr}));
   }
 }
 
 void warptally::recallSources(const Module &M, Sources &Files) {
   DenseMap<SourceFile *, const MDString *> Texts;
-  if (const NamedMDNode *Notes = M.getNamedMetadata(NoteName)) {
+  if (const NamedMDNode *Notes = M.getNamedMetadata(SourcesNote)) {
     for (const MDNode *Note : Notes->operands()) {
       SourceFile &File =
           Files.adopt(*cast<DIFile>(Note->getOperand(NoteFile)),

@@ -12,7 +12,7 @@
 using namespace llvm;
 using namespace warptally;
 
-static constexpr unsigned SectorBytes = 32, WordBytes = 4, LineBytes = 128;
+static constexpr unsigned SectorSize = 32, WordSize = 4, LineSize = 128;
 /// Probes wait until this many can run together, so that the loads before them still overlap. Any
 /// more would keep too many addresses in registers.
 static constexpr size_t BatchSize = 8;
@@ -24,13 +24,13 @@ bool warptally::canGlance(CostRule Rule) {
 }
 
 unsigned warptally::expectedIdeal(Space Where, unsigned Size) {
-  return Where == Space::Global ? Size * WT_WARP_SIZE / SectorBytes : divideCeil(Size, WordBytes);
+  return Where == Space::Global ? Size * WT_WARP_SIZE / SectorSize : divideCeil(Size, WordSize);
 }
 
 /// Each word of a local element lies in a row of its own, and all rows cost the same, as do all
 /// passes of an atomic. So probes count one of them, which keeps a cost within the number of lanes.
 static int repeatsOf(const Site &S) {
-  return int(S.Where == Space::Local ? divideCeil(S.Size, WordBytes) : S.Passes);
+  return int(S.Where == Space::Local ? divideCeil(S.Size, WordSize) : S.Passes);
 }
 
 /// \p A, as it is for the lanes whose pointers are into \p Where.
@@ -59,14 +59,14 @@ static Access partnerOf(Access A) {
 static bool costTheSame(const Access &A, const Access &B, ScalarEvolution &SE) {
   if (A.Where != B.Where || A.Size != B.Size || A.Guard != B.Guard || A.Rule != B.Rule)
     return false;
-  if (is_contained({Space::Shared, Space::Generic}, A.Where) && A.Size > WordBytes &&
+  if (is_contained({Space::Shared, Space::Generic}, A.Where) && A.Size > WordSize &&
       A.What != B.What)
     return false;
   int64_t Period = is_contained({Space::Global, Space::Generic}, A.Where)
-                       ? SectorBytes
-                       : std::max(A.Size, WordBytes);
+                       ? SectorSize
+                       : std::max(A.Size, WordSize);
   if (A.Rule == CostRule::PastCache)
-    Period = LineBytes;
+    Period = LineSize;
   return areApartBy(Period, A, B, SE) &&
          (!A.Partner || areApartBy(Period, partnerOf(A), partnerOf(B), SE));
 }

@@ -7,7 +7,7 @@
 using namespace llvm;
 using namespace warptally;
 
-static constexpr unsigned WordBytes = 4;
+static constexpr unsigned BankBytes = 4;
 /// In shared memory a swap takes two passes. What has no instruction there becomes a loop of a load
 /// and a swap.
 static constexpr unsigned SwapPasses = 2, LoopPasses = 3;
@@ -33,7 +33,7 @@ AtomicUpdate warptally::updateOf(const AtomicRMWInst &I) {
 }
 
 static CostRule ruleOf(const Access &A, const AtomicUpdate &Update) {
-  if (A.Where != Space::Shared || A.Size != WordBytes || Update.IsFloat)
+  if (A.Where != Space::Shared || A.Size != BankBytes || Update.IsFloat)
     return CostRule::Serial;
   StringRef Operator = Update.Operator;
   const auto *Operand = dyn_cast_or_null<ConstantInt>(Update.Operand);
@@ -51,13 +51,13 @@ static CostRule ruleOf(const Access &A, const AtomicUpdate &Update) {
 
 void warptally::addAtomic(Access A, const AtomicUpdate &Update, Traffic &Into) {
   // No memory has atomics for less than a word, so those load the word and then swap it.
-  if (A.Size < WordBytes) {
+  if (A.Size < BankBytes) {
     Into.Accesses.push_back(A);
     Into.Accesses.back().What = Operation::Load;
   }
-  if (A.Size < WordBytes || Update.Operator == "cas")
+  if (A.Size < BankBytes || Update.Operator == "cas")
     A.Passes = SwapPasses;
-  else if (Update.Operator != "exch" && (A.Size > WordBytes || Update.IsFloat))
+  else if (Update.Operator != "exch" && (A.Size > BankBytes || Update.IsFloat))
     A.Passes = LoopPasses;
   A.Rule = ruleOf(A, Update);
   Into.Accesses.push_back(A);
