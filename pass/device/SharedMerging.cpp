@@ -8,6 +8,7 @@
 
 #include "device/SharedMerging.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
 
@@ -144,6 +145,23 @@ std::optional<unsigned> SharedMerging::placeIn(const Access &A, unsigned Bytes,
   return (Offsets.lookup(A.Variable) + *Within + A.Offset) % Bytes;
 }
 
+/// Like distanceBetween, but also from one static variable to another.
+std::optional<int64_t> SharedMerging::distanceInLayout(const Access &A, const Access &B,
+                                                       ScalarEvolution &SE) const {
+  if (A.Variable == B.Variable)
+    return distanceBetween(A, B, SE);
+  auto AddressOf = [&](const Access &Each) -> std::optional<int64_t> {
+    int64_t Within = 0;
+    const Value *Base =
+        GetPointerBaseWithConstantOffset(Each.Pointer, Within, Each.Inst->getDataLayout());
+    if (Base != Each.Variable || !Offsets.contains(Each.Variable) || Each.Variable->isDeclaration())
+      return std::nullopt;
+    return Offsets.lookup(Each.Variable) + Within + Each.Offset;
+  };
+  std::optional<int64_t> To = AddressOf(A), From = AddressOf(B);
+  return To && From ? std::optional(*To - *From) : std::nullopt;
+}
+
 /// Widens the first access of each set that merges, and gives the others a size of zero.
 void SharedMerging::mergeTo(unsigned Bytes, MutableArrayRef<Access> Run,
                             ScalarEvolution &SE) const {
@@ -159,7 +177,7 @@ void SharedMerging::mergeTo(unsigned Bytes, MutableArrayRef<Access> Run,
         break;
       if (!canJoin(Other, First, Bytes))
         continue;
-      std::optional<int64_t> Distance = distanceBetween(Other, First, SE);
+      std::optional<int64_t> Distance = distanceInLayout(Other, First, SE);
       if (Distance && uint64_t(*Distance + *Place) < Bytes) {
         Covered |= maskTrailingOnes<unsigned>(Other.Size) << (*Distance + *Place);
         Others.push_back(&Other);

@@ -26,6 +26,8 @@ public:
 
 private:
   std::optional<unsigned> placeIn(const Access &A, unsigned Bytes, llvm::ScalarEvolution &SE) const;
+  std::optional<int64_t> distanceInLayout(const Access &A, const Access &B,
+                                          llvm::ScalarEvolution &SE) const;
   void mergeTo(unsigned Bytes, llvm::MutableArrayRef<Access> Run, llvm::ScalarEvolution &SE) const;
 
   llvm::DenseMap<const llvm::GlobalVariable *, uint64_t> Offsets;

@@ -40,3 +40,13 @@ extern "C" __global__ void derived(float *data, int row) {
   const float *own = tile + (256 * row + 8 * lane);
   data[lane] = own[0] + own[1];
 }
+
+// Scalars that lie side by side merge as the elements of an array do.
+// CHECK: scalars {{.*}} load 8
+extern "C" __global__ void scalars(int *data) {
+  __shared__ int start, length;
+  if (threadIdx.x == 0)
+    start = data[0], length = data[1];
+  __syncthreads();
+  data[threadIdx.x] = start * length;
+}
