@@ -126,6 +126,7 @@ static void judge_traffic(struct builder *builder, const struct kernel *kernel,
   bool is_global = space == SPACE_GLOBAL;
   struct finding *finding = add_finding(builder, is_global ? "uncoalesced" : "bank-conflict",
                                         kernel, place_of_site(worst));
+  finding->is_approximate = worst->is_approximate;
   finding->wasted_cycles = excess;
   finding->message = arena_printf(
       arena, "%s%s: %s %s a request where %s would do %s",
@@ -167,6 +168,7 @@ static void judge_atomics(struct builder *builder, const struct kernel *kernel,
   struct arena *arena = builder->arena;
   struct figure addresses = format_ratio(addresses_of(contended), contended.requests);
   struct finding *finding = add_finding(builder, "atomic-contention", kernel, line->place);
+  finding->is_approximate = line->is_approximate;
   finding->wasted_cycles = collisions;
   finding->message =
       arena_printf(arena, "atomic contention: %s lanes a request hit %s address%s %s",
@@ -212,6 +214,7 @@ static void judge_branches(struct builder *builder, const struct kernel *kernel,
 
   bool is_loop = 2 * idle_in_loops > idle;
   struct finding *finding = add_finding(builder, "divergence", kernel, line->place);
+  finding->is_approximate = line->is_approximate;
   finding->wasted_cycles = idle / WARP_LANES / INSTRUCTIONS_PER_CYCLE;
   finding->message = arena_printf(
       builder->arena, "divergence: about %s of this kernel's lanes sit idle behind this %s",

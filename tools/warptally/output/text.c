@@ -98,6 +98,9 @@ static void write_finding(const struct page *page, const struct finding *finding
     put_source(page, place, from, page->options.show_all ? LONGEST_LINE : SCREEN_WIDTH - 8);
     fputc('\n', page->out);
   }
+  if (finding->is_approximate && !finding->harm)
+    write_note(page, indent, STYLE_PLAIN,
+               "the optimiser lost a line number here, so the cause may be on a line nearby");
   write_note(page, indent, STYLE_PLAIN, finding->evidence);
   write_note(page, indent, STYLE_ADVICE, finding->advice);
 }
