@@ -3,10 +3,11 @@ require(WT_CMOCKA "cmocka (libcmocka-dev)")
 find_program(WT_LIT lit HINTS ${LLVM_TOOLS_BINARY_DIR})
 require(WT_LIT "lit and FileCheck (llvm-22-tools)")
 
+# Ninja starts jobs in the order of their folders, so the longest come first.
+add_subdirectory(generated)
+add_subdirectory(gpu)
 add_subdirectory(unit)
 add_subdirectory(fuzz)
-add_subdirectory(gpu)
-add_subdirectory(generated)
 
 add_library(fake_cuda SHARED
   support/fake_cudart.c support/fake_cupti.c support/fake_device.c support/fake_driver.c)
