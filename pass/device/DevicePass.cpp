@@ -81,6 +81,7 @@ PreservedAnalyses DevicePass::run(Module &M, ModuleAnalysisManager &MAM) const {
   for (Function *Kernel : Kernels) {
     bool Optimized = Optimizing && !Kernel->hasOptNone();
     Twin T = createTwin(*Kernel, Targets, Files);
+    T.IsRelocatable = When != Stage::Compiling;
     Table Tab;
     if (T.HasSlot)
       instrument(T, Tab, Files, Conditions, *Probes, Optimized, FAM);

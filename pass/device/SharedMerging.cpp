@@ -39,7 +39,7 @@ static void collectVariables(const Value *V, SmallPtrSetImpl<const Value *> &Use
       collectVariables(Operand, Used);
 }
 
-SharedMerging::SharedMerging(const Twin &T) {
+SharedMerging::SharedMerging(const Twin &T) : IsRelocatable(T.IsRelocatable) {
   SmallPtrSet<const Value *, 8> Used;
   for (const Clone &C : T.Clones)
     for (const Instruction &I : instructions(*C.F))
@@ -47,12 +47,13 @@ SharedMerging::SharedMerging(const Twin &T) {
         collectVariables(Operand, Used);
 
   // Static variables lie in the order of their declarations. Dynamic memory is fully aligned.
+  // In relocatable code ptxas knows only the alignment that each declares.
   const DataLayout &DL = T.kernel().getDataLayout();
   uint64_t End = 0;
   for (const GlobalVariable &G : T.kernel().getParent()->globals()) {
     if (G.getAddressSpace() != NVPTXAS::ADDRESS_SPACE_SHARED || !Used.contains(&G))
       continue;
-    if (G.isDeclaration()) {
+    if (G.isDeclaration() || IsRelocatable) {
       Offsets[&G] = 0;
       continue;
     }
@@ -139,6 +140,8 @@ std::optional<unsigned> SharedMerging::placeIn(const Access &A, unsigned Bytes,
   const auto *Base = dyn_cast<SCEVUnknown>(SE.getPointerBase(Address));
   if (!Base || Base->getValue() != A.Variable || !Offsets.contains(A.Variable))
     return std::nullopt;
+  if (IsRelocatable && A.Variable->getAlign().valueOrOne() < Bytes)
+    return std::nullopt;
   std::optional<unsigned> Within = remainderOf(SE.removePointerBase(Address), Bytes, SE);
   if (!Within || !hasPlainTerms(A.Pointer, 1, Bytes, SE))
     return std::nullopt;
@@ -148,7 +151,7 @@ std::optional<unsigned> SharedMerging::placeIn(const Access &A, unsigned Bytes,
 /// Like distanceBetween, but also from one static variable to another.
 std::optional<int64_t> SharedMerging::distanceInLayout(const Access &A, const Access &B,
                                                        ScalarEvolution &SE) const {
-  if (A.Variable == B.Variable)
+  if (A.Variable == B.Variable || IsRelocatable)
     return distanceBetween(A, B, SE);
   auto AddressOf = [&](const Access &Each) -> std::optional<int64_t> {
     int64_t Within = 0;

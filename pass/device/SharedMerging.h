@@ -30,6 +30,7 @@ private:
                                           llvm::ScalarEvolution &SE) const;
   void mergeTo(unsigned Bytes, llvm::MutableArrayRef<Access> Run, llvm::ScalarEvolution &SE) const;
 
+  bool IsRelocatable;
   llvm::DenseMap<const llvm::GlobalVariable *, uint64_t> Offsets;
 };
 

@@ -38,6 +38,8 @@ struct Twin {
   bool UsesGlobals = false;
   /// Whether it has only the stack that the program allows, and so no cloned callees.
   bool HasOpenStack = false;
+  /// Whether a device link, and not ptxas, will place its shared variables.
+  bool IsRelocatable = false;
 
   llvm::Function &kernel() const { return *Clones.front().F; }
   const llvm::Function &original() const { return *Clones.front().Original; }

@@ -1,5 +1,9 @@
 // Sites follow ptxas in merging neighbouring shared accesses, and only where it does.
 // RUN: %device_ir %s | %sites | grep 'shared load' | FileCheck %s --implicit-check-not=load
+//
+// In relocatable code, ptxas does not know where the arrays will lie.
+// RUN: %device_ir -fgpu-rdc -foffload-lto %s | %sites | FileCheck %s --check-prefix=LINKED
+// LINKED-COUNT-3: three_of_four {{.*}} shared load 4
 
 #define KERNEL(name, declarations, sum)                                                            \
   extern "C" __global__ void name(float *data) {                                                   \
