@@ -1,5 +1,5 @@
-// Preloaded by `against-ncu --first`: the runtime gets to see only the first <<<...>>> launch of each
-// kernel, as Nsight Compute does.
+// Preloaded by `against-ncu --first`: the runtime gets to see only the first <<<...>>> launch of
+// each kernel, as Nsight Compute does.
 #include "abi/abi.h"
 
 #include <dlfcn.h>
@@ -27,7 +27,7 @@ int wt_launch_kernel(const void *stub, struct wt_dim3 grid, struct wt_dim3 block
                      struct wt_call_site *site, int per_thread_stream) {
   if (!is_first_launch(stub))
     return launch_untouched(stub, grid, block, arguments, shared_bytes, stream);
-  __typeof__(wt_launch_kernel) *runtime = NULL;
+  __typeof__(&wt_launch_kernel) runtime = NULL;
   *(void **)&runtime = dlsym(RTLD_NEXT, "wt_launch_kernel");
   return runtime(stub, grid, block, arguments, shared_bytes, stream, launch_untouched, site,
                  per_thread_stream);
