@@ -3,10 +3,10 @@
 
 static struct share share_of_time(const struct report *report, const struct kernel *kernel,
                                   uint64_t time_ns, bool is_estimate) {
-  if (!time_ns)
+  if (!time_ns || report->time_ns <= 0)
     return (struct share){0};
   return (struct share){
-      .fraction = (double)time_ns / report->time_ns,
+      .fraction = (double)time_ns < report->time_ns ? (double)time_ns / report->time_ns : 1,
       .is_estimate = is_estimate || report->time_is_estimate || report->time_has_probes,
       .is_lower_bound = !is_estimate && report->time_has_probes && !kernel->time_has_probes};
 }
