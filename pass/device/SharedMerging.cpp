@@ -161,7 +161,8 @@ std::optional<int64_t> SharedMerging::distanceInLayout(const Access &A, const Ac
       return std::nullopt;
     return Offsets.lookup(Each.Variable) + Within + Each.Offset;
   };
-  std::optional<int64_t> To = AddressOf(A), From = AddressOf(B);
+  std::optional<int64_t> To = AddressOf(A);
+  std::optional<int64_t> From = AddressOf(B);
   return To && From ? std::optional(*To - *From) : std::nullopt;
 }
 
