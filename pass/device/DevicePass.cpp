@@ -76,12 +76,14 @@ PreservedAnalyses DevicePass::run(Module &M, ModuleAnalysisManager &MAM) const {
   }
   auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   UserConditions Conditions(M);
+  Waits Waiters(Targets);
   TableWriter Writer(M);
   SmallVector<GlobalValue *> Added;
   for (Function *Kernel : Kernels) {
     bool Optimized = Optimizing && !Kernel->hasOptNone();
     Twin T = createTwin(*Kernel, Targets, Files);
     T.IsRelocatable = When != Stage::Compiling;
+    T.Waits = Waiters.of(*Kernel);
     Table Tab;
     if (T.HasSlot)
       instrument(T, Tab, Files, Conditions, *Probes, Optimized, FAM);

@@ -5,9 +5,15 @@
 // that is estimated from the values that are live at once. Too low a cap only costs spills; too
 // high a cap is noticed by the runtime, which then launches the untouched kernel.
 //
+// If blocks wait for one another, the twin must also fit as many of them as its kernel does. So its
+// cap errs far on the low side.
+//
 //===----------------------------------------------------------------------===//
 
 #include "device/Registers.h"
+#include "abi/abi.h"
+#include "device/CallText.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -17,15 +23,23 @@ using namespace warptally;
 
 using ValueSet = SmallPtrSet<const Instruction *, 16>;
 
-static unsigned registersFor(const Instruction &I) {
-  Type *Ty = I.getType();
-  // Predicates have their own registers, and a constant offset folds into its access.
-  const auto *GEP = dyn_cast<GetElementPtrInst>(&I);
-  if (!Ty->isSized() || Ty->isIntegerTy(1) || (GEP && GEP->hasAllConstantIndices()))
+static constexpr unsigned RegistersOfSM = 65536, MostRegisters = 255, RegisterStep = 8;
+/// With no more than these, registers never limit how many blocks an SM holds.
+static constexpr unsigned FullOccupancyRegisters = 32;
+
+static unsigned registersOfType(Type &Ty, const DataLayout &DL) {
+  // Predicates have their own registers.
+  if (!Ty.isSized() || Ty.isIntegerTy(1))
     return 0;
-  if (Ty->isPointerTy() && Ty->getPointerAddressSpace() > 1)
+  if (Ty.isPointerTy() && Ty.getPointerAddressSpace() > 1)
     return 1;
-  return divideCeil(I.getDataLayout().getTypeStoreSize(Ty), 4);
+  return divideCeil(DL.getTypeStoreSize(&Ty), 4);
+}
+
+static unsigned registersFor(const Instruction &I) {
+  // A constant offset folds into its access.
+  const auto *GEP = dyn_cast<GetElementPtrInst>(&I);
+  return GEP && GEP->hasAllConstantIndices() ? 0 : registersOfType(*I.getType(), I.getDataLayout());
 }
 
 static DenseMap<const BasicBlock *, ValueSet> findLiveOut(const Function &F) {
@@ -70,22 +84,71 @@ static unsigned estimateRegisters(const Function &F) {
   return Most;
 }
 
-/// The linker refuses a kernel whose cap is below what a function that it calls needs.
-static bool callsCompiledCode(const Instruction &I) {
+/// The linker refuses a kernel whose cap is below what a function that it calls needs. Clones are
+/// compiled for their one kernel, and keep to its cap.
+static bool callsCompiledCode(const Instruction &I, const Twin &T) {
   const auto *Call = dyn_cast<CallBase>(&I);
   if (!Call || isa<IntrinsicInst>(Call) || Call->isInlineAsm())
     return false;
   const Function *Callee = Call->getCalledFunction();
-  return !Callee || !is_contained({"vprintf", "__assertfail"}, Callee->getName());
+  return !Callee ||
+         !(T.isClone(Callee) || is_contained({"vprintf", "__assertfail"}, Callee->getName()));
 }
 
-void warptally::limitRegisters(Twin &T) {
+/// What one instruction, such as a matrix product, needs at once cannot be spilled.
+static unsigned registersAtOnce(const Instruction &I) {
+  const auto *Call = dyn_cast<CallBase>(&I);
+  if (!Call || (!isa<IntrinsicInst>(Call) && !Call->isInlineAsm()))
+    return 0;
+  unsigned Inputs = 0;
+  for (const Value *Arg : Call->args())
+    Inputs += registersOfType(*Arg->getType(), I.getDataLayout());
+  return Inputs + registersFor(I);
+}
+
+/// Warps that trade registers count on the number that their kernel starts with.
+static bool tradesRegisters(const Instruction &I) {
+  return hasMnemonic(I, [](const Mnemonic &Name) { return Name.opcode() == "setmaxnreg"; });
+}
+
+/// The most that the user's bounds allow. A cap would replace those.
+static unsigned allowedRegisters(const Function &Kernel) {
+  uint64_t Threads = WT_WARP_SIZE;
+  for (StringRef Bound : {"nvvm.maxntid", "nvvm.reqntid"}) {
+    uint64_t Product = 1;
+    for (StringRef Part : split(Kernel.getFnAttribute(Bound).getValueAsString(), ','))
+      if (uint64_t Size = 0; !Part.trim().getAsInteger(10, Size))
+        Product *= Size;
+    Threads = std::max(Threads, alignTo(Product, WT_WARP_SIZE));
+  }
+  Threads *= std::max<uint64_t>(Kernel.getFnAttributeAsParsedInteger("nvvm.minctasm"), 1);
+  // Each quarter of an SM has its own registers.
+  return std::min(alignDown(RegistersOfSM / alignTo(Threads, 4 * WT_WARP_SIZE), RegisterStep),
+                  Kernel.getFnAttributeAsParsedInteger("nvvm.maxnreg", MostRegisters));
+}
+
+static void capToFitAsManyBlocks(Twin &T) {
+  unsigned Cap = FullOccupancyRegisters;
+  for (const Clone &C : T.Clones) {
+    Cap = std::max<unsigned>(Cap, alignDown(estimateRegisters(*C.F) / 2, RegisterStep));
+    for (const Instruction &I : instructions(*C.F)) {
+      if (callsCompiledCode(I, T) || tradesRegisters(I))
+        return;
+      Cap = std::max<unsigned>(Cap, alignTo(registersAtOnce(I) + RegisterStep, RegisterStep));
+    }
+  }
+  if (Cap < allowedRegisters(T.kernel()))
+    T.kernel().addFnAttr("nvvm.maxnreg", std::to_string(Cap));
+}
+
+static void capToFitOneBlock(Twin &T) {
   Function &Kernel = T.kernel();
   // With launch bounds, ptxas already keeps to what they allow.
   for (StringRef Bound : {"nvvm.maxntid", "nvvm.reqntid", "nvvm.maxnreg"})
     if (Kernel.hasFnAttribute(Bound))
       return;
-  if (any_of(instructions(Kernel), callsCompiledCode))
+  if (T.Clones.size() > 1 ||
+      any_of(instructions(Kernel), [&](const Instruction &I) { return callsCompiledCode(I, T); }))
     return;
   unsigned Needed = estimateRegisters(Kernel);
   for (unsigned Cap : {64, 128}) {
@@ -94,4 +157,10 @@ void warptally::limitRegisters(Twin &T) {
       return;
     }
   }
+}
+
+void warptally::limitRegisters(Twin &T) {
+  if (T.Waits == Waiting::ForOtherBlocks)
+    capToFitAsManyBlocks(T);
+  capToFitOneBlock(T);
 }

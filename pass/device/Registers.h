@@ -8,7 +8,8 @@
 namespace warptally {
 
 /// Caps the twin's registers, so that it can run with any block size that its kernel seems fit
-/// for. Call it before probes are added.
+/// for, and with as many blocks at once if those wait for one another. Call it before probes are
+/// added.
 void limitRegisters(Twin &T);
 
 } // namespace warptally

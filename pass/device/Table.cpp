@@ -191,7 +191,9 @@ GlobalVariable *TableWriter::write(const Table &Tab, const Twin &T, bool Optimiz
   Header.magic = WT_TABLE_MAGIC;
   Header.version = WT_ABI_VERSION;
   Header.flags = (T.HasSlot ? 0 : WT_TABLE_NO_ROOM) | (T.UsesGlobals ? WT_TABLE_USES_GLOBALS : 0) |
-                 (T.HasOpenStack ? WT_TABLE_OPEN_STACK : 0);
+                 (T.HasOpenStack ? WT_TABLE_OPEN_STACK : 0) |
+                 (T.Waits == Waiting::ForOtherBlocks ? WT_TABLE_WAITS : 0) |
+                 (T.Waits == Waiting::Unknown ? WT_TABLE_CALLS_UNSEEN : 0);
   Header.parameters = T.original().arg_size();
   Header.counters = Tab.Counters;
   Header.shards = Tab.shards();

@@ -3,6 +3,7 @@
 #ifndef WARPTALLY_DEVICE_TWIN_H
 #define WARPTALLY_DEVICE_TWIN_H
 
+#include "device/Waits.h"
 #include "device/calls/Targets.h"
 #include "support/Sources.h"
 
@@ -40,6 +41,7 @@ struct Twin {
   bool HasOpenStack = false;
   /// Whether a device link, and not ptxas, will place its shared variables.
   bool IsRelocatable = false;
+  Waiting Waits = Waiting::Never;
 
   llvm::Function &kernel() const { return *Clones.front().F; }
   const llvm::Function &original() const { return *Clones.front().Original; }

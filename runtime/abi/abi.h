@@ -22,6 +22,8 @@ enum wt_table_flag {
   WT_TABLE_NO_ROOM = 1,      // The parameters leave no room for the slot; the twin is a blank.
   WT_TABLE_USES_GLOBALS = 2, // The kernel reaches variables that belong to its own module.
   WT_TABLE_OPEN_STACK = 4, // All frames must fit the stack limit, so the twin's may not be larger.
+  WT_TABLE_WAITS = 8,      // Its blocks seem to wait for one another.
+  WT_TABLE_CALLS_UNSEEN = 16, // They may do so in code that the pass could not see.
 };
 
 // Followed by `terms` wt_terms, `sources` 64-bit source ids, and `text_bytes` of JSON: the `code`

@@ -63,11 +63,12 @@ static bool read_kernel(struct graph_node *node, CUgraphNode handle) {
   if (driver.cuGraphKernelNodeGetParams(handle, &launch))
     return false;
   node->is_kernel = node->is_outdated = true;
-  node->geometry =
-      (struct geometry){{launch.gridDimX, launch.gridDimY, launch.gridDimZ},
-                        {launch.blockDimX, launch.blockDimY, launch.blockDimZ},
-                        launch.sharedMemBytes,
-                        attribute_of(handle, CU_LAUNCH_ATTRIBUTE_COOPERATIVE).cooperative};
+  node->geometry = (struct geometry){
+      {launch.gridDimX, launch.gridDimY, launch.gridDimZ},
+      {launch.blockDimX, launch.blockDimY, launch.blockDimZ},
+      launch.sharedMemBytes,
+      attribute_of(handle, CU_LAUNCH_ATTRIBUTE_COOPERATIVE).cooperative,
+      attribute_of(handle, CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION).clusterDim.x != 0};
   node->kernel = kernel_of_function(launch.func);
   node->twin = node->kernel ? twin_find(node->kernel) : NULL;
   if (!node->twin) {

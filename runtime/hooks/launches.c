@@ -16,7 +16,7 @@ int wt_launch_kernel(const void *stub, struct wt_dim3 grid, struct wt_dim3 block
   if (!session_start())
     return launch_untouched(stub, grid, block, arguments, shared_bytes, stream);
   struct launch launch = {.key = stub,
-                          .geometry = {grid, block, shared_bytes, false},
+                          .geometry = {.grid = grid, .block = block, .shared_bytes = shared_bytes},
                           .arguments = arguments,
                           .stream = driver_stream(stream, per_thread_stream),
                           .call = site,
@@ -34,7 +34,7 @@ int wt_launch_cooperative(const void *stub, struct wt_dim3 grid, struct wt_dim3 
     return launch_untouched(stub, grid, block, arguments, shared_bytes, stream);
   CUlaunchAttribute together = {.id = CU_LAUNCH_ATTRIBUTE_COOPERATIVE, .value.cooperative = 1};
   struct launch launch = {.key = stub,
-                          .geometry = {grid, block, shared_bytes, true},
+                          .geometry = {grid, block, shared_bytes, .is_cooperative = true},
                           .arguments = arguments,
                           .stream = driver_stream(stream, per_thread_stream),
                           .attributes = &together,
@@ -49,9 +49,11 @@ static struct geometry geometry_of(const cudaLaunchConfig_t *config) {
   struct geometry geometry = {.grid = {config->gridDim.x, config->gridDim.y, config->gridDim.z},
                               .block = {config->blockDim.x, config->blockDim.y, config->blockDim.z},
                               .shared_bytes = config->dynamicSmemBytes};
-  for (unsigned i = 0; i < config->numAttrs; i++)
+  for (unsigned i = 0; i < config->numAttrs; i++) {
     if (config->attrs[i].id == cudaLaunchAttributeCooperative)
       geometry.is_cooperative = config->attrs[i].val.cooperative;
+    geometry.has_clusters |= config->attrs[i].id == cudaLaunchAttributeClusterDimension;
+  }
   return geometry;
 }
 

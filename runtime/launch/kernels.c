@@ -26,7 +26,7 @@ static const char *const skip_reasons[SKIP_COUNT] = {
     [SKIP_REGISTERS] = "the probes need too many registers for this block; add __launch_bounds__",
     [SKIP_STACK] = "it may recurse, and its probes need more stack",
     [SKIP_NOT_RESIDENT] =
-        "with probes, the blocks of its cooperative grid would not all fit at once",
+        "its blocks may wait for one another, and with probes fewer of them would fit at once",
     [SKIP_REFUSED] = "the driver refused to launch its twin",
     [SKIP_NO_SLOT] = "no memory was free for its counters",
     [SKIP_UNFINISHED] = "it never finished: a kernel faulted, or the program ended first",

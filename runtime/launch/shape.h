@@ -11,6 +11,7 @@ struct geometry {
   struct wt_dim3 block;
   uint64_t shared_bytes;
   bool is_cooperative;
+  bool has_clusters; // By the launch's attributes. The kernel may ask for them too.
 };
 
 struct shape {

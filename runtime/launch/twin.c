@@ -196,10 +196,23 @@ static bool can_run(CUfunction function, uint32_t block_threads) {
   return block_threads <= (uint32_t)attribute_of(function, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
 }
 
-static bool is_resident(const struct twin *twin, CUfunction function,
-                        const struct geometry *geometry) {
-  return volume_of(geometry->grid) <=
-         (uint64_t)resident_blocks(function, geometry) * (uint64_t)twin->context->multiprocessors;
+// Blocks that wait for one another hang unless enough of them run at once.
+static bool fits_enough_blocks(const struct twin *twin, uint32_t flags,
+                               const struct geometry *geometry) {
+  if (!geometry->is_cooperative && !(flags & (WT_TABLE_WAITS | WT_TABLE_CALLS_UNSEEN)))
+    return true;
+  uint64_t multiprocessors = (uint64_t)twin->context->multiprocessors;
+  uint64_t untouched = (uint64_t)resident_blocks(twin->untouched, geometry) * multiprocessors;
+  uint64_t probed = (uint64_t)resident_blocks(twin->probed, geometry) * multiprocessors;
+  uint64_t blocks = volume_of(geometry->grid);
+  if (geometry->is_cooperative)
+    return blocks <= untouched && blocks <= probed;
+  // A grid that never fits has no barrier, though a block may still wait for one far ahead.
+  if (probed >= untouched || (blocks > untouched && !(flags & WT_TABLE_WAITS)))
+    return true;
+  // Clusters leave some places empty.
+  return blocks <= probed && !geometry->has_clusters &&
+         !attribute_of(twin->untouched, CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH);
 }
 
 enum skip twin_load(struct twin *twin, struct kernel *kernel) {
@@ -222,10 +235,8 @@ enum skip twin_prepare(struct twin *twin, struct kernel *kernel, const struct ge
     return SKIP_REGISTERS;
   if (!mirror_attributes(twin))
     return SKIP_REFUSED;
-  if (geometry->is_cooperative &&
-      (!is_resident(twin, twin->untouched, geometry) || !is_resident(twin, twin->probed, geometry)))
-    return SKIP_NOT_RESIDENT;
-  return SKIP_NONE;
+  return fits_enough_blocks(twin, kernel->table.header.flags, geometry) ? SKIP_NONE
+                                                                        : SKIP_NOT_RESIDENT;
 }
 
 void **twin_arguments(const struct kernel *kernel, void *const *arguments, CUdeviceptr *slot) {

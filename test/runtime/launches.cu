@@ -43,7 +43,7 @@ int main() {
   void *arguments[] = {static_cast<void *>(&nowhere)};
   // The device holds 32 blocks of a kernel, and 16 of a twin.
   for (int blocks : {16, 17})
-    // CHECK: kernel<4> 2 1 at [[[#@LINE+1]]] ["with probes, the blocks of its cooperative grid
+    // CHECK: kernel<4> 2 1 at [[[#@LINE+1]]] ["its blocks may wait for one another
     cudaLaunchCooperativeKernel(kernel<4>, blocks, 32, arguments);
   // CHECK: kernel<5> 1 1 at [[[#@LINE+1]]] []
   cudaLaunchKernel(kernel<5>, 2, 32, arguments);

@@ -170,6 +170,17 @@ void warptally::cloneCallees(Twin &T, const CallTargets &Targets, Sources &Files
   Follower(T, Targets, Files).run();
 }
 
+/// The name of a function of the device's cudart, without its prefix. Empty for any other.
+static StringRef nameInCudart(const Function &F) {
+  StringRef Name = F.getName();
+  return Name.consume_front("__cudaCDP2") || Name.consume_front("cuda") ? Name : "";
+}
+
+bool warptally::isInDeviceLibrary(const Function &F) {
+  return !nameInCudart(F).empty() ||
+         is_contained({"vprintf", "__assertfail", "malloc", "free"}, F.getName());
+}
+
 StringRef warptally::whyNotFollowed(const CallBase &Call) {
   if (endsThread(Call))
     return "call to a function that may end the thread";
@@ -181,11 +192,10 @@ StringRef warptally::whyNotFollowed(const CallBase &Call) {
     return "indirect call to a function of another file, or to one of too many";
   if (!Callee->isDeclaration())
     return "call to a variadic or weak function";
-  StringRef Name = Callee->getName();
-  bool IsRuntime = Name.consume_front("__cudaCDP2") || Name.consume_front("cuda");
-  if (IsRuntime && (Name.starts_with("LaunchDevice") || Name == "GraphLaunch"))
+  if (StringRef Name = nameInCudart(*Callee);
+      Name.starts_with("LaunchDevice") || Name == "GraphLaunch")
     return "launch of a child kernel";
-  if (IsRuntime || is_contained({"vprintf", "__assertfail", "malloc", "free"}, Name))
+  if (isInDeviceLibrary(*Callee))
     return "call into CUDA's device library";
   return "call to a function whose code is not in this file";
 }

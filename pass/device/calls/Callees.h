@@ -13,6 +13,9 @@ inline constexpr llvm::StringLiteral CalleePrefix = "__wt_callee_";
 /// Sends the calls of \p T, which so far is only a kernel, to clones wherever that is safe.
 void cloneCallees(Twin &T, const CallTargets &Targets, Sources &Files);
 
+/// Whether \p F, a declaration, is one of the functions that CUDA gives to device code.
+bool isInDeviceLibrary(const llvm::Function &F);
+
 /// Why a twin's call to a function, or through a pointer, does not go to a clone.
 llvm::StringRef whyNotFollowed(const llvm::CallBase &Call);
 

@@ -12,6 +12,7 @@ int main(int argc, char **argv) {
               {"often", [] { captured(511); }},
               {"extended", extended},
               {"cooperative", cooperative},
+              {"filling", filling},
               {"clusters", clusters},
               {"overlapping", overlapping},
               {"unhooked", unhooked},

@@ -14,6 +14,20 @@ __global__ void together(int *sums) {
     *sums += *arrived % (gridDim.x * blockDim.x) == 0;
 }
 
+// The same for each block's first thread, after work whose probes would take many registers.
+__global__ void roll_call(int *sums, int rounds) {
+  if (threadIdx.x)
+    return;
+  for (long round = 1; round <= rounds; round++)
+    sums[8 * round] += sums[round * round] + sums[sums[round + 64]] + sums[5 * round + 128];
+  unsigned goal = (atomicAdd(sums + 1, 1) / gridDim.x + 1) * gridDim.x;
+  const volatile int *arrived = sums + 1;
+  for (long long start = clock64(); *arrived < goal && clock64() - start < 1LL << 34;) {
+  }
+  if (!blockIdx.x)
+    *sums += *arrived >= goal;
+}
+
 __global__ void roomy(int *sums, int words) {
   extern __shared__ int room[];
   room[words - 1 - threadIdx.x] = 1;
@@ -90,6 +104,19 @@ inline void cooperative() {
   show(sums);
   config.gridDim = 100000;
   printf("%s\n", cudaGetErrorName(cudaLaunchKernelEx(&config, together, sums)));
+}
+
+// As many blocks as the device holds of the untouched kernel.
+inline void filling() {
+  int *sums = new_sums();
+  int blocks = 0;
+  int threads = 0;
+  int rounds = 0;
+  OK(cudaOccupancyMaxPotentialBlockSize(&blocks, &threads, roll_call));
+  void *arguments[] = {static_cast<void *>(&sums), &rounds};
+  OK(cudaLaunchCooperativeKernel(roll_call, blocks, threads, arguments));
+  roll_call<<<blocks, threads>>>(sums, rounds);
+  show(sums);
 }
 
 inline void clusters() {
