@@ -9,8 +9,8 @@ add_subdirectory(gpu)
 add_subdirectory(unit)
 add_subdirectory(fuzz)
 
-add_library(fake_cuda SHARED
-  support/fake_cudart.c support/fake_cupti.c support/fake_device.c support/fake_driver.c)
+file(GLOB fake_sources CONFIGURE_DEPENDS support/fake_*.c)
+add_library(fake_cuda SHARED ${fake_sources})
 set_target_properties(fake_cuda PROPERTIES OUTPUT_NAME cuda SOVERSION 1 C_VISIBILITY_PRESET default
                       LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/fake)
 target_include_directories(fake_cuda PRIVATE ${PROJECT_SOURCE_DIR}/runtime)
