@@ -185,6 +185,10 @@ constexpr Code code_of(const Family &family, int index) {
   Form form = form_of(family, index);
   Code code;
   code.add_all("{ .reg .b32 bit;\n");
+  // Assembly that branches gets no probes. Where the form itself has no address, they would all be
+  // for the accesses to its case, and take most of the time to compile.
+  if (!__builtin_strchr(form.spelling.bytes, '['))
+    code.add_all("bra.uni start; start:\n");
   for (int i = 0; i < form.input_count; i++) {
     code.add_all(".reg ", register_type(form.inputs[i]), input_registers[i].name, "; ");
     add_load(code, form.inputs[i], input_registers[i]);
