@@ -116,16 +116,9 @@ static void add_devices(struct builder *builder, const struct profile *profile) 
   }
 }
 
-static bool has_own_warning(const struct profile *profile, const char *code) {
-  EACH(warning, profile->warnings)
-    if (!strcmp(warning->code, code))
-      return true;
-  return false;
-}
-
 static void warn_of_ending(struct builder *builder, const struct profile *profile) {
   const struct process *process = &profile->process;
-  if (process->ending == ENDING_CUT_SHORT && !has_own_warning(profile, "cut-short"))
+  if (process->ending == ENDING_CUT_SHORT && !has_warning(&profile->warnings, "cut-short"))
     warn(builder, "cut-short",
          "%s is cut short, so this shows only its whole records and no leaks; let the program exit "
          "normally, or copy the file again",

@@ -29,6 +29,9 @@ struct account {
 struct tally {
   bool is_in_rank;
   bool is_scattered;
+  bool may_hide_kernels; // One of the current rank's profiles may.
+  LIST(uint32_t)
+      compared; // The ranks that have been closed, but for those of which nothing is known.
   struct map seen;
   struct map accounts_by_kernel;
   LIST(struct account *) accounts;
@@ -48,19 +51,19 @@ void begin_ranks(struct builder *builder) {
 }
 
 // `closed` ranks have been closed; notes the first of them that added nothing.
-static void note_absence(const struct report *report, struct account *account, size_t closed) {
+static void note_absence(const struct tally *tally, struct account *account, size_t closed) {
   if (account->has_absence || account->ranks == closed)
     return;
   account->has_absence = true;
-  account->first_absent = report->ranks.items[account->ranks].number;
+  account->first_absent = tally->compared.items[account->ranks];
 }
 
-static void close_account(const struct report *report, struct account *account) {
-  note_absence(report, account, report->ranks.count - 1);
+static void close_account(const struct tally *tally, struct account *account) {
+  note_absence(tally, account, tally->compared.count - 1);
   for (enum measure measure = 0; measure < MEASURES; measure++) {
     struct spread *spread = &account->spreads[measure];
     struct extreme own = {account->load.amount[measure],
-                          report->ranks.items[report->ranks.count - 1].number};
+                          tally->compared.items[tally->compared.count - 1]};
     spread->has_gap |= !account->load.has[measure];
     spread->sum += own.amount;
     if (!account->ranks || own.amount < spread->least.amount)
@@ -80,16 +83,19 @@ static void close_rank(struct builder *builder) {
   struct report *report = builder->report;
   if (!tally->is_in_rank)
     return;
+  tally->is_in_rank = false;
+  if (!tally->run.is_open && tally->may_hide_kernels)
+    return;
   struct rank *rank = &report->ranks.items[report->ranks.count - 1];
+  *APPEND(builder->arena, tally->compared) = rank->number;
   for (enum measure measure = 0; measure < MEASURES; measure++) {
     tally->run.load.has[measure] |= !tally->run.is_open; // A rank that ran nothing took nothing.
     rank->has[measure] = tally->run.load.has[measure];
     rank->amount[measure] = tally->run.load.amount[measure];
   }
-  close_account(report, &tally->run);
+  close_account(tally, &tally->run);
   while (tally->open_count)
-    close_account(report, tally->open[--tally->open_count]);
-  tally->is_in_rank = false;
+    close_account(tally, tally->open[--tally->open_count]);
 }
 
 static void check_job(struct builder *builder, const struct profile *profile) {
@@ -113,6 +119,14 @@ static void check_job(struct builder *builder, const struct profile *profile) {
          profile->path);
 }
 
+// Whether a profile without kernels need not mean that none ran.
+static bool may_hide_kernels(const struct profile *profile) {
+  EACH(calls, profile->calls)
+    if ((*calls)->kind == CALL_LAUNCH || (*calls)->kind == CALL_GRAPH_LAUNCH)
+      return true;
+  return profile->process.ending == ENDING_CUT_SHORT || has_warning(&profile->warnings, "no-gpu");
+}
+
 void enter_rank(struct builder *builder, const struct profile *profile) {
   struct tally *tally = builder->tally;
   struct report *report = builder->report;
@@ -122,6 +136,8 @@ void enter_rank(struct builder *builder, const struct profile *profile) {
   if (number == NO_RANK)
     return;
   check_job(builder, profile);
+  tally->may_hide_kernels =
+      (tally->is_in_rank && tally->may_hide_kernels) || may_hide_kernels(profile);
   if (tally->is_in_rank)
     return;
   map_item(builder->arena, &tally->seen, make_key("%u", number).text, 1, &tally->is_in_rank);
@@ -160,8 +176,8 @@ void add_load(struct builder *builder, struct kernel *kernel, const struct load 
   add_to_account(&tally->run, load);
 }
 
-static void settle(const struct report *report, struct account *account) {
-  note_absence(report, account, report->ranks.count);
+static void settle(const struct tally *tally, struct account *account) {
+  note_absence(tally, account, tally->compared.count);
   for (enum measure measure = 0; measure < MEASURES; measure++) {
     const struct spread *spread = &account->spreads[measure];
     if (spread->has_gap || spread->sum <= 0)
@@ -172,7 +188,7 @@ static void settle(const struct report *report, struct account *account) {
         .is_estimate = measure == MEASURE_WORK || account->time_is_estimate,
         .has_probes = measure == MEASURE_TIME && account->time_has_probes,
         .least = account->has_absence ? (struct extreme){0, account->first_absent} : spread->least,
-        .mean = spread->sum / (double)report->ranks.count,
+        .mean = spread->sum / (double)tally->compared.count,
         .most = spread->most};
     return;
   }
@@ -217,11 +233,12 @@ void finish_ranks(struct builder *builder, bool expects_all) {
          "file; give each as a file of its own");
     EACH(rank, report->ranks)
       *rank = (struct rank){.number = rank->number, .host = rank->host};
-  } else if (report->ranks.count > 1) {
+  } else if (tally->compared.count > 1) {
     report->compares_ranks = true;
-    settle(report, &tally->run);
+    settle(tally, &tally->run);
     EACH(account, tally->accounts)
-      settle(report, *account);
+      settle(tally, *account);
+    report->uncompared_ranks = report->ranks.count - tally->compared.count;
   }
   SORT(report->ranks, compare_ranks);
   if (report->ranks.count > (expects_all ? 0 : 1))

@@ -159,6 +159,7 @@ struct report {
   LIST(struct rank) ranks;
   uint64_t expected_ranks; // Zero if the launcher did not say.
   bool compares_ranks;
+  size_t uncompared_ranks; // Nothing is known of their kernels.
   struct imbalance imbalance;
   bool time_is_estimate;
   bool time_has_probes;
@@ -172,7 +173,7 @@ struct report {
   struct call_sums allocations;
   struct call_sums frees;
   struct call_sums copies;
-  LIST(struct warning) warnings;
+  warning_list warnings;
 };
 
 struct report_options {

@@ -25,13 +25,6 @@ void warn(struct builder *builder, const char *code, const char *format, ...) {
   add_warning(builder, (struct warning){code, message, false});
 }
 
-static bool has_warning(const struct report *report, const char *code) {
-  EACH(warning, report->warnings)
-    if (!strcmp(warning->code, code))
-      return true;
-  return false;
-}
-
 static void warn_of_unchecked_leaks(struct builder *builder, const struct process *process) {
   const char *cause = NULL;
   if (process->ending == ENDING_EXIT && !exited_normally(process))
@@ -64,12 +57,9 @@ static void warn_of_calls(struct builder *builder, const struct profile *profile
 }
 
 void add_profile_warnings(struct builder *builder, const struct profile *profile) {
-  bool has_gpu = true;
-  EACH(warning, profile->warnings) {
+  EACH(warning, profile->warnings)
     add_warning(builder, *warning);
-    has_gpu &= strcmp(warning->code, "no-gpu") != 0;
-  }
-  if (has_gpu)
+  if (!has_warning(&profile->warnings, "no-gpu"))
     EACH(calls, profile->calls)
       warn_of_calls(builder, profile, *calls);
   if (profile->unseen_frees)
@@ -78,11 +68,18 @@ void add_profile_warnings(struct builder *builder, const struct profile *profile
          "file with `warptally cc`");
 }
 
+static bool explains_lack_of_kernels(const struct report *report) {
+  static const char *const causes[] = {"no-gpu", "failed-launch", "unseen-launch", "stopped",
+                                       "signal"};
+  for (size_t i = 0; i < sizeof causes / sizeof *causes; i++)
+    if (has_warning(&report->warnings, causes[i]))
+      return true;
+  return !report->is_complete;
+}
+
 void add_report_warnings(struct builder *builder, bool has_incidents) {
   struct report *report = builder->report;
-  if (!report->kernels.count && report->is_complete && !has_warning(report, "no-gpu") &&
-      !has_warning(report, "failed-launch") && !has_warning(report, "unseen-launch") &&
-      !has_warning(report, "stopped") && !has_warning(report, "signal") && !has_incidents)
+  if (!report->kernels.count && !has_incidents && !explains_lack_of_kernels(report))
     warn(builder, "no-kernels",
          "the program launched no kernel; check its arguments and its output, and that the files "
          "with its kernels were built with `warptally cc`");

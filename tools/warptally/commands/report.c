@@ -27,12 +27,13 @@ static enum format choose_format(struct arena *arena, const struct arguments *ar
 }
 
 // False after saying what is wrong.
-static bool gather_profiles(struct arena *arena, const struct arguments *arguments,
-                            struct profiles *profiles) {
+static bool list_profiles(struct arena *arena, const struct arguments *arguments,
+                          struct profiles *profiles) {
   const char *list = arguments->values[OPTION_FILES_FROM];
   const char *error = list ? add_listed_profiles(arena, profiles, list) : NULL;
   EACH(path, arguments->operands)
-    error = error ? error : add_profiles(arena, profiles, *path);
+    error = error ? error
+                  : add_profiles(arena, profiles, strcmp(*path, "-") != 0 ? *path : "/dev/stdin");
   if (!error && !profiles->list.count)
     error = "report needs a profile: the file that `warptally run` wrote, or a folder of them";
   if (error)
@@ -45,7 +46,7 @@ static const struct report *load_report(struct arena *arena, const struct argume
   struct profiles profiles = {0};
   const char *pattern = arguments->values[OPTION_KERNEL];
   regex_t filter;
-  if (!gather_profiles(arena, arguments, &profiles) ||
+  if (!list_profiles(arena, arguments, &profiles) ||
       (pattern && !compile_kernel_pattern(&filter, pattern)))
     return NULL;
   const struct report *report = build_report(

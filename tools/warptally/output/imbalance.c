@@ -52,6 +52,10 @@ void write_imbalance(const struct page *page) {
     has_probes |= kernel->imbalance.has_probes;
   }
   write_rest(page, report->kernels.count - shown);
+  if (report->uncompared_ranks)
+    write_line(page, STYLE_DIM,
+               arena_printf(page->arena, "  without %zu rank%s on which nothing was measured",
+                            report->uncompared_ranks, report->uncompared_ranks == 1 ? "" : "s"));
   if (has_work)
     write_line(page, STYLE_DIM,
                "  counted work is an estimate of the instructions issued, where times are lacking");

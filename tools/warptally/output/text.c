@@ -160,6 +160,8 @@ static void write_memory(const struct page *page) {
     return;
   }
   fputs(format_bytes(report->peak_bytes).text, page->out);
+  if (report->processes.count > 1)
+    fputs(" in one process", page->out);
   if (report->most_devices > 1)
     put_device_peaks(page);
   EACH(calls, report->allocations.list) {

@@ -9,6 +9,7 @@
 #include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 static bool is_folder(const char *path) {
   struct stat status;
@@ -70,6 +71,15 @@ const char *add_profiles(struct arena *arena, struct profiles *profiles, const c
   return NULL;
 }
 
+// Blanks around a path are part of it only if there is such a file.
+static const char *without_stray_blanks(char *path) {
+  if (!access(path, F_OK))
+    return path;
+  for (size_t length = strlen(path); length && isblank((unsigned char)path[length - 1]);)
+    path[--length] = '\0';
+  return path + strspn(path, " \t");
+}
+
 static const char *add_lines(struct lines *lines, struct profiles *profiles, const char *list) {
   struct arena *arena = lines->arena;
   for (;;) {
@@ -86,8 +96,8 @@ static const char *add_lines(struct lines *lines, struct profiles *profiles, con
     if (state == LINE_TOO_LONG || *bytes == '{' || memchr(bytes, '\0', lines->length))
       return arena_printf(arena, "%s:%zu: this is no path; the list needs one on each line", list,
                           lines->number);
-    const char *error =
-        length ? add_profiles(arena, profiles, arena_printf(arena, "%.*s", length, path)) : NULL;
+    path = without_stray_blanks(arena_printf(arena, "%.*s", length, path));
+    const char *error = *path ? add_profiles(arena, profiles, path) : NULL;
     if (error)
       return error;
   }

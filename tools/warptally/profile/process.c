@@ -50,6 +50,13 @@ void decode_warning(struct decoder *decoder, const json_t *record) {
     *APPEND(decoder->arena, decoder->profile->warnings) = warning;
 }
 
+bool has_warning(const warning_list *warnings, const char *code) {
+  EACH(warning, *warnings)
+    if (!strcmp(warning->code, code))
+      return true;
+  return false;
+}
+
 void decode_memory(struct decoder *decoder, const json_t *record) {
   struct profile *profile = decoder->profile;
   profile->has_peak = true;

@@ -168,6 +168,10 @@ struct warning {
   bool is_from_runtime; // So it has been on the program's stderr already.
 };
 
+typedef LIST(struct warning) warning_list;
+
+bool has_warning(const warning_list *warnings, const char *code);
+
 // Something that went wrong on the CPU executor.
 struct incident {
   const char *kind;
@@ -229,7 +233,7 @@ struct profile {
   LIST(struct timing *) timings;
   LIST(struct calls *) calls;
   LIST(struct incident *) incidents;
-  LIST(struct warning) warnings;
+  warning_list warnings;
 };
 
 // Only then has the program had the chance to free all that it meant to.
