@@ -1,21 +1,13 @@
 // What is worth acting on. docs/findings.md explains each threshold to users.
-#include "analysis/steps.h"
+#include "analysis/findings.h"
 
 #include "support/units.h"
 #include <inttypes.h>
-#include <string.h>
 
 // A request that is merely misaligned costs one sector more, and rows of half a warp half as many
 // again. Neither is uncoalesced.
 #define UNCOALESCED_RATIO 1.75
 #define CONFLICT_RATIO 1.5
-// Lanes for each address, and lanes that wait in each request. Fewer are chance meetings in a
-// histogram, or the leaders of a few groups adding their results.
-#define CONTENTION_RATIO 2
-#define LEAST_COLLISIONS 4
-// The least that the excess must be, of the kernel's traffic in that space and of all its work.
-#define LEAST_TRAFFIC_SHARE 0.05
-#define LEAST_WORK_SHARE 0.01
 #define LEAST_IDLE_SHARE 0.10
 // For each warp that splits. Less is one lane storing a result, which can't be done better.
 #define LEAST_IDLE_INSTRUCTIONS 8
@@ -24,12 +16,6 @@
 #define INSTRUCTIONS_PER_CYCLE 4.0
 
 enum { WIDEST_ACCESS = 16 };
-
-struct totals {
-  double transactions[SPACES];
-  double atomic_lanes[SPACES];
-  double cycles;
-};
 
 static struct totals totals_of(const struct kernel *kernel) {
   struct totals totals = {.cycles = kernel->instructions / INSTRUCTIONS_PER_CYCLE};
@@ -44,8 +30,8 @@ static struct totals totals_of(const struct kernel *kernel) {
   return totals;
 }
 
-static struct finding *add_finding(struct builder *builder, const char *kind,
-                                   const struct kernel *kernel, struct place place) {
+struct finding *add_finding(struct builder *builder, const char *kind, const struct kernel *kernel,
+                            struct place place) {
   struct finding *finding = APPEND(builder->arena, builder->report->findings);
   *finding = (struct finding){.kind = kind, .kernel = kernel, .place = place};
   return finding;
@@ -55,11 +41,6 @@ static bool is_wasteful(enum space space, struct traffic traffic) {
   double ratio = space == SPACE_GLOBAL ? UNCOALESCED_RATIO : CONFLICT_RATIO;
   return excess_of(traffic) > (space == SPACE_GLOBAL ? traffic.requests : 0) &&
          (double)traffic.transactions >= ratio * (double)traffic.ideal_transactions;
-}
-
-static bool is_contended(struct traffic traffic) {
-  return knows_collisions(traffic) && traffic.collisions / LEAST_COLLISIONS >= traffic.requests &&
-         traffic.lanes / CONTENTION_RATIO >= addresses_of(traffic);
 }
 
 // A request that shows what is wrong with the site's addresses, or null.
@@ -90,9 +71,8 @@ static bool is_excused(const struct kernel *kernel, const struct site *site) {
          (site->via == VIA_MATRIX || has_only_gaps(kernel, site) || is_split_vector(kernel, site));
 }
 
-// As in "(88% of this kernel's global traffic)", which must not claim what was not measured.
-static const char *describe_share(struct arena *arena, const struct kernel *kernel, double part,
-                                  double whole, enum space space, const char *of) {
+const char *describe_share(struct arena *arena, const struct kernel *kernel, double part,
+                           double whole, enum space space, const char *of) {
   const char *rest = kernel->unmeasured_share > 0
                          ? arena_printf(arena, "; %s of its memory instructions are not measured",
                                         format_percent(kernel->unmeasured_share, 1).text)
@@ -111,7 +91,8 @@ static void judge_traffic(struct builder *builder, const struct kernel *kernel,
     if ((*site)->kind != SITE_MEMORY || (*site)->space != space)
       continue;
     struct traffic traffic = site_traffic(kernel, *site);
-    if (!is_wasteful(space, traffic) || is_contended(traffic) || is_excused(kernel, *site))
+    if (!is_wasteful(space, traffic) || (is_contended(traffic) && !(*site)->is_combined) ||
+        is_excused(kernel, *site))
       continue;
     add_traffic(&wasteful, traffic);
     if (!worst || excess_of(traffic) > excess_of(site_traffic(kernel, worst)))
@@ -136,52 +117,6 @@ static void judge_traffic(struct builder *builder, const struct kernel *kernel,
       format_ratio(wasteful.ideal_transactions, wasteful.requests).text,
       describe_share(arena, kernel, excess, totals->transactions[space], space, "traffic"));
   explain_pattern(arena, worst, example_of(kernel, worst), finding);
-}
-
-static const char *advise_on_contention(enum space space, struct traffic traffic) {
-  if (addresses_of(traffic) / 2 < traffic.requests)
-    return "combine the lanes' values first, as with __shfl_down_sync or cub::BlockReduce, and let "
-           "one lane of the warp or block do the atomic";
-  return space == SPACE_GLOBAL
-             ? "gather into a copy in shared memory and add that once a block, or combine the "
-               "lanes of each address with __match_any_sync"
-             : "keep several copies and pick one by lane, or combine the lanes of each address "
-               "with __match_any_sync";
-}
-
-static void judge_atomics(struct builder *builder, const struct kernel *kernel,
-                          const struct line *line, enum space space, const struct totals *totals) {
-  struct traffic contended = {0};
-  const char *variable = NULL;
-  EACH(site, line->sites) {
-    if ((*site)->kind != SITE_MEMORY || (*site)->space != space ||
-        !is_contended(site_traffic(kernel, *site)))
-      continue;
-    add_traffic(&contended, site_traffic(kernel, *site));
-    variable = variable ? variable : (*site)->variable;
-  }
-  double collisions = (double)contended.collisions;
-  if (!contended.requests || collisions < LEAST_TRAFFIC_SHARE * totals->atomic_lanes[space] ||
-      collisions < LEAST_WORK_SHARE * totals->cycles)
-    return;
-
-  struct arena *arena = builder->arena;
-  struct figure addresses = format_ratio(addresses_of(contended), contended.requests);
-  struct finding *finding = add_finding(builder, "atomic-contention", kernel, line->place);
-  finding->is_approximate = line->is_approximate;
-  finding->wasted_cycles = collisions;
-  finding->message =
-      arena_printf(arena, "atomic contention: %s lanes a request hit %s address%s %s",
-                   format_ratio(contended.lanes, contended.requests).text, addresses.text,
-                   strcmp(addresses.text, "1") != 0 ? "es" : "",
-                   describe_share(arena, kernel, (double)contended.lanes,
-                                  totals->atomic_lanes[space], space, "atomics"));
-  finding->evidence = arena_printf(
-      arena,
-      "%s of the lanes repeat another lane's address%s, and updates of one address take turns",
-      format_percent(collisions, (double)contended.lanes).text,
-      variable ? arena_printf(arena, " in `%s`", variable) : "");
-  finding->advice = advise_on_contention(space, contended);
 }
 
 // A branch that splits one warp of a launch is a bounds check, however small the launch. The exit

@@ -29,9 +29,8 @@ struct account {
 struct tally {
   bool is_in_rank;
   bool is_scattered;
-  bool may_hide_kernels; // One of the current rank's profiles may.
-  LIST(uint32_t)
-      compared; // The ranks that have been closed, but for those of which nothing is known.
+  bool may_hide_kernels;   // One of the current rank's profiles may.
+  LIST(uint32_t) compared; // The closed ranks of which something is known.
   struct map seen;
   struct map accounts_by_kernel;
   LIST(struct account *) accounts;

@@ -85,6 +85,13 @@ static void write_note(const struct listing *listing, enum style style, const ch
   fputc('\n', listing->page.out);
 }
 
+static bool combines_atomics(const struct line *line, enum space space) {
+  EACH(site, line->sites)
+    if ((*site)->has_collisions && (*site)->space == space && !(*site)->is_combined)
+      return false;
+  return true;
+}
+
 // The counts that have no column.
 static void write_rare_counts(const struct listing *listing, const struct line *line) {
   struct arena *arena = listing->page.arena;
@@ -98,9 +105,10 @@ static void write_rare_counts(const struct listing *listing, const struct line *
                               describe_cost(arena, all), transaction_names[space]));
     if (atomics.collisions)
       write_note(listing, STYLE_DIM,
-                 arena_printf(arena, "%s atomics: %s of %s lanes collide", space_names[space],
+                 arena_printf(arena, "%s atomics: %s of %s lanes collide%s", space_names[space],
                               format_count(atomics.collisions).text,
-                              format_count(atomics.lanes).text));
+                              format_count(atomics.lanes).text,
+                              combines_atomics(line, space) ? ", and are combined" : ""));
   }
   if (line->executions && line->predicated)
     write_note(listing, STYLE_DIM,

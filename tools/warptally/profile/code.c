@@ -68,6 +68,8 @@ static bool decode_access(struct decoder *decoder, const json_t *object, const s
   for (size_t i = 0; i < json_array_size(examples); i++)
     *APPEND(decoder->catalog->arena, site->examples) =
         number_below(decoder, json_array_get(examples, i), "examples", UINT32_MAX);
+  site->is_combined = optional_flag(object, "combined");
+  site->has_fixed_address = optional_flag(object, "fixed_address");
   const json_t *collisions = json_object_get(object, "collisions_at");
   site->has_collisions = collisions && op == OP_ATOMIC;
   if (site->has_collisions)

@@ -63,6 +63,8 @@ struct site {
   LIST(uint64_t) examples;
   bool has_collisions;
   size_t collisions_at;
+  bool is_combined;       // An atomic whose lanes at one address make one update.
+  bool has_fixed_address; // The same one in the whole launch.
   // Branches.
   bool leaves_loop;
   // Unmeasured sites.

@@ -1,0 +1,28 @@
+// What the judges of each kind of finding share.
+#ifndef WARPTALLY_ANALYSIS_FINDINGS_H
+#define WARPTALLY_ANALYSIS_FINDINGS_H
+
+#include "analysis/steps.h"
+
+// The least that the excess must be, of the kernel's traffic in that space and of all its work.
+#define LEAST_TRAFFIC_SHARE 0.05
+#define LEAST_WORK_SHARE 0.01
+
+struct totals {
+  double transactions[SPACES];
+  double atomic_lanes[SPACES];
+  double cycles;
+};
+
+struct finding *add_finding(struct builder *builder, const char *kind, const struct kernel *kernel,
+                            struct place place);
+// As in "(88% of this kernel's global traffic)", which must not claim what was not measured.
+const char *describe_share(struct arena *arena, const struct kernel *kernel, double part,
+                           double whole, enum space space, const char *of);
+
+// contention.c
+bool is_contended(struct traffic traffic);
+void judge_atomics(struct builder *builder, const struct kernel *kernel, const struct line *line,
+                   enum space space, const struct totals *totals);
+
+#endif
