@@ -20,6 +20,16 @@
 #undef __managed__
 #define __managed__ __attribute__((unavailable("__managed__ is not supported by clang")))
 
+// nvcc wraps such lambdas, and libraries ask in order to work around that.
+#define __nv_is_extended_device_lambda_closure_type(...) false
+#define __nv_is_extended_host_device_lambda_closure_type(...) false
+#define __nv_is_extended_device_lambda_with_preserved_return_type(...) false
+
+#if defined(__WARPTALLY_PTXAS_FLAGS) && !defined(__CUDA_ARCH__)
+// For the link of relocatable code to find.
+__attribute__((used)) static const char __warptally_ptxas_flags[] = __WARPTALLY_PTXAS_FLAGS;
+#endif
+
 #ifdef __CUDA_ARCH__
 // An abstract class's table of virtual functions points here.
 extern "C" inline __device__ void __cxa_pure_virtual() {

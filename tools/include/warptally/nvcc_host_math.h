@@ -47,4 +47,9 @@ __WARPTALLY_PICK_AS(unsigned long long, ullmax, __greatest)
 #undef __WARPTALLY_PICK
 #undef __WARPTALLY_PICK_AS
 
+template <class... __None>
+inline void sincos(float __angle, float *__sine, float *__cosine, __None...) {
+  sincosf(__angle, __sine, __cosine);
+}
+
 #endif

@@ -10,6 +10,12 @@ static void add_split(struct arena *arena, words *list, const char *value) {
   split_at_spaces(arena, value, list);
 }
 
+static bool has_open_quote(struct arena *arena, const struct flag *flag, const char *value) {
+  return (flag->action == HOST_OPTIONS || flag->action == PTXAS_OPTIONS ||
+          flag->action == NVLINK_OPTIONS || flag->action == ARCHIVER_OPTIONS) &&
+         !split_at_spaces(arena, value, &(words){0});
+}
+
 // The commas of GCC's -Wl, and -fsanitize= are its own.
 static void add_host_options(struct arena *arena, words *list, const char *value) {
   words spaced = {0};
@@ -64,12 +70,19 @@ bool apply_flag(struct reader *reader, const struct flag *flag, const char *valu
   struct arena *arena = build->arena;
   const char *joined =
       arena_printf(arena, "%s%s", flag->text ? flag->text : "", value ? value : "");
+  if (has_open_quote(arena, flag, joined)) {
+    say("%s has a quote that is not closed: %s", flag->name, joined);
+    return false;
+  }
   switch (flag->action) {
   case NO_EFFECT:
     break;
   case REFUSE:
     say("nvcc's %s is not supported: %s", flag->name, flag->text);
     return false;
+  case NOTE:
+    say("note: nvcc's %s has no effect; %s", flag->name, flag->text);
+    break;
   case SET:
     build->settings[flag->setting] = value || flag->text ? joined : "true";
     break;
@@ -96,6 +109,10 @@ bool apply_flag(struct reader *reader, const struct flag *flag, const char *valu
     ADD(arena, build->includes, joined);
     break;
   case STANDARD:
+    if (!is_one_of(joined, "c* gnu* iso9899:*")) {
+      say("-std is '%s', but must be like c++17 or c11", joined);
+      return false;
+    }
     build->settings[strstr(joined, "++") ? SET_CXX_STANDARD : SET_C_STANDARD] = joined;
     break;
   case LANGUAGE:

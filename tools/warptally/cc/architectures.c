@@ -67,6 +67,13 @@ static int native_architecture(void) {
   return gpu.error || gpu.architecture < known[0] ? known[0] : gpu.architecture;
 }
 
+static bool is_known(long number, const char *suffix) {
+  for (size_t i = 0; i < KNOWN; i++)
+    if (known[i] == number)
+      return !*suffix || number >= FIRST_WITH_OWN_FEATURES;
+  return false;
+}
+
 // False if it names none. `*too_old` becomes the name if CUDA 13 has dropped that GPU.
 static bool choose_named(struct arena *arena, const char *name, words *chosen,
                          const char **too_old) {
@@ -88,6 +95,8 @@ static bool choose_named(struct arena *arena, const char *name, words *chosen,
     return false;
   if (number < known[0])
     *too_old = name;
+  else if (!is_known(number, suffix))
+    return false;
   else // clang has no families; a GPU's own features include its family's.
     choose(arena, chosen, number, *suffix ? "a" : "");
   return true;
@@ -98,8 +107,8 @@ bool choose_architectures(struct arena *arena, words *names, bool explains) {
   const char *too_old = NULL;
   EACH(name, *names) {
     if (!choose_named(arena, *name, &chosen, &too_old)) {
-      say("'%s' is no GPU architecture; give one such as sm_90 or compute_90, or native, all or "
-          "all-major",
+      say("'%s' is no GPU architecture of CUDA 13; give one that --list-gpu-code shows, such as "
+          "sm_90 or compute_90, or native, all or all-major",
           *name);
       return false;
     }

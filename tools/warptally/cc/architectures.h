@@ -2,7 +2,7 @@
 #ifndef WARPTALLY_CC_ARCHITECTURES_H
 #define WARPTALLY_CC_ARCHITECTURES_H
 
-#include "cc/words.h"
+#include "support/words.h"
 
 // Adds the names in a value of -code, or in one of -gencode. False if that is malformed.
 void take_codes(struct arena *arena, const char *value, words *names);

@@ -3,6 +3,8 @@
 #include "cc/actions.h"
 #include "cc/foreign_flags.h"
 #include "cc/host_compiler.h"
+#include "cc/inputs.h"
+#include "cc/response_files.h"
 #include "output/terminal.h"
 #include <ctype.h>
 #include <string.h>
@@ -86,7 +88,7 @@ static const struct flag *find_meant_flag(const struct reader *reader, const cha
 
 static bool take_foreign_flag(struct reader *reader, const char *word) {
   struct build *build = reader->build;
-  const char *meant = nearest_flag(build->arena, word);
+  const char *meant = strlen(word) > strlen("-O3") ? nearest_flag(build->arena, word) : NULL;
   bool is_misspelt = meant && strcspn(word, "=") >= SHORTEST_MISSPELLING &&
                      is_one_of(word, "--* -gen* -max* -Xcomp* -Xl* -Xpt*") &&
                      !is_one_of(word, "--cuda-* --offload-* --stdlib* --rtlib* --param");
@@ -121,32 +123,6 @@ static bool take_word(struct reader *reader) {
   return flag ? take_flag(reader, flag, word, value) : take_foreign_flag(reader, word);
 }
 
-static enum language language_named(const char *name) {
-  if (is_one_of(name, "cu cuda"))
-    return LANGUAGE_CUDA;
-  if (is_one_of(name, "c++ cpp cc cxx C CPP ii"))
-    return LANGUAGE_CXX;
-  return is_one_of(name, "c i") ? LANGUAGE_C : LANGUAGE_OTHER;
-}
-
-// nvcc's -x holds for all sources, wherever it stands; clang's for those that follow it.
-static void find_language(const struct build *build, struct input *input) {
-  const char *ending = strrchr(input->word, '.');
-  ending = ending ? ending + 1 : "";
-  if (!input->language_name && !build->speaks_clang)
-    input->language_name = build->settings[SET_LANGUAGE];
-  if (is_one_of(ending, "o obj a so lib") || strstr(input->word, ".so."))
-    return;
-  if (input->language_name)
-    input->language = language_named(input->language_name);
-  else if (language_named(ending) != LANGUAGE_OTHER || is_one_of(ending, "s S ll bc h hpp"))
-    input->language = language_named(ending);
-  if (input->language == LANGUAGE_CUDA)
-    input->language_name = "cuda";
-  else if (input->language == LANGUAGE_C && !input->language_name)
-    input->language_name = "c"; // clang++ would take it for C++.
-}
-
 bool read_build(struct build *build, words arguments) {
   EACH(word, arguments)
     build->speaks_clang |= is_one_of(*word, "--cuda-gpu-arch=* --offload-arch=*");
@@ -158,7 +134,9 @@ bool read_build(struct build *build, words arguments) {
   if (host_compiler && !add_mpi_flags(build->arena, host_compiler, &reader.host_options))
     return false;
   // Last, and together, since a flag and its value may come in two.
-  reader.arguments = reader.host_options;
+  reader.arguments = (words){0};
+  if (!expand_arguments(build->arena, reader.host_options, false, &reader.arguments))
+    return false;
   reader.next = 0;
   reader.is_for_host = true;
   while (peek(&reader))
@@ -169,8 +147,6 @@ bool read_build(struct build *build, words arguments) {
     ADD(build->arena, build->architectures, reader.architecture);
   if (build->settings[SET_ONLY_ARCHITECTURE])
     build->architectures = split_at_commas(build->arena, build->settings[SET_ONLY_ARCHITECTURE]);
-  EACH(input, build->inputs)
-    if (input->is_file)
-      find_language(build, input);
+  find_languages(build);
   return true;
 }

@@ -2,7 +2,7 @@
 #ifndef WARPTALLY_CC_BUILD_H
 #define WARPTALLY_CC_BUILD_H
 
-#include "cc/words.h"
+#include "support/words.h"
 
 // Where several are asked for, the later in this list wins.
 enum goal {
@@ -73,16 +73,21 @@ struct build {
   words host_command;
   const char *settings[SETTING_COUNT];
   LIST(struct input) inputs;
-  words architectures; // As given, until choose_architectures makes each an sm_NN.
-  words macros;        // Each -DNAME=VALUE or -UNAME.
-  words includes;      // Of -include.
-  words common;        // For every clang.
-  words host;          // For host code, and for linking.
+  words architectures;        // As given, until choose_architectures makes each an sm_NN.
+  words linked_architectures; // Whose relocatable code a link takes from archives.
+  words macros;               // Each -DNAME=VALUE or -UNAME.
+  words includes;             // Of -include.
+  words common;               // For every clang.
+  words host;                 // For host code, and for linking.
   words ptxas, nvlink, archiver, run_arguments;
 };
 
 static inline bool is_set(const struct build *build, enum setting setting, const char *value) {
   return build->settings[setting] && is_one_of(build->settings[setting], value);
+}
+
+static inline bool has_one_output(const struct build *build) {
+  return build->goal < GOAL_OBJECTS || build->goal == GOAL_DEVICE_LINK;
 }
 
 static inline bool is_device_optimized(const struct build *build) {

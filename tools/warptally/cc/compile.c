@@ -1,6 +1,7 @@
 // The flags with which clang compiles one source as nvcc would.
 #include "cc/plan.h"
 
+#include "cc/ptxas_flags.h"
 #include "support/hash.h"
 #include "support/installation.h"
 #include <limits.h>
@@ -104,6 +105,8 @@ static void add_cuda_flags(const struct plan *plan, words *command, const char *
   const struct build *build = plan->build;
   ADD_FLAGS(TEXT("--cuda-path=%s", plan->tools.toolkit), "-Wno-unknown-cuda-version",
             unit_id(plan, source));
+  // ptxas refuses an accent even in a comment, and clang's comments hold paths.
+  ADD_FLAGS("-Xarch_device", "-fno-verbose-asm");
   // The CPU executor reads the PTX.
   ADD_FLAGS("--cuda-include-ptx=all", "-Xcuda-fatbinary", "--compress=false");
   EACH(architecture, architectures) {
@@ -114,7 +117,7 @@ static void add_cuda_flags(const struct plan *plan, words *command, const char *
   // Without optimisation at link time, a launch of another file's kernel fails in nvlink.
   if (is_set(build, SET_RDC, "true"))
     ADD_FLAGS("-fgpu-rdc", "-D__CUDACC_RDC__",
-              build->goal <= GOAL_DEVICE_LINK ? "-foffload-lto" : NULL);
+              build->goal <= GOAL_DEVICE_LINK ? "-foffload-lto" : NULL, ptxas_flags_macro(build));
   if (is_set(build, SET_STREAM, "per-thread"))
     ADD_FLAGS("-Xclang", "-fgpu-default-stream=per-thread");
   add_each(build->arena, command, "-Xcuda-ptxas", build->ptxas);
@@ -141,7 +144,7 @@ static void add_leniency(const struct plan *plan, words *command, enum language 
               "-Wno-dangling-else", "-Wno-comment", "-Wno-empty-body", "-Wno-pointer-sign",
               "-Wno-deprecated-non-prototype", "-Wno-inconsistent-missing-override",
               "-Wno-literal-conversion", "-Wno-absolute-value", "-Wno-pass-failed",
-              "-Wno-implicit-const-int-float-conversion");
+              "-Wno-implicit-const-int-float-conversion", "-Wno-cuda-compat");
 }
 
 // Ours come before the user's flags, which can override them.

@@ -10,6 +10,9 @@
    "CUDA 13 has no cudaDeviceProp::" member "; get it with cudaDeviceGetAttribute(&value, "        \
    "cudaDevAttr" attribute ", device)"}
 
+#define SAME_QUALIFIERS                                                                            \
+  "the same __host__, __device__ or __global__ on a function's definition as on its declaration"
+
 static const struct obstacle {
   const char *error;  // A pattern for the message.
   const char *source; // A pattern for the line of source that it quotes, or null.
@@ -24,6 +27,13 @@ static const struct obstacle {
     {PERCENT_SIGN_ERROR, NULL, "in inline assembly, give a register's name two percent signs"},
     {"undeclared identifier '__(nv_atomic|NV_ATOMIC)_", NULL,
      "clang has none of nvcc's __nv_atomic functions; use cuda::atomic_ref from <cuda/atomic>"},
+    {"deleted constructor of '(const )?__cuda_builtin_", NULL,
+     "clang can't copy threadIdx, blockIdx, blockDim or gridDim as they are; for auto write uint3 "
+     "or dim3"},
+    {"function '.*' cannot overload __(global|host|device)__", NULL,
+     "clang needs " SAME_QUALIFIERS},
+    {"out-of-line definition of .* does not match any declaration", NULL,
+     "if nvcc accepts that definition: clang needs " SAME_QUALIFIERS},
     PROPERTY("clockRate", "ClockRate"),
     PROPERTY("memoryClockRate", "MemoryClockRate"),
     PROPERTY("computeMode", "ComputeMode"),
@@ -57,20 +67,13 @@ static const struct obstacle {
     {"'omp.h' file not found|cannot find -lomp", NULL,
      "OpenMP needs clang's own library: apt-get install libomp-22-dev"},
     {"Unresolved extern function|kernel launch from __device__ or __global__ function requires",
-     NULL, "device code that calls into another file, or launches a kernel, needs -rdc=true"},
+     NULL,
+     "device code that calls into another file, or launches a kernel, needs -rdc=true; within one "
+     "file, clang needs " SAME_QUALIFIERS},
     {"undefined reference to .__cudaRegisterLinkedBinary", NULL,
      "that object holds nvcc's relocatable device code; build it with warptally cc too"},
 };
 enum { OBSTACLES = sizeof obstacles / sizeof *obstacles };
-
-static bool matches(const char *pattern, const char *line) {
-  regex_t compiled;
-  if (regcomp(&compiled, pattern, REG_EXTENDED | REG_NOSUB))
-    return false;
-  bool is_match = !regexec(&compiled, line, 0, NULL, 0);
-  regfree(&compiled);
-  return is_match;
-}
 
 void remove_colour(char *line) {
   char *end = line;
@@ -83,24 +86,53 @@ void remove_colour(char *line) {
   *end = 0;
 }
 
+// An obstacle that the messages are being searched for.
+struct watch {
+  const struct obstacle *obstacle;
+  regex_t error, source;
+  bool awaits_source;
+  bool is_met;
+};
+
+static bool begin_watch(struct watch *watch, const struct obstacle *obstacle) {
+  *watch = (struct watch){.obstacle = obstacle};
+  if (regcomp(&watch->error, obstacle->error, REG_EXTENDED | REG_NOSUB))
+    return false;
+  if (!obstacle->source || !regcomp(&watch->source, obstacle->source, REG_EXTENDED | REG_NOSUB))
+    return true;
+  regfree(&watch->error);
+  return false;
+}
+
+static void watch_line(struct watch *watch, const char *line) {
+  watch->is_met |= watch->awaits_source && !regexec(&watch->source, line, 0, NULL, 0);
+  bool is_error = !strstr(line, "warning: ") && !regexec(&watch->error, line, 0, NULL, 0);
+  watch->awaits_source = is_error && watch->obstacle->source;
+  watch->is_met |= is_error && !watch->obstacle->source;
+}
+
+static void end_watch(struct watch *watch) {
+  if (watch->is_met)
+    say("%s", watch->obstacle->advice);
+  regfree(&watch->error);
+  if (watch->obstacle->source)
+    regfree(&watch->source);
+}
+
 void pass_on_messages(FILE *messages, bool has_failed) {
-  bool is_met[OBSTACLES] = {0};
-  bool awaits_source[OBSTACLES] = {0};
+  struct watch watches[OBSTACLES];
+  size_t count = 0;
+  for (size_t i = 0; has_failed && i < OBSTACLES; i++)
+    count += begin_watch(&watches[count], &obstacles[i]);
   char *line = NULL;
   size_t room = 0;
   for (ssize_t length = 0; (length = getline(&line, &room, messages)) > 0;) {
     fwrite(line, 1, (size_t)length, stderr);
     remove_colour(line);
-    for (size_t i = 0; has_failed && i < OBSTACLES; i++) {
-      const struct obstacle *obstacle = &obstacles[i];
-      is_met[i] |= awaits_source[i] && matches(obstacle->source, line);
-      bool is_error = !is_met[i] && !strstr(line, "warning: ") && matches(obstacle->error, line);
-      awaits_source[i] = is_error && obstacle->source;
-      is_met[i] |= is_error && !obstacle->source;
-    }
+    for (size_t i = 0; i < count; i++)
+      watch_line(&watches[i], line);
   }
   free(line);
-  for (size_t i = 0; i < OBSTACLES; i++)
-    if (is_met[i])
-      say("%s", obstacles[i].advice);
+  for (size_t i = 0; i < count; i++)
+    end_watch(&watches[i]);
 }

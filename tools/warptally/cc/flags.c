@@ -4,6 +4,8 @@
 #include <string.h>
 
 #define TRUTH "true false"
+#define EXTENDED_LAMBDA "-D__CUDACC_EXTENDED_LAMBDA__"
+#define NOTHING_KEPT "-ptx, -cubin and -fatbin give those files"
 #define NO_SUCH_OUTPUT "clang has no such output; use nvcc for that file"
 
 #define GOAL(name_, short_, goal_) {.name = (name_), .short_name = (short_), .goal = (goal_)}
@@ -101,15 +103,15 @@ static const struct flag flags[] = {
     SETS("--prec-sqrt", NULL, VALUE, SET_PRECISE_ROOT, TRUTH),
     SETS("--fmad", NULL, VALUE, SET_FMAD, TRUTH),
     SETS("--default-stream", NULL, VALUE, SET_STREAM, "legacy null per-thread"),
+    DOES("--extended-lambda", NULL, SWITCH, PASS, EXTENDED_LAMBDA),
+    DOES("--expt-extended-lambda", NULL, SWITCH, PASS, EXTENDED_LAMBDA),
+    DOES("--expt-relaxed-constexpr", NULL, SWITCH, PASS, "-D__CUDACC_RELAXED_CONSTEXPR__"),
     DOES("--disable-warnings", "-w", SWITCH, PASS, "-w"),
     DOES("--Wreorder", NULL, SWITCH, PASS, "-Wreorder"),
     DOES("--Wno-deprecated-declarations", NULL, SWITCH, PASS, "-Wno-deprecated-declarations"),
 
     // What clang does anyway.
     IDLE("--generate-line-info", "-lineinfo", SWITCH),
-    IDLE("--extended-lambda", NULL, SWITCH),
-    IDLE("--expt-extended-lambda", NULL, SWITCH),
-    IDLE("--expt-relaxed-constexpr", NULL, SWITCH),
     IDLE("--m64", NULL, SWITCH),
     IDLE("--dlink-time-opt", "-dlto", SWITCH),
     IDLE("--lto", NULL, SWITCH),
@@ -130,7 +132,6 @@ static const struct flag flags[] = {
     IDLE("--display-error-number", "-err-no", SWITCH),
     IDLE("--no-display-error-number", "-no-err-no", SWITCH),
     IDLE("--brief-diagnostics", "-brief-diag", VALUE),
-    IDLE("--optimization-info", "-opt-info", VALUE),
     IDLE("--cudafe-options", "-Xcudafe", VALUE),
     IDLE("--no-host-device-initializer-list", "-nohdinitlist", SWITCH),
     IDLE("--no-host-device-move-forward", "-nohdmoveforward", SWITCH),
@@ -140,13 +141,9 @@ static const struct flag flags[] = {
     IDLE("--split-compile", NULL, VALUE),
     IDLE("--split-compile-extended", NULL, VALUE),
     IDLE("--Ofast-compile", "-Ofc", VALUE),
-    IDLE("--keep", NULL, SWITCH),
-    IDLE("--save-temps", NULL, SWITCH),
     IDLE("--keep-dir", NULL, VALUE),
     IDLE("--objdir-as-tempdir", "-objtemp", SWITCH),
     IDLE("--source-in-ptx", "-src-in-ptx", SWITCH),
-    IDLE("--time", NULL, VALUE),
-    IDLE("--fdevice-time-trace", NULL, VALUE),
     IDLE("--frandom-seed", NULL, VALUE),
     IDLE("--fatbin-options", "-Xfatbin", VALUE),
     IDLE("--compress-mode", NULL, VALUE),
@@ -168,6 +165,13 @@ static const struct flag flags[] = {
     IDLE("--keep-device-functions", NULL, SWITCH),
     IDLE("--static-global-template-stub", NULL, VALUE),
     IDLE("--device-entity-has-hidden-visibility", NULL, VALUE),
+
+    // The user would wait for their output.
+    DOES("--keep", NULL, SWITCH, NOTE, NOTHING_KEPT),
+    DOES("--save-temps", NULL, SWITCH, NOTE, NOTHING_KEPT),
+    DOES("--time", NULL, VALUE, NOTE, "clang has -fproc-stat-report=FILE"),
+    DOES("--fdevice-time-trace", NULL, VALUE, NOTE, "clang has -ftime-trace"),
+    DOES("--optimization-info", "-opt-info", VALUE, NOTE, "clang has -Rpass=inline"),
 
     DOES("--cuda", NULL, SWITCH, REFUSE, NO_SUCH_OUTPUT),
     DOES("--optix-ir", NULL, SWITCH, REFUSE, NO_SUCH_OUTPUT),

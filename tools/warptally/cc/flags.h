@@ -13,6 +13,7 @@ enum value_rule {
 enum action {
   NO_EFFECT,
   REFUSE, // `text` says why.
+  NOTE,   // It has no effect, which is noticed; `text` says what to do.
   SET,    // `setting`; to `text` if it is a switch that has one.
   PASS,   // To clang, as `text` and then the value.
   PASS_TO_HOST,

@@ -1,24 +1,41 @@
 // Links host code, and relocatable device code with it or apart.
 #include "cc/plan.h"
 
+#include "cc/inputs.h"
+#include "cc/ptxas_flags.h"
 #include "support/installation.h"
 #include "support/linkage.h"
 #include <limits.h>
 #include <string.h>
+#include <unistd.h>
 
 #define TEXT(...) arena_printf(plan->build->arena, __VA_ARGS__)
 
+// For -lNAME or -l:FILE; null if no folder has it.
+static const char *find_archive(const struct plan *plan, words folders, const char *name) {
+  EACH(folder, folders) {
+    const char *path =
+        *name == ':' ? TEXT("%s/%s", *folder, name + 1) : TEXT("%s/lib%s.a", *folder, name);
+    if (!access(path, F_OK))
+      return path;
+  }
+  return NULL;
+}
+
 // The objects and archives that a link reads, with those that -L and -l name.
 static words linked_files(const struct plan *plan, words inputs) {
+  struct arena *arena = plan->build->arena;
+  words folders = {0};
+  EACH(word, inputs)
+    if (starts_with(*word, "-L"))
+      ADD(arena, folders, *word + 2);
   words files = {0};
+  bool is_output = false;
   EACH(word, inputs) {
-    bool is_output = word > inputs.items && !strcmp(word[-1], "-o");
-    if (**word != '-' && !is_output && !ends_with(*word, ".so") && !strstr(*word, ".so."))
-      ADD(plan->build->arena, files, *word);
-    if (starts_with(*word, "-l"))
-      EACH(folder, inputs)
-        if (starts_with(*folder, "-L"))
-          ADD(plan->build->arena, files, TEXT("%s/lib%s.a", *folder + 2, *word + 2));
+    const char *file = starts_with(*word, "-l") ? find_archive(plan, folders, *word + 2) : *word;
+    if (file && *file != '-' && !is_output && !is_shared_library(file))
+      ADD(arena, files, file);
+    is_output = !strcmp(*word, "-o");
   }
   return files;
 }
@@ -43,21 +60,32 @@ static bool needs_device_runtime(const struct plan *plan, words inputs) {
   return false;
 }
 
+// What a command starts with, for the scripts in libexec/warptally/toolkit to read.
+static words setting_for_ptxas(const struct plan *plan, words ptxas) {
+  struct arena *arena = plan->build->arena;
+  words command = {0};
+  if (ptxas.count)
+    ADD(arena, command, "env", TEXT("WARPTALLY_TOOLKIT=%s", plan->tools.toolkit),
+        TEXT("WARPTALLY_PTXAS_FLAGS=%s", join(arena, ptxas, "\n")));
+  return command;
+}
+
 // For clang-linker-wrapper, which finds relocatable device code among a linker's inputs, links it,
 // and adds an object that registers the result.
-static words device_link_flags(const struct plan *plan, words inputs) {
+static words device_link_flags(const struct plan *plan, words inputs, words ptxas) {
   const struct build *build = plan->build;
   struct arena *arena = build->arena;
   words compiler = {0};
   ADD(arena, compiler, TEXT("--cuda-path=%s", plan->tools.toolkit), "-Wno-unknown-cuda-version",
       CUDA_13_PTX);
-  add_each(arena, &compiler, "-Xcuda-ptxas", build->ptxas);
 
   words linker = {0};
   bool is_optimized = is_device_optimized(build) && !has_word(build->common, "-O0");
   ADD(arena, linker, is_optimized ? "--plugin-opt=O3" : "--plugin-opt=O0");
   if (!build->settings[SET_NO_COUNTERS]) // There it can follow calls into other files.
     ADD(arena, linker, TEXT("--plugin-opt=-load-pass-plugin=%s/lib/" PLUGIN_FILE, plan->tools.own));
+  if (ptxas.count)
+    ADD(arena, linker, TEXT("--cuda-path=%s/libexec/warptally/toolkit", plan->tools.own));
   add_list(arena, &linker, build->nvlink);
   if (needs_device_runtime(plan, inputs))
     ADD(arena, linker,
@@ -69,7 +97,7 @@ static words device_link_flags(const struct plan *plan, words inputs) {
     ADD(arena, flags, TEXT("--device-compiler=nvptx64-nvidia-cuda=%s", *word));
   EACH(word, linker)
     ADD(arena, flags, TEXT("--device-linker=nvptx64-nvidia-cuda=%s", *word));
-  EACH(architecture, build->architectures)
+  EACH(architecture, build->linked_architectures)
     ADD(arena, flags, TEXT("--should-extract=%s", *architecture));
   return flags;
 }
@@ -92,12 +120,14 @@ static void add_libraries(const struct plan *plan, words *command) {
 void plan_link(struct plan *plan, words inputs, const char *output) {
   const struct build *build = plan->build;
   struct arena *arena = build->arena;
-  words command = {0};
+  bool links_device = !is_device_linked(plan, inputs);
+  words ptxas = links_device ? ptxas_flags_for_link(build, linked_files(plan, inputs)) : (words){0};
+  words command = setting_for_ptxas(plan, ptxas);
   ADD(arena, command, plan->tools.clang, "-Wno-unused-command-line-argument",
       "-Wno-unknown-warning-option");
-  if (!is_device_linked(plan, inputs)) {
+  if (links_device) {
     ADD(arena, command, "--offload-link");
-    add_each(arena, &command, "-Xlinker", device_link_flags(plan, inputs));
+    add_each(arena, &command, "-Xlinker", device_link_flags(plan, inputs, ptxas));
   }
   add_list(arena, &command, build->host);
   add_list(arena, &command, build->common);
@@ -111,10 +141,11 @@ void plan_link(struct plan *plan, words inputs, const char *output) {
 static words wrapper_command(const struct plan *plan, const char *linker, words inputs) {
   const char *wrapper =
       read_answer(plan->build->arena, plan->tools.clang, "-print-prog-name=clang-linker-wrapper");
-  words command = {0};
+  words ptxas = ptxas_flags_for_link(plan->build, linked_files(plan, inputs));
+  words command = setting_for_ptxas(plan, ptxas);
   ADD(plan->build->arena, command, wrapper ? wrapper : "clang-linker-wrapper",
       "--host-triple=x86_64-unknown-linux-gnu", TEXT("--linker-path=%s", linker));
-  add_list(plan->build->arena, &command, device_link_flags(plan, inputs));
+  add_list(plan->build->arena, &command, device_link_flags(plan, inputs, ptxas));
   return command;
 }
 

@@ -3,6 +3,7 @@
 #define WARPTALLY_CC_PLAN_H
 
 #include "cc/build.h"
+#include "cc/dependencies.h"
 
 #define CUDA_13_PTX "--cuda-feature=+ptx90"
 
@@ -16,6 +17,7 @@ struct step {
   words command;
   const char *folder; // To run in; null for the current one.
   bool is_users;      // The program that was built, whose output is its own business.
+  struct dependency_files dependencies; // To join once it has run.
 };
 
 struct plan {
@@ -30,6 +32,13 @@ struct plan {
 // The first says what is wrong if it fails.
 bool plan_compiling(struct plan *plan);
 void plan_linking(struct plan *plan);
+
+// What -o names, or else `usual_name` in the folder of -odir.
+const char *output_path(const struct plan *plan, const char *usual_name);
+// For a command in which each source gives a file of its own.
+void plan_source(struct plan *plan, const struct input *source);
+// Compiles a source on the way to `output`, and gives its object.
+const char *plan_object(struct plan *plan, const struct input *source, const char *output);
 
 // clang with all flags for a source in that language, but neither the source nor what to make of
 // it.

@@ -78,7 +78,9 @@ bool expand_arguments(struct arena *arena, words given, bool with_variables, wor
     return false;
   for (const char *word = NULL; (word = next_word(&expansion));) {
     words paths = {0};
-    if (*word == '@')
+    if (is_one_of(word, "-Xcompiler --compiler-options") && expansion.pending.count)
+      ADD(arena, *expanded, word, next_word(&expansion)); // A file here is the host compiler's.
+    else if (*word == '@')
       ADD(arena, paths, word + 1);
     else if (is_one_of(word, "-optf=* --options-file=*"))
       paths = split_at_commas(arena, strchr(word, '=') + 1);

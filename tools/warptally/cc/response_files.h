@@ -2,7 +2,7 @@
 #ifndef WARPTALLY_CC_RESPONSE_FILES_H
 #define WARPTALLY_CC_RESPONSE_FILES_H
 
-#include "cc/words.h"
+#include "support/words.h"
 
 // Gives all arguments in their order, or says what is wrong.
 bool expand_arguments(struct arena *arena, words given, bool with_variables, words *expanded);

@@ -17,9 +17,7 @@ static void show(struct arena *arena, const struct step *step) {
   fputs("#$", stderr);
   if (step->folder)
     fprintf(stderr, " cd %s &&", quoted(arena, step->folder));
-  EACH(word, step->command)
-    fprintf(stderr, " %s", quoted(arena, *word));
-  fputc('\n', stderr);
+  fprintf(stderr, " %s\n", command_line(arena, step->command));
 }
 
 static int run_command(struct arena *arena, words given, const char *folder) {
@@ -92,6 +90,9 @@ int run_steps(struct plan *plan) {
         step->is_users ? run_command(build->arena, step->command, NULL) : run_tool(plan, step);
     if (status)
       return status;
+    if (step->dependencies.output && !has_word(step->command, "-###") &&
+        !join_dependencies(build->arena, &step->dependencies))
+      return W_EXITCODE(2, 0);
   }
   plan->steps.count = 0;
   return 0;

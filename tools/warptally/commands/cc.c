@@ -2,6 +2,7 @@
 
 #include "cc/architectures.h"
 #include "cc/host_compiler.h"
+#include "cc/inputs.h"
 #include "cc/plan.h"
 #include "cc/response_files.h"
 #include "output/terminal.h"
@@ -75,6 +76,11 @@ static int carry_out(struct plan *plan) {
   struct arena *arena = plan->build->arena;
   const char *chosen = getenv("TMPDIR");
   char *folder = chosen ? realpath(chosen, NULL) : NULL;
+  if (folder && strpbrk(folder, ",;")) { // clang and fatbinary would split its files' paths there.
+    free(folder);
+    folder = NULL;
+    setenv("TMPDIR", "/tmp", 1);
+  }
   char *scratch = arena_printf(arena, "%s/warptally-XXXXXX", folder ? folder : "/tmp");
   free(folder);
   if (!mkdtemp(scratch)) {
@@ -92,6 +98,26 @@ static int carry_out(struct plan *plan) {
   return is_planned ? pass_on_ending(status) : STATUS_BAD_INPUT;
 }
 
+// Relocatable code leaves no PTX for the driver, on which a Makefile may count. So it is built for
+// this machine's GPU too, and a link, which often lacks -rdc, must look for that.
+static bool settle_architectures(struct build *build) {
+  struct arena *arena = build->arena;
+  bool has_cuda = has_language(build, LANGUAGE_CUDA);
+  if (!has_cuda && !build->architectures.count) {
+    build->linked_architectures = linkable_architectures(arena);
+    return true;
+  }
+  if (!choose_architectures(arena, &build->architectures, has_cuda))
+    return false;
+  bool may_add = !build->speaks_clang && !build->settings[SET_ONLY_ARCHITECTURE];
+  if (may_add && has_cuda && is_set(build, SET_RDC, "true") && build->goal <= GOAL_DEVICE_LINK)
+    add_native_architecture(arena, &build->architectures);
+  add_list(arena, &build->linked_architectures, build->architectures);
+  if (may_add && has_one_output(build) && may_link_archives(build))
+    add_native_architecture(arena, &build->linked_architectures);
+  return true;
+}
+
 static int build_files(struct build *build) {
   bool is_question = build->goal >= GOAL_CODE_LIST;
   if (!is_question && !build->inputs.count) {
@@ -105,17 +131,8 @@ static int build_files(struct build *build) {
     answer(build, &plan.tools);
     return STATUS_OK;
   }
-  bool has_cuda = false;
-  EACH(input, build->inputs)
-    has_cuda |= input->language == LANGUAGE_CUDA;
-  if (!has_cuda && !build->architectures.count)
-    build->architectures = linkable_architectures(build->arena);
-  else if (!choose_architectures(build->arena, &build->architectures, has_cuda))
+  if (!settle_architectures(build))
     return STATUS_BAD_INPUT;
-  // Relocatable code leaves no PTX for the driver, on which a Makefile may count.
-  if (is_set(build, SET_RDC, "true") && build->goal <= GOAL_DEVICE_LINK && !build->speaks_clang &&
-      !build->settings[SET_ONLY_ARCHITECTURE])
-    add_native_architecture(build->arena, &build->architectures);
   provide_openmp(build, plan.tools.clang);
   return carry_out(&plan);
 }
@@ -125,7 +142,8 @@ static int leave_to_host_compiler(struct build *build, const char *cause) {
   say("warning: %s, so %s compiles this file, and its calls to CUDA will not be seen", cause,
       build->host_command.items[0]);
   struct plan plan = {.build = build};
-  *APPEND(build->arena, plan.steps) = (struct step){build->host_command, NULL, true};
+  *APPEND(build->arena, plan.steps) =
+      (struct step){.command = build->host_command, .is_users = true};
   return pass_on_ending(run_steps(&plan));
 }
 
@@ -142,7 +160,7 @@ static int stand_in_for_linker(struct build *build, words given) {
   words arguments = {given.items + 1, given.count - 1};
   if (!expand_arguments(arena, arguments, false, &inputs) || !find_tools(build, &plan.tools))
     return STATUS_BAD_INPUT;
-  build->architectures = linkable_architectures(arena);
+  build->linked_architectures = linkable_architectures(arena);
   plan_wrapped_link(&plan, linker, inputs, arguments);
   return pass_on_ending(run_steps(&plan));
 }

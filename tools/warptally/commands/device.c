@@ -15,7 +15,8 @@ static const char *prepare_cpu(struct arena *arena, const char *program) {
     return arena_printf(
         arena,
         "%s has cudart linked statically, so it can't run on the CPU; link it again "
-        "with --cudart=shared, or with -lcudart in place of -lcudart_static",
+        "with --cudart=shared, or with -lcudart in place of -lcudart_static (in CMake, "
+        "CUDA::cudart)",
         program);
   const char *folder = find_library_folder(arena);
   if (!preload_simulator(folder, false))

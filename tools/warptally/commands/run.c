@@ -12,6 +12,7 @@
 #include "support/installation.h"
 #include "support/preload.h"
 #include "support/switch.h"
+#include "support/words.h"
 #include <errno.h>
 #include <string.h>
 #include <unistd.h>
@@ -77,7 +78,7 @@ static bool check_settings(const struct arguments *arguments) {
   const char *problem = expand_profile_path(output ? output : PROFILE_DEFAULT_PATH, process,
                                             find_launcher().rank, path);
   if (!problem)
-    problem = check_profile_path(path);
+    problem = strcmp(path, "-") != 0 ? check_profile_path(path) : "stdout is the program's";
   if (problem) {
     say("cannot write the profile to '%s': %s; choose another path with -o", output ? output : path,
         problem);
@@ -92,6 +93,17 @@ static bool check_settings(const struct arguments *arguments) {
   return check_device_settings(arguments);
 }
 
+// The pattern for profiles' paths that stands for exactly this text.
+static const char *as_pattern(struct arena *arena, const char *text) {
+  char *pattern = ARENA_NEW(arena, char, 2 * strlen(text) + 1);
+  for (char *end = pattern; *text; text++) {
+    if (*text == '%')
+      *end++ = '%';
+    *end++ = *text;
+  }
+  return pattern;
+}
+
 static void export_settings(struct arena *arena, const struct arguments *arguments) {
   for (int option = OPTION_OUTPUT; option < OPTIONS; option++)
     if (arguments->values[option])
@@ -99,9 +111,11 @@ static void export_settings(struct arena *arena, const struct arguments *argumen
   // A script may change folder before it starts the program.
   const char *output = setting(arguments, OPTION_OUTPUT);
   char folder[PATH_MAX];
-  if ((!output || *output != '/') && getcwd(folder, sizeof folder) && !strchr(folder, '%'))
+  if ((!output || *output != '/') && getcwd(folder, sizeof folder))
     setenv(variable_of(OPTION_OUTPUT),
-           arena_printf(arena, "%s/%s", folder, output ? output : PROFILE_DEFAULT_PATH), 1);
+           arena_printf(arena, "%s/%s", as_pattern(arena, folder),
+                        output ? output : PROFILE_DEFAULT_PATH),
+           1);
   // So that a program that was built elsewhere, or with no run path, finds the runtime.
   add_library_folder(find_library_folder(arena));
 }
@@ -141,6 +155,16 @@ static void report(struct arena *arena, const struct arguments *arguments,
     say("warning: %s is from an earlier run", output);
 }
 
+static const char *hint_for(const char *program, int error) {
+  if (ends_with(program, ".cu"))
+    return "; build it with `warptally cc`, and run the program that gives";
+  if (error != ENOENT || strchr(program, '/'))
+    return "";
+  if (strchr(program, '='))
+    return "; set variables before `warptally run`, or with env";
+  return access(program, X_OK) ? "" : "; put ./ before its name";
+}
+
 static int run(struct arena *arena, const struct arguments *arguments) {
   if (!arguments->operands.count) {
     say("run needs a program, as in: warptally run -- ./x ARGUMENTS");
@@ -161,20 +185,18 @@ static int run(struct arena *arena, const struct arguments *arguments) {
 
   send_settings_to_ranks();
 
-  char **words = ARENA_NEW(arena, char *, arguments->operands.count + 1);
-  memcpy((void *)words, (void *)arguments->operands.items,
-         arguments->operands.count * sizeof *words);
+  char **command = ARENA_NEW(arena, char *, arguments->operands.count + 1);
+  memcpy((void *)command, (void *)arguments->operands.items,
+         arguments->operands.count * sizeof *command);
   int status = 0;
-  int error = run_child(words, &status);
+  int error = run_child(command, &status);
   if (status && device == DEVICE_CPU && !is_quiet(arguments))
     erase_progress();
   if (!error && !is_further_rank())
     report(arena, arguments, &gathering, status);
   unlink(gathering.list);
   if (error) {
-    bool lacks_folder = error == ENOENT && !strchr(words[0], '/') && !access(words[0], X_OK);
-    say("cannot run %s: %s%s", words[0], strerror(error),
-        lacks_folder ? "; put ./ before its name" : "");
+    say("cannot run %s: %s%s", command[0], strerror(error), hint_for(command[0], error));
     return error == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN;
   }
   return pass_on_ending(status);

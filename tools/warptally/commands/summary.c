@@ -1,6 +1,7 @@
 #include "commands/summary.h"
 
 #include "output/output.h"
+#include "support/words.h"
 #include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -48,12 +49,6 @@ const char *from_here(const char *path) {
   return length && !strncmp(path, folder, length) && path[length] == '/' ? path + length + 1 : path;
 }
 
-// As one would type it in a shell, from this folder.
-static const char *as_typed(struct arena *arena, const char *path) {
-  path = from_here(path);
-  return strpbrk(path, " \"$&()*;<>?[\\`|") ? arena_printf(arena, "'%s'", path) : path;
-}
-
 void summarize(struct arena *arena, const struct profiles *profiles, bool is_quiet,
                const char *all) {
   const struct report *report = build_report(arena, profiles, (struct report_options){0});
@@ -76,6 +71,7 @@ void summarize(struct arena *arena, const struct profiles *profiles, bool is_qui
   if (others && all)
     say("for every line: warptally report --source %s", all);
   else
-    say("for every line: warptally report --source %s%s", as_typed(arena, profiles->list.items[0]),
+    say("for every line: warptally report --source %s%s",
+        quoted(arena, from_here(profiles->list.items[0])),
         others ? arena_printf(arena, " (and the %zu written after it)", others) : "");
 }

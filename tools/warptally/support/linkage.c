@@ -28,20 +28,43 @@ static bool names_device_runtime(struct bytes file) {
   return memmem(file.start, file.size, prefix, sizeof prefix - 1);
 }
 
-static bool file_passes(const char *path, bool (*test)(struct bytes)) {
+// Empty if it is no file that can be read.
+static struct bytes map_file(const char *path) {
   struct stat status;
   int file =
       stat(path, &status) || !S_ISREG(status.st_mode) ? -1 : open(path, O_RDONLY | O_CLOEXEC);
   if (file < 0)
-    return false;
+    return (struct bytes){0};
   size_t size = (size_t)status.st_size;
   void *start = mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0);
   close(file);
-  if (start == MAP_FAILED)
+  return start == MAP_FAILED ? (struct bytes){0} : (struct bytes){start, size, false};
+}
+
+static bool file_passes(const char *path, bool (*test)(struct bytes)) {
+  struct bytes file = map_file(path);
+  if (!file.size)
     return false;
-  bool passes = test((struct bytes){start, size, false});
-  munmap(start, size);
+  bool passes = test(file);
+  munmap((void *)file.start, file.size);
   return passes;
+}
+
+void visit_labelled_strings(const char *path, const char *label,
+                            void (*visit)(void *context, const char *rest), void *context) {
+  struct bytes file = map_file(path);
+  if (!file.size)
+    return;
+  const char *at = file.start;
+  const char *end = at + file.size;
+  while ((at = memmem(at, (size_t)(end - at), label, strlen(label)))) {
+    const char *rest = at + strlen(label);
+    at = memchr(rest, 0, (size_t)(end - rest));
+    if (!at)
+      break;
+    visit(context, rest);
+  }
+  munmap((void *)file.start, file.size);
 }
 
 bool has_static_cudart(const char *path) {

@@ -13,4 +13,8 @@ bool holds_linked_device_code(const char *path);
 // Whether it holds device code that launches kernels, or calls CUDA otherwise.
 bool calls_device_runtime(const char *path);
 
+// Calls `visit` with what follows the label in each of the file's strings that has it.
+void visit_labelled_strings(const char *path, const char *label,
+                            void (*visit)(void *context, const char *rest), void *context);
+
 #endif

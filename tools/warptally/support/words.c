@@ -1,4 +1,4 @@
-#include "cc/words.h"
+#include "support/words.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -117,4 +117,22 @@ const char *quoted(struct arena *arena, const char *word) {
       *end++ = *word;
   *end = '\'';
   return result;
+}
+
+const char *join(struct arena *arena, words list, const char *between) {
+  size_t room = 1;
+  EACH(word, list)
+    room += strlen(*word) + strlen(between);
+  char *text = ARENA_NEW(arena, char, room);
+  char *end = text;
+  EACH(word, list)
+    end = stpcpy(stpcpy(end, word > list.items ? between : ""), *word);
+  return text;
+}
+
+const char *command_line(struct arena *arena, words list) {
+  words all = {0};
+  EACH(word, list)
+    ADD(arena, all, quoted(arena, *word));
+  return join(arena, all, " ");
 }

@@ -1,6 +1,6 @@
 // Lists of words, and the ways in which a command line packs several into one.
-#ifndef WARPTALLY_CC_WORDS_H
-#define WARPTALLY_CC_WORDS_H
+#ifndef WARPTALLY_SUPPORT_WORDS_H
+#define WARPTALLY_SUPPORT_WORDS_H
 
 #include "support/arena.h"
 #include <stdbool.h>
@@ -25,7 +25,10 @@ bool split_at_spaces(struct arena *arena, const char *text, words *list);
 // Splits at the commas that are outside double quotes and brackets; "\," is a plain comma.
 words split_at_commas(struct arena *arena, const char *text);
 
+const char *join(struct arena *arena, words list, const char *between);
 // The word as a shell needs it.
 const char *quoted(struct arena *arena, const char *word);
+// The same for all of them, apart by spaces.
+const char *command_line(struct arena *arena, words list);
 
 #endif
