@@ -35,7 +35,7 @@ static words linked_files(const struct plan *plan, words inputs) {
     const char *file = starts_with(*word, "-l") ? find_archive(plan, folders, *word + 2) : *word;
     if (file && *file != '-' && !is_output && !is_shared_library(file))
       ADD(arena, files, file);
-    is_output = !strcmp(*word, "-o");
+    is_output = is_one_of(*word, "-o");
   }
   return files;
 }
