@@ -17,49 +17,51 @@ static const char *read_rules(struct arena *arena, const char *path) {
   return text.items;
 }
 
-// The words of the first rule, with make's escapes left in.
-static words first_rule(struct arena *arena, const char *text) {
+// The words of the first rule, with make's escapes left in. `*text` becomes its end.
+static words take_rule(struct arena *arena, const char **text) {
   words list = {0};
-  while (*text && *text != '\n') {
+  const char *at = *text;
+  while (*at && *at != '\n') {
     size_t length = 0;
-    while (!strchr(" \n", text[length]) && !starts_with(text + length, "\\\n"))
-      length += starts_with(text + length, "\\ ") ? 2 : 1;
+    while (!strchr(" \n", at[length]) && !starts_with(at + length, "\\\n"))
+      length += starts_with(at + length, "\\ ") ? 2 : 1;
     if (length)
-      ADD(arena, list, arena_printf(arena, "%.*s", (int)length, text));
-    text += length ? length : 1 + (*text == '\\');
+      ADD(arena, list, arena_printf(arena, "%.*s", (int)length, at));
+    at += length ? length : 1 + (*at == '\\');
   }
+  *text = at;
   return list;
 }
 
-static void write_rest(struct arena *arena, FILE *out, words host, words device,
-                       bool has_empty_rules) {
+// CMake reads only the first rule, so the device's headers join that.
+static void write_rules(struct arena *arena, FILE *out, const char *host, const char *device,
+                        bool has_empty_rules) {
+  const char *rest = host;
+  words listed = take_rule(arena, &rest);
   struct map known = {0};
-  EACH(word, host)
+  EACH(word, listed)
     map_put(arena, &known, *word, &known);
-  words targets = {0};
-  words headers = {0};
-  EACH(word, device) {
-    if (!targets.count || !ends_with(targets.items[targets.count - 1], ":"))
-      ADD(arena, targets, *word);
-    else if (!map_get(&known, *word))
-      ADD(arena, headers, *word);
-  }
-  if (!headers.count)
-    return;
-  fprintf(out, "%s %s\n", join(arena, targets, " "), join(arena, headers, " \\\n  "));
+  listed = take_rule(arena, &device);
+  words more = {0};
+  EACH(word, listed)
+    if (!map_get(&known, *word))
+      ADD(arena, more, *word);
+  fwrite(host, 1, (size_t)(rest - host), out);
+  EACH(header, more)
+    fprintf(out, " \\\n  %s", *header);
+  fputs(rest, out);
   if (has_empty_rules)
-    fprintf(out, "%s:\n", join(arena, headers, ":\n"));
+    EACH(header, more)
+      fprintf(out, "%s:\n", *header);
 }
 
 bool join_dependencies(struct arena *arena, const struct dependency_files *files) {
-  const char *host = read_rules(arena, files->host);
   const char *device = read_rules(arena, files->device);
+  const char *host = read_rules(arena, files->host);
   bool is_stdout = !strcmp(files->output, "-");
   FILE *out = is_stdout ? stdout : fopen(files->output, "we");
   if (out) {
-    fputs(host, out);
-    write_rest(arena, out, first_rule(arena, host), first_rule(arena, device),
-               files->has_empty_rules);
+    write_rules(arena, out, *host ? host : device, device, files->has_empty_rules);
     if (!(is_stdout ? fflush(out) : fclose(out)))
       return true;
   }

@@ -11,7 +11,7 @@ struct dependency_files {
   bool has_empty_rules; // For each header, as with -MP.
 };
 
-// Writes the host's rules, and one more for what only the device has. Says what is wrong if it
+// Writes the host's rules, with the headers that only the device has. Says what is wrong if it
 // fails.
 bool join_dependencies(struct arena *arena, const struct dependency_files *files);
 
