@@ -1,5 +1,6 @@
 #include "cupti/callbacks.h"
 
+#include "backend/driver.h"
 #include "cupti/library.h"
 #include <pthread.h>
 
@@ -35,10 +36,14 @@ static const CUpti_CallbackId graph_changes[] = {
     CALL(cuGraphExecBatchMemOpNodeSetParams),
     0};
 
+// A harmless call, made to see that callbacks still come.
+static const CUpti_CallbackId echoes[] = {CALL(cuDeviceGetAttribute), 0};
+
 static CUpti_SubscriberHandle subscriber;
 static void (*notice_change)(const void *executable, bool is_destroyed);
 static _Thread_local const struct namesake *tags;
 static _Thread_local size_t tag_count;
+static _Thread_local bool has_echoed;
 
 static bool is_among(CUpti_CallbackId id, const CUpti_CallbackId *ids) {
   while (*ids && *ids != id)
@@ -52,7 +57,9 @@ static void CUPTIAPI see_call(void *unused, CUpti_CallbackDomain domain, CUpti_C
   const CUpti_CallbackData *call = details;
   if (domain != CUPTI_CB_DOMAIN_DRIVER_API || call->callbackSite != CUPTI_API_ENTER)
     return;
-  if (!is_among(id, launches))
+  if (is_among(id, echoes))
+    has_echoed = true;
+  else if (is_among(id, graph_changes))
     notice_change(*(const CUgraphExec *)call->functionParams, id == CALL(cuGraphExecDestroy));
   else
     for (size_t i = 0; i < tag_count; i++)
@@ -86,5 +93,11 @@ void callbacks_tag_launches(const struct namesake *namesakes, size_t count) {
 
 bool callbacks_watch_graphs(void (*notice)(const void *executable, bool is_destroyed)) {
   notice_change = notice;
-  return enable(graph_changes);
+  return enable(graph_changes) && enable(echoes);
+}
+
+bool callbacks_still_come(void) {
+  has_echoed = false;
+  driver.cuDeviceGetAttribute(&(int){0}, CU_DEVICE_ATTRIBUTE_WARP_SIZE, 0);
+  return has_echoed;
 }

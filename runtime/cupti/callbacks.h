@@ -13,5 +13,7 @@ void callbacks_tag_launches(const struct namesake *namesakes, size_t count);
 // Has `notice` called before any code changes or destroys an executable graph. False if it won't
 // be.
 bool callbacks_watch_graphs(void (*notice)(const void *executable, bool is_destroyed));
+// After that has succeeded. Another tool can end the callbacks without a word, by cuptiFinalize.
+bool callbacks_still_come(void);
 
 #endif

@@ -1,6 +1,7 @@
 // The hook that stands in for cudaGraphLaunch: it chooses the graph, and accounts for its kernels.
 #include "cupti/callbacks.h"
 #include "graphs/executables.h"
+#include "graphs/model.h"
 #include "graphs/second.h"
 #include "graphs/watch.h"
 #include "launch/sampling.h"
@@ -103,9 +104,9 @@ static bool is_in_its_context(const struct executable *executable) {
 
 static void choose(struct replay *replay) {
   struct executable *executable = replay->executable;
+  if (session_has_cuda() && !executable->problem && !watch_is_complete())
+    model_give_up(executable, SKIP_GRAPH_UNWATCHED);
   enum skip problem = session_has_cuda() ? executable->problem : SKIP_EXITING;
-  if (!problem && !watch_is_complete())
-    problem = SKIP_GRAPH_UNWATCHED;
   session_lock();
   if (!problem && !is_in_its_context(executable))
     problem = SKIP_GRAPH_ELSEWHERE;

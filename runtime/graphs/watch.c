@@ -3,7 +3,6 @@
 #include "backend/simulation.h"
 #include "cupti/callbacks.h"
 #include "graphs/executables.h"
-#include "graphs/imports.h"
 
 static _Atomic bool is_watching;
 static _Thread_local const void *expected;
@@ -29,5 +28,7 @@ void watch_expect(const void *executable) {
 }
 
 bool watch_is_complete(void) {
-  return is_watching || !imports_graph_setter();
+  if (is_watching && !simulator && !callbacks_still_come())
+    is_watching = false;
+  return is_watching;
 }

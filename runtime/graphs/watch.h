@@ -12,8 +12,7 @@ void watch_start(void);
 // The calling thread's changes to this graph are the hooks' to follow, until it names none.
 void watch_expect(const void *executable);
 
-// Whether any change would be noticed, or else no loaded code imports a function that makes one.
-// Call without the session's lock.
+// Whether every change since watch_start has been noticed. Once false, it stays so.
 bool watch_is_complete(void);
 
 #endif

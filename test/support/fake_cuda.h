@@ -15,6 +15,9 @@
 
 enum { FAKE_DEVICES = 3 };
 
+// Gives a result and succeeds.
+#define GIVE(place, value) (*(place) = (value), CUDA_SUCCESS)
+
 // A kernel on one device.
 struct fake_function {
   const void *handle;
@@ -45,6 +48,8 @@ const char *fake_find_global(const char *image, const char *name, size_t *size);
 // An id for a live allocation, or zero.
 size_t fake_buffer_id(const void *address);
 bool fake_is_capturing(void);
+// Tells CUPTI's subscriber of a call to the driver, if it asked. Returns the call's correlation id.
+uint32_t fake_call_back(uint32_t id, const void *parameters);
 void fake_record_activity(const char *symbol, struct wt_dim3 grid, struct wt_dim3 block,
                           unsigned ns);
 

@@ -4,12 +4,13 @@
 
 #include <cupti.h>
 #include <pthread.h>
+#include <string.h>
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static CUpti_BuffersCallbackRequestFunc request_buffer;
 static CUpti_BuffersCallbackCompleteFunc complete_buffer;
 static CUpti_CallbackFunc subscribed;
-static bool sees_launches;
+static bool is_enabled[CUPTI_DRIVER_TRACE_CBID_SIZE];
 static _Atomic uint32_t last_correlation;
 static uint8_t *held;
 static size_t held_bytes;
@@ -35,13 +36,19 @@ static void add_record(CUpti_ActivityKernel10 record) {
   pthread_mutex_unlock(&lock);
 }
 
+uint32_t fake_call_back(uint32_t id, const void *parameters) {
+  uint32_t correlation = ++last_correlation;
+  if (subscribed && is_enabled[id])
+    subscribed(NULL, CUPTI_CB_DOMAIN_DRIVER_API, id,
+               &(CUpti_CallbackData){.callbackSite = CUPTI_API_ENTER,
+                                     .functionParams = parameters,
+                                     .correlationId = correlation});
+  return correlation;
+}
+
 void fake_record_activity(const char *symbol, struct wt_dim3 grid, struct wt_dim3 block,
                           unsigned ns) {
-  uint32_t correlation = ++last_correlation;
-  if (subscribed && sees_launches)
-    subscribed(
-        NULL, CUPTI_CB_DOMAIN_DRIVER_API, CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel,
-        &(CUpti_CallbackData){.callbackSite = CUPTI_API_ENTER, .correlationId = correlation});
+  uint32_t correlation = fake_call_back(CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel, NULL);
   add_record((CUpti_ActivityKernel10){.kind = CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL,
                                       .name = symbol,
                                       .correlationId = correlation,
@@ -88,13 +95,17 @@ CUptiResult cuptiGetResultString(CUptiResult result, const char **str) {
 
 CUptiResult cuptiUnsubscribe(CUpti_SubscriberHandle subscriber) {
   subscribed = NULL;
-  sees_launches = false;
+  memset(is_enabled, 0, sizeof is_enabled);
   return CUPTI_SUCCESS;
+}
+
+CUptiResult cuptiFinalize(void) {
+  return cuptiUnsubscribe(NULL);
 }
 
 CUptiResult cuptiEnableCallback(uint32_t enable, CUpti_SubscriberHandle subscriber,
                                 CUpti_CallbackDomain domain, CUpti_CallbackId cbid) {
-  sees_launches |= cbid == CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel;
+  is_enabled[cbid] = enable;
   return CUPTI_SUCCESS;
 }
 

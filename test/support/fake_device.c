@@ -11,31 +11,22 @@ enum { UNTOUCHED_NS = 1000, TWIN_NS = 3000, NOT_SUPPORTED = 801 };
 struct fake_context fake_contexts[FAKE_DEVICES] = {{1}, {2}, {3}};
 _Thread_local int fake_device;
 
-// The driver's functions for graphs, which the CPU executor tests.
-#define REFUSE(name)                                                                               \
+// The driver's functions for graphs that fake_graphs.c has no use for.
+#define ANSWER(name, status)                                                                       \
   int name(void) {                                                                                 \
-    return NOT_SUPPORTED;                                                                          \
+    return status;                                                                                 \
   }
 
-REFUSE(cuFuncGetName)
-REFUSE(cuEventCreate)
-REFUSE(cuEventDestroy_v2)
-REFUSE(cuEventRecord)
-REFUSE(cuStreamWaitEvent)
-REFUSE(cuStreamGetCaptureInfo_v3)
-REFUSE(cuGraphClone)
-REFUSE(cuGraphDestroy)
-REFUSE(cuGraphGetNodes)
-REFUSE(cuGraphNodeGetType)
-REFUSE(cuGraphNodeGetDependencies_v2)
-REFUSE(cuGraphChildGraphNodeGetGraph)
-REFUSE(cuGraphKernelNodeGetParams_v2)
-REFUSE(cuGraphKernelNodeGetAttribute)
-REFUSE(cuGraphInstantiateWithFlags)
-REFUSE(cuGraphExecKernelNodeSetParams_v2)
-REFUSE(cuGraphNodeSetEnabled)
-REFUSE(cuGraphExecDestroy)
-REFUSE(cuGraphLaunch)
+ANSWER(cuEventCreate, 0)
+ANSWER(cuEventDestroy_v2, 0)
+ANSWER(cuEventRecord, 0)
+ANSWER(cuStreamWaitEvent, 0)
+ANSWER(cuGraphDestroy, 0)
+ANSWER(cuGraphExecDestroy, 0)
+ANSWER(cuStreamGetCaptureInfo_v3, NOT_SUPPORTED)
+ANSWER(cuGraphChildGraphNodeGetGraph, NOT_SUPPORTED)
+ANSWER(cuGraphKernelNodeGetAttribute, NOT_SUPPORTED)
+ANSWER(cuGraphNodeSetEnabled, NOT_SUPPORTED)
 
 bool fake_has(const char *option) {
   const char *options = getenv("FAKE_CUDA");

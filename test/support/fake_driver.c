@@ -2,6 +2,7 @@
 #include "fake_cuda.h"
 
 #include <cuda.h>
+#include <cupti.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -40,9 +41,6 @@ static void *host_pointer(CUdeviceptr address) {
   return pointer;
 }
 
-// Gives a result and succeeds.
-#define GIVE(place, value) (*(place) = (value), CUDA_SUCCESS)
-
 CUresult cuInit(unsigned Flags) {
   return fake_has("no-device") ? CUDA_ERROR_NO_DEVICE : CUDA_SUCCESS;
 }
@@ -73,6 +71,7 @@ CUresult cuDeviceGetName(char *name, int len, CUdevice dev) {
 }
 
 CUresult cuDeviceGetAttribute(int *pi, CUdevice_attribute attrib, CUdevice dev) {
+  fake_call_back(CUPTI_DRIVER_TRACE_CBID_cuDeviceGetAttribute, NULL);
   if (attrib == CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR)
     return GIVE(pi, 2048);
   if (attrib == CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)

@@ -30,6 +30,7 @@ int main(int argc, char **argv) {
               {"updates", updates},
               {"in-child", in_child},
               {"unseen", unseen},
+              {"finalized", finalized},
               {"user-objects", user_objects}};
   for (const auto &way : ways) {
     if (argc == 2 && !strcmp(argv[1], way.name)) {

@@ -107,6 +107,20 @@ inline void unseen() {
   show(sums);
 }
 
+// A profiler in the program shuts CUPTI down, so that nothing tells of the change.
+inline void finalized() {
+  int *sums = new_sums();
+  cudaGraph_t graph = capture([&] { add<0><<<1, 32>>>(sums, 1); });
+  cudaGraphExec_t executable = instantiate(graph);
+  replay(executable);
+  OK(cudaDeviceSynchronize());
+  reinterpret_cast<int (*)()>(dlsym(dlopen("libcupti.so.13", RTLD_NOW), "cuptiFinalize"))();
+  OK(UNHOOKED(cudaGraphExecKernelNodeSetParams)(executable, node_of(graph, 0),
+                                                Adding(add<0>, sums, 10).get()));
+  replay(executable);
+  show(sums);
+}
+
 inline std::atomic<int> released;
 
 inline cudaGraph_t graph_with_object(int *sums) {
