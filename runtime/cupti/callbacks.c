@@ -63,7 +63,7 @@ static void CUPTIAPI see_call(void *unused, CUpti_CallbackDomain domain, CUpti_C
     notice_change(*(const CUgraphExec *)call->functionParams, id == CALL(cuGraphExecDestroy));
   else
     for (size_t i = 0; i < tag_count; i++)
-      times_tag(call->correlationId, &tags[i]);
+      tags_add(call->correlationId, &tags[i]);
 }
 
 static void subscribe(void) {

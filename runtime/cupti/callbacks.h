@@ -3,11 +3,10 @@
 #ifndef WARPTALLY_CUPTI_CALLBACKS_H
 #define WARPTALLY_CUPTI_CALLBACKS_H
 
-#include "cupti/times.h"
+#include "cupti/tags.h"
 #include <stddef.h>
 
-// CUPTI names a kernel only by its symbol. This says which of their namesakes the calling thread's
-// next launches run; a count of 0 ends that.
+// Tags the calling thread's next launches; a count of 0 ends that.
 void callbacks_tag_launches(const struct namesake *namesakes, size_t count);
 
 // Has `notice` called before any code changes or destroys an executable graph. False if it won't

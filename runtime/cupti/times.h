@@ -18,17 +18,6 @@ struct kernel_run {
 
 void times_add(const struct kernel_run *run);
 
-// The runs that one call starts of a kernel that shares its symbol with another.
-struct namesake {
-  const char *symbol; // Lasts as long as the process.
-  struct shape shape;
-  uint32_t kernel;
-  uint32_t runs;
-};
-
-// Says which kernel such runs with this correlation id will belong to.
-void times_tag(uint32_t correlation, const struct namesake *namesake);
-
 // Writes what has changed since the last time. Call with the session locked.
 void times_write(void);
 

@@ -6,7 +6,7 @@
 #ifndef WARPTALLY_GRAPHS_EXECUTABLE_H
 #define WARPTALLY_GRAPHS_EXECUTABLE_H
 
-#include "cupti/times.h"
+#include "cupti/tags.h"
 #include "graphs/outline.h"
 #include "hooks/sites.h"
 #include "launch/slots.h"

@@ -1,6 +1,7 @@
 #include "graphs/executables.h"
 
 #include "graphs/model.h"
+#include "support/compare.h"
 #include <search.h>
 #include <stdlib.h>
 
@@ -10,22 +11,16 @@ static void *by_handle;
 static struct executable *all;
 static _Atomic bool has_unseen;
 
-static int compare_handles(const void *a, const void *b) {
-  uintptr_t left = (uintptr_t)*(const CUgraphExec *)a;
-  uintptr_t right = (uintptr_t)*(const CUgraphExec *)b;
-  return (left > right) - (left < right);
-}
-
 static struct executable *find(const void *handle) {
   struct executable **found =
-      (struct executable **)tfind((const void *)&handle, &by_handle, compare_handles);
+      (struct executable **)tfind((const void *)&handle, &by_handle, compare_first_pointers);
   return found ? *found : NULL;
 }
 
 static void unlist(struct executable *executable) {
   if (!executable->link)
     return;
-  tdelete(executable, &by_handle, compare_handles);
+  tdelete(executable, &by_handle, compare_first_pointers);
   *executable->link = executable->next;
   if (executable->next)
     executable->next->link = executable->link;
@@ -123,7 +118,7 @@ struct executable *executables_add(CUgraphExec handle, struct context *context) 
                                     .next = all,
                                     .link = &all,
                                     .context = context};
-  if (!tsearch(executable, &by_handle, compare_handles)) {
+  if (!tsearch(executable, &by_handle, compare_first_pointers)) {
     free(executable);
     return take(NULL);
   }

@@ -1,24 +1,20 @@
 #include "graphs/lines.h"
 
 #include "graphs/outline.h"
+#include "support/compare.h"
 #include <search.h>
 #include <stdlib.h>
 
 struct line {
-  CUgraphNode node;
+  CUgraphNode node; // First, as the key.
   struct site *site;
 };
 
 static void *lines;
 
-static int compare_nodes(const void *a, const void *b) {
-  uintptr_t left = (uintptr_t)((const struct line *)a)->node;
-  uintptr_t right = (uintptr_t)((const struct line *)b)->node;
-  return (left > right) - (left < right);
-}
-
 static struct line *find(CUgraphNode node) {
-  struct line **found = (struct line **)tfind(&(struct line){node, NULL}, &lines, compare_nodes);
+  struct line **found =
+      (struct line **)tfind(&(struct line){node, NULL}, &lines, compare_first_pointers);
   return found ? *found : NULL;
 }
 
@@ -28,13 +24,13 @@ static void set(CUgraphNode node, struct site *site) {
   if (line && site) {
     line->site = site;
   } else if (line) {
-    tdelete(line, &lines, compare_nodes);
+    tdelete(line, &lines, compare_first_pointers);
     free(line);
   } else if (site) {
     line = malloc(sizeof *line);
     if (line)
       *line = (struct line){node, site};
-    if (line && !tsearch(line, &lines, compare_nodes))
+    if (line && !tsearch(line, &lines, compare_first_pointers))
       free(line);
   }
 }

@@ -1,5 +1,6 @@
 #include "graphs/outline.h"
 
+#include "support/compare.h"
 #include "support/hash.h"
 #include <stdlib.h>
 
@@ -24,19 +25,13 @@ static bool append_nodes(struct outline *outline, CUgraph graph) {
   return is_read;
 }
 
-static int compare_handles(const void *a, const void *b) {
-  uintptr_t left = (uintptr_t)((const struct outline_node *)a)->handle;
-  uintptr_t right = (uintptr_t)((const struct outline_node *)b)->handle;
-  return (left > right) - (left < right);
-}
-
 static bool sort_by_handle(struct outline *outline) {
   outline->by_handle = calloc(outline->count + 1, sizeof *outline->by_handle);
   if (!outline->by_handle)
     return false;
   for (size_t i = 0; i < outline->count; i++)
     outline->by_handle[i] = outline->nodes[i];
-  qsort(outline->by_handle, outline->count, sizeof *outline->by_handle, compare_handles);
+  qsort(outline->by_handle, outline->count, sizeof *outline->by_handle, compare_first_pointers);
   return true;
 }
 
@@ -64,7 +59,7 @@ void outline_release(struct outline *outline) {
 const struct outline_node *outline_find(const struct outline *outline, CUgraphNode handle) {
   const struct outline_node key = {.handle = handle};
   return outline->count
-             ? bsearch(&key, outline->by_handle, outline->count, sizeof key, compare_handles)
+             ? bsearch(&key, outline->by_handle, outline->count, sizeof key, compare_first_pointers)
              : NULL;
 }
 

@@ -5,7 +5,7 @@
 #include "backend/driver.h"
 
 struct outline_node {
-  CUgraphNode handle;
+  CUgraphNode handle; // First, as the key.
   CUgraphNodeType type;
   size_t index;
 };

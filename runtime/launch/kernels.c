@@ -4,6 +4,7 @@
 #include "profile/writer.h"
 #include "session/session.h"
 #include "session/settings.h"
+#include "support/compare.h"
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
@@ -54,13 +55,12 @@ uint32_t kernel_of_untagged_times(const char *symbol) {
   return first && (*first)->owns_untagged_times ? (*first)->id : 0;
 }
 
-struct kernel *kernel_for_launch(const void *key) {
-  struct kernel *kernel = registry_find(key);
-  if (!kernel || kernel->id)
-    return kernel;
+static bool introduce(struct kernel *kernel) {
+  if (kernel->id)
+    return true;
   kernel->symbol = strdup(kernel->entry->symbol);
   if (!kernel->symbol)
-    return NULL;
+    return false;
   meet_namesakes(kernel);
   kernel->id = launched ? launched->id + 1 : 1;
   kernel->is_selected = settings_select_kernel(kernel->entry->name);
@@ -72,13 +72,16 @@ struct kernel *kernel_for_launch(const void *key) {
   record_string("name", kernel->entry->name);
   record_string("signature", kernel->entry->signature);
   record_end();
-  return kernel;
+  return true;
+}
+
+// Unhooked launches are harvested later, when another thread may be unloading their library.
+struct kernel *kernel_for_launch(const void *key) {
+  return registry_find_and(key, introduce);
 }
 
 static int compare_shapes(const void *a, const void *b) {
-  uint64_t left = shape_key(*(const struct shape *)a);
-  uint64_t right = shape_key(*(const struct shape *)b);
-  return (left > right) - (left < right);
+  return compare_numbers(shape_key(*(const struct shape *)a), shape_key(*(const struct shape *)b));
 }
 
 struct group *kernel_group(struct kernel *kernel, struct shape shape) {

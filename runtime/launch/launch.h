@@ -2,7 +2,7 @@
 #ifndef WARPTALLY_LAUNCH_LAUNCH_H
 #define WARPTALLY_LAUNCH_LAUNCH_H
 
-#include "cupti/times.h"
+#include "cupti/tags.h"
 #include "hooks/sites.h"
 #include "launch/slots.h"
 

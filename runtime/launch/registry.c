@@ -3,6 +3,7 @@
 #include "backend/simulation.h"
 #include "session/guest.h"
 #include "session/settings.h"
+#include "support/compare.h"
 #include <errno.h>
 #include <pthread.h>
 #include <search.h>
@@ -14,16 +15,8 @@ static void *kernels_by_stub;
 static void *kernels_by_handle;
 static void *kernels_by_symbol; // The first of each list of namesakes.
 
-static int compare_stubs(const void *a, const void *b) {
-  uintptr_t left = (uintptr_t)((const struct kernel *)a)->stub;
-  uintptr_t right = (uintptr_t)((const struct kernel *)b)->stub;
-  return (left > right) - (left < right);
-}
-
 static int compare_handles(const void *a, const void *b) {
-  uintptr_t left = (uintptr_t)((const struct kernel *)a)->handle;
-  uintptr_t right = (uintptr_t)((const struct kernel *)b)->handle;
-  return (left > right) - (left < right);
+  return compare_pointers(((const struct kernel *)a)->handle, ((const struct kernel *)b)->handle);
 }
 
 static int compare_symbols(const void *a, const void *b) {
@@ -34,7 +27,7 @@ static int compare_symbols(const void *a, const void *b) {
 static struct kernel *find_kernel(const void *stub) {
   struct kernel key;
   key.stub = stub;
-  struct kernel **found = (struct kernel **)tfind(&key, &kernels_by_stub, compare_stubs);
+  struct kernel **found = (struct kernel **)tfind(&key, &kernels_by_stub, compare_first_pointers);
   return found ? *found : NULL;
 }
 
@@ -46,7 +39,7 @@ static void add_kernel(const struct wt_module *module, const struct wt_kernel_en
   kernel->stub = entry->stub;
   kernel->module = module;
   kernel->entry = entry;
-  if (!tsearch(kernel, &kernels_by_stub, compare_stubs)) {
+  if (!tsearch(kernel, &kernels_by_stub, compare_first_pointers)) {
     free(kernel);
     return;
   }
@@ -72,7 +65,7 @@ static void remove_symbol(struct kernel *kernel) {
 
 // Launched kernels stay in memory, for their counts.
 static void remove_kernel(struct kernel *kernel) {
-  tdelete(kernel, &kernels_by_stub, compare_stubs);
+  tdelete(kernel, &kernels_by_stub, compare_first_pointers);
   if (kernel->handle)
     tdelete(kernel, &kernels_by_handle, compare_handles);
   remove_symbol(kernel);
@@ -119,13 +112,19 @@ static struct kernel *find_by_handle(const void *handle) {
   return found ? *found : NULL;
 }
 
-struct kernel *registry_find(const void *key) {
+struct kernel *registry_find_and(const void *key, bool (*prepare)(struct kernel *)) {
   pthread_mutex_lock(&lock);
   struct kernel *kernel = find_kernel(key);
   if (!kernel && kernels_by_handle)
     kernel = find_by_handle(key);
+  if (kernel && prepare && !prepare(kernel))
+    kernel = NULL;
   pthread_mutex_unlock(&lock);
   return kernel;
+}
+
+struct kernel *registry_find(const void *key) {
+  return registry_find_and(key, NULL);
 }
 
 struct kernel *registry_find_named(const char *symbol, size_t index) {

@@ -9,6 +9,8 @@
 
 // Takes a stub or a cudaKernel_t. Null for a kernel of a file that was built without the plugin.
 struct kernel *registry_find(const void *key);
+// The same, and calls `prepare` while no thread can unload the kernel. Null if that fails.
+struct kernel *registry_find_and(const void *key, bool (*prepare)(struct kernel *));
 // One of the kernels that have this symbol; null past the last.
 struct kernel *registry_find_named(const char *symbol, size_t index);
 

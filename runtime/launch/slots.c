@@ -6,7 +6,6 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/mman.h>
-#include <time.h>
 
 // How long to wait with nothing arriving. There is a limit because a kernel may be waiting for
 // something that the program has yet to do, or may never end.
@@ -159,7 +158,7 @@ static bool wait_for_arrival(struct slot_pool *pool, uint64_t patience_ns) {
     if (simulator)
       simulator->run_queued();
     if (!must_run)
-      nanosleep(&(struct timespec){0, POLL_NS}, NULL);
+      nap(POLL_NS);
     session_lock();
     if (pool->in_flight != oldest)
       break;

@@ -10,21 +10,21 @@
 #include <inttypes.h>
 #include <limits.h>
 #include <stdarg.h>
-#include <stdio_ext.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 enum { FIRST_CAPACITY = 64 << 10 };
 
-// Mapped, not allocated: a program that aborts inside malloc keeps that heap locked.
+// Mapped, not allocated: a program that aborts inside malloc keeps that heap locked. It is no FILE,
+// since any thread of the program's may flush all of those.
 static struct {
   char *bytes;
   size_t capacity;
   size_t length;
   size_t finished; // The length of the whole records.
   size_t passing;  // Of those, the length of an `end` record.
-  FILE *stream;    // Appends to `bytes`.
 } pending;
 
 static bool make_room(size_t length) {
@@ -58,10 +58,9 @@ static void put(const char *text) {
   put_bytes(text, strlen(text));
 }
 
-static ssize_t put_from_stream(void *unused, const char *bytes, size_t length) {
+static void put_piece(const char *bytes, size_t length, void *unused) {
   (void)unused;
   put_bytes(bytes, length);
-  return (ssize_t)length;
 }
 
 static void record_if_known(const char *key, const char *value) {
@@ -101,13 +100,6 @@ static void write_header(void) {
 bool profile_open(void) {
   if (!file_open())
     return false;
-  pending.stream = fopencookie(NULL, "w", (cookie_io_functions_t){.write = put_from_stream});
-  if (!pending.stream) {
-    file_fail(errno);
-    return false;
-  }
-  setvbuf(pending.stream, NULL, _IONBF, 0);
-  __fsetlocking(pending.stream, FSETLOCKING_BYCALLER);
   write_header();
   lineage_note_profile();
   profile_flush();
@@ -157,7 +149,7 @@ static void put_number(uint64_t value) {
 
 void record_string(const char *key, const char *value) {
   if (value && put_key(key))
-    put_json_string(pending.stream, value);
+    spell_json_string(value, put_piece, NULL);
 }
 
 void record_number(const char *key, uint64_t value) {

@@ -7,7 +7,6 @@
 #include "session/signals.h"
 #include <errno.h>
 #include <stdatomic.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #define SAVE_PATIENCE_NS 3000000000ULL
@@ -24,11 +23,6 @@ static _Atomic pthread_t ender; // The thread whose turn it is, or zero.
 static struct ending requested;
 static _Atomic enum progress { DONE, ASKED, TAKEN_UP, ONLY_TIMES_LEFT } saving, fetching;
 
-// Not nanosleep(), at which a thread can be cancelled.
-static void nap(void) {
-  syscall(SYS_nanosleep, &(struct timespec){0, NAP_NS}, NULL);
-}
-
 static void ask(enum scribe which, _Atomic enum progress *progress, uint64_t patience_ns) {
   uint64_t deadline = monotonic_ns() + patience_ns;
   *progress = ASKED;
@@ -36,7 +30,7 @@ static void ask(enum scribe which, _Atomic enum progress *progress, uint64_t pat
   for (uint64_t now = monotonic_ns(); *progress != DONE && now < deadline; now = monotonic_ns()) {
     if (*progress == ONLY_TIMES_LEFT && deadline - now > 2 * TIMES_PATIENCE_NS)
       deadline = now + 2 * TIMES_PATIENCE_NS;
-    nap();
+    nap(NAP_NS);
   }
 }
 
@@ -133,7 +127,7 @@ static bool take_turn(void) {
       return true;
     if (monotonic_ns() >= deadline)
       return false;
-    nap();
+    nap(NAP_NS);
   }
 }
 

@@ -8,19 +8,28 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static _Atomic pthread_t holder;
 static _Atomic pthread_t forsaker;
 static void (*_Atomic waiting_job)(void);
+static int cancel_state; // The holder's own.
 
 static void note_holder(pthread_t thread) {
   atomic_store_explicit(&holder, thread, memory_order_release);
 }
 
+// A thread that was cancelled at a write would keep the lock for ever.
+static void hold(void) {
+  note_holder(pthread_self());
+  pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+}
+
 static void let_go(void) {
+  int state = cancel_state;
   note_holder(0);
   pthread_mutex_unlock(&lock);
+  pthread_setcancelstate(state, NULL);
 }
 
 static void run_waiting_job(void) {
   while (waiting_job && !pthread_mutex_trylock(&lock)) {
-    note_holder(pthread_self());
+    hold();
     void (*job)(void) = atomic_exchange(&waiting_job, NULL);
     if (job)
       job();
@@ -32,7 +41,7 @@ void session_lock(void) {
   if (forsaker == pthread_self())
     return;
   pthread_mutex_lock(&lock);
-  note_holder(pthread_self());
+  hold();
 }
 
 void session_unlock(void) {
@@ -49,7 +58,7 @@ bool lock_within(uint64_t ns) {
   struct timespec deadline = timespec_of(ns_of(now) + ns);
   if (pthread_mutex_timedlock(&lock, &deadline))
     return false;
-  note_holder(pthread_self());
+  hold();
   return true;
 }
 

@@ -45,8 +45,10 @@ static size_t save(bool has_times) {
   slots_harvest();
   unhooked_harvest();
   kernels_write();
-  if (has_times)
+  if (has_times) {
+    activity_warn_of_loss();
     times_write();
+  }
   sites_write();
   allocations_write();
   incidents_write();

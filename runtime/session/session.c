@@ -16,6 +16,7 @@
 #include "session/settings.h"
 #include "session/signals.h"
 #include "session/wrappers.h"
+#include <dlfcn.h>
 #include <errno.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -69,6 +70,7 @@ bool session_start(void) {
     if (stage == STAGE_WAITING) {
       stage = STAGE_STARTING;
       stage = open_everything();
+      dlerror(); // The program must not find an error that it did not cause.
     }
     session_unlock();
     errno = program_errno;

@@ -1,6 +1,7 @@
 #include "support/json_string.h"
 
 #include <stdint.h>
+#include <string.h>
 
 size_t utf8_length(const char *text) {
   static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
@@ -20,23 +21,31 @@ size_t utf8_length(const char *text) {
                                                                                          : length;
 }
 
-void put_json_string(FILE *out, const char *text) {
-  if (!text) {
-    fputs("null", out);
-    return;
-  }
-  fputc('"', out);
+void spell_json_string(const char *text, void (*put)(const char *bytes, size_t length, void *to),
+                       void *to) {
+  put("\"", 1, to);
   while (*text) {
     size_t length = utf8_length(text);
+    char escape[sizeof "\\ufffd"] = "";
     if (!length)
-      fputs("\\ufffd", out);
+      memcpy(escape, "\\ufffd", sizeof escape);
     else if (*text == '"' || *text == '\\')
-      fprintf(out, "\\%c", *text);
+      snprintf(escape, sizeof escape, "\\%c", *text);
     else if ((unsigned char)*text < ' ')
-      fprintf(out, "\\u%04x", *text);
-    else
-      fwrite(text, 1, length, out);
+      snprintf(escape, sizeof escape, "\\u%04x", (unsigned char)*text);
+    put(*escape ? escape : text, *escape ? strlen(escape) : length, to);
     text += length ? length : 1;
   }
-  fputc('"', out);
+  put("\"", 1, to);
+}
+
+static void put_in_file(const char *bytes, size_t length, void *file) {
+  fwrite(bytes, 1, length, file);
+}
+
+void put_json_string(FILE *out, const char *text) {
+  if (text)
+    spell_json_string(text, put_in_file, out);
+  else
+    fputs("null", out);
 }

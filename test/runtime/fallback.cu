@@ -31,6 +31,7 @@
 
 #include <cerrno>
 #include <cstdio>
+#include <dlfcn.h>
 
 extern "C" __global__ void step(float *out) {
   out[threadIdx.x] = 1;
@@ -41,4 +42,6 @@ int main() {
   step<<<4, 64>>>(nullptr);
   int kept = errno;
   printf("error %d, errno %d\n", cudaGetLastError(), kept);
+  if (const char *error = dlerror())
+    printf("warning of the loader: %s\n", error);
 }

@@ -8,10 +8,18 @@
 // The runtime's threads do not keep a process alive that has no other.
 // RUN: ends pthread_exit 0 '"status":0'
 
+// A thread is not cancelled inside the runtime, whose lock it would keep.
+// RUN: ends cancel 0 '"status":0'
+
+// The runtime opens no stream, which another thread's fflush(NULL) would write to.
+// RUN: ends streams 0 '"status":0'
+
 #include <csignal>
 #include <cstdlib>
+#include <dlfcn.h>
 #include <pthread.h>
 #include <string>
+#include <thread>
 #include <unistd.h>
 
 extern "C" __global__ void first(float *out) {
@@ -22,8 +30,30 @@ extern "C" __global__ void again(float *out) {
   *out = 2;
 }
 
+static int launch_while_cancelled() {
+  std::thread([] {
+    pthread_cancel(pthread_self());
+    first<<<1, 32>>>(nullptr);
+    pthread_testcancel();
+    abort();
+  }).join();
+  again<<<1, 32>>>(nullptr);
+  return 0;
+}
+
+static bool launch_opens_stream() {
+  auto *newest = static_cast<void *volatile *>(dlsym(RTLD_DEFAULT, "_IO_list_all"));
+  const void *before = *newest;
+  first<<<1, 32>>>(nullptr);
+  return *newest != before;
+}
+
 int main(int /*argc*/, char **argv) {
   const std::string way = argv[1];
+  if (way == "cancel")
+    return launch_while_cancelled();
+  if (way == "streams")
+    return launch_opens_stream();
   first<<<1, 32>>>(nullptr);
   if (way == "pthread_exit")
     pthread_exit(nullptr);

@@ -1,0 +1,41 @@
+#include "launch/sums.h"
+
+#include "support/compare.h"
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+
+static int compare_sum_keys(const void *a, const void *b) {
+  const struct sum_key *left = a;
+  const struct sum_key *right = b;
+  int order = compare_numbers(shape_key(left->shape), shape_key(right->shape));
+  if (!order)
+    order = compare_numbers(left->kernel, right->kernel);
+  return order ? order : strcmp(left->symbol, right->symbol);
+}
+
+static struct sum *sum_for(struct sums *sums, struct sum_key key, size_t bytes) {
+  struct sum **known = (struct sum **)tfind(&key, &sums->by_key, compare_sum_keys);
+  if (known)
+    return *known;
+  size_t symbol_bytes = strlen(key.symbol) + 1;
+  struct sum *sum = calloc(1, bytes + symbol_bytes);
+  if (!sum)
+    return NULL;
+  key.symbol = memcpy((char *)sum + bytes, key.symbol, symbol_bytes);
+  *sum =
+      (struct sum){.key = key, .next = sums->newest, .id = sums->newest ? sums->newest->id + 1 : 1};
+  if (tsearch(sum, &sums->by_key, compare_sum_keys))
+    return sums->newest = sum;
+  free(sum);
+  return NULL;
+}
+
+void *sums_add(struct sums *sums, struct sum_key key, uint64_t warps, size_t bytes) {
+  struct sum *sum = sum_for(sums, key, bytes);
+  if (sum) {
+    sum->launches++;
+    sum->warps += warps;
+  }
+  return sum;
+}

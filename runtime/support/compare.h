@@ -1,0 +1,20 @@
+// Orders for sorting and searching.
+#ifndef WARPTALLY_SUPPORT_COMPARE_H
+#define WARPTALLY_SUPPORT_COMPARE_H
+
+#include <stdint.h>
+
+static inline int compare_numbers(uint64_t left, uint64_t right) {
+  return (left > right) - (left < right);
+}
+
+static inline int compare_pointers(const void *left, const void *right) {
+  return compare_numbers((uintptr_t)left, (uintptr_t)right);
+}
+
+// For structs that begin with the pointer that they are found by.
+static inline int compare_first_pointers(const void *left, const void *right) {
+  return compare_pointers(*(const void *const *)left, *(const void *const *)right);
+}
+
+#endif
