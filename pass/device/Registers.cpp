@@ -121,9 +121,11 @@ static unsigned allowedRegisters(const Function &Kernel) {
         Product *= Size;
     Threads = std::max(Threads, alignTo(Product, WT_WARP_SIZE));
   }
-  Threads *= std::max<uint64_t>(Kernel.getFnAttributeAsParsedInteger("nvvm.minctasm"), 1);
+  Threads *= Kernel.getFnAttributeAsParsedInteger("nvvm.minctasm", 1);
   // Each quarter of an SM has its own registers.
-  return std::min(alignDown(RegistersOfSM / alignTo(Threads, 4 * WT_WARP_SIZE), RegisterStep),
+  constexpr uint64_t WarpForEachQuarter = uint64_t(4) * WT_WARP_SIZE;
+  Threads = std::max(alignTo(Threads, WarpForEachQuarter), WarpForEachQuarter);
+  return std::min(alignDown(RegistersOfSM / Threads, RegisterStep),
                   Kernel.getFnAttributeAsParsedInteger("nvvm.maxnreg", MostRegisters));
 }
 

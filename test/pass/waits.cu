@@ -89,6 +89,18 @@ KERNEL through_call(const int *flag) {
   }
 }
 
+// One instruction's operands cannot be spilled.
+// CHECK-NEXT: with_wide 08
+// CAP-LABEL: .entry __wt_twin_with_wide(
+// CAP: .maxnreg 40
+KERNEL with_wide(const volatile int *flag, long *x) {
+  asm(""
+      : "+l"(x[0]), "+l"(x[1]), "+l"(x[2]), "+l"(x[3]), "+l"(x[4]), "+l"(x[5]), "+l"(x[6]),
+        "+l"(x[7]));
+  while (!*flag) {
+  }
+}
+
 __device__ void elsewhere();
 
 // CHECK-NEXT: out_of_sight 10
