@@ -137,6 +137,13 @@ struct wt_module {
   X(cudaGraphExecExternalSemaphoresSignalNodeSetParams, WT_CALL_SET_NODE)                          \
   X(cudaGraphExecExternalSemaphoresWaitNodeSetParams, WT_CALL_SET_NODE)                            \
   X(cudaFuncGetAttributes, WT_CALL_PRELOAD)                                                        \
+  X(cudaOccupancyMaxActiveBlocksPerMultiprocessor, WT_CALL_PRELOAD)                                \
+  X(cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags, WT_CALL_PRELOAD)                       \
+  X(cudaOccupancyMaxActiveClusters, WT_CALL_PRELOAD)                                               \
+  X(cudaOccupancyMaxPotentialClusterSize, WT_CALL_PRELOAD)                                         \
+  X(cudaOccupancyAvailableDynamicSMemPerBlock, WT_CALL_PRELOAD)                                    \
+  X(cudaFuncSetAttribute, WT_CALL_SET_UP_KERNEL)                                                   \
+  X(cudaFuncSetCacheConfig, WT_CALL_SET_UP_KERNEL)                                                 \
   X(cudaDeviceReset, WT_CALL_RESET)                                                                \
   X(cudaMalloc, WT_CALL_MALLOC)                                                                    \
   X(cudaMallocAsync, WT_CALL_MALLOC_ASYNC)                                                         \
@@ -188,7 +195,7 @@ enum wt_call {
   WT_CALL_COPY_3D,
   WT_CALL_COPY_PEER,
   WT_CALL_COPY_SYMBOL,
-  WT_CALL_PRELOAD,
+  WT_CALL_PRELOAD, // Loads the kernel that is its second argument.
   WT_CALL_GET_KERNEL,
   // The runtime tells the calls for graphs by their order.
   WT_CALL_ADD_KERNEL_NODE,
@@ -203,6 +210,7 @@ enum wt_call {
   WT_CALL_ENABLE_NODE,
   WT_CALL_SET_CHILD_NODE,
   WT_CALL_SET_NODE,
+  WT_CALL_SET_UP_KERNEL, // Loads the kernel that is its first argument.
 };
 
 // The arguments of WT_CALL_SET_NODE are padded with zeros. From this index on come the same setter

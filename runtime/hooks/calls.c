@@ -102,8 +102,11 @@ static void note_success(struct site *site, enum wt_call call, const uint64_t *a
 
 static void preload(const void *stub) {
   const struct kernel *kernel = session_has_cuda() ? registry_find(stub) : NULL;
-  if (kernel)
-    twin_preload(kernel);
+  if (!kernel)
+    return;
+  CUstreamCaptureMode mode = driver_relax_capture();
+  twin_preload(kernel);
+  driver_restore_capture(mode);
 }
 
 // Takes what the reset would lose. Other devices' kernels are not waited for.
@@ -157,6 +160,8 @@ void wt_after_call(struct wt_call_site *site, uint32_t number, const uint64_t *a
     graph_call_end(site, call, arguments, status);
   } else if (!status && call == WT_CALL_PRELOAD) {
     preload(pointer_in(arguments[1]));
+  } else if (!status && call == WT_CALL_SET_UP_KERNEL) {
+    preload(pointer_in(arguments[0]));
   } else if (!status) {
     session_lock();
     note_success(site_of_call(site), call, arguments);

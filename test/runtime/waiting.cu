@@ -4,6 +4,12 @@
 // RUN: (%fake FAKE_CUDA=log warptally run --exact --quiet -o %t.profile -- %t && %report %t.profile) \
 // RUN:   | FileCheck %s
 
+// Loading code may wait for a running kernel, so a call that loads a kernel loads its twin too.
+// RUN: %fake FAKE_CUDA=log,loads WARPTALLY_OUTPUT=%t.profile %t | FileCheck %s --check-prefix=LOAD
+// LOAD: load __wt_twin_ordinary
+// LOAD-NEXT: load __wt_twin_calls_unseen
+// LOAD: launch __wt_twin_waits
+
 extern "C" __global__ void waits(const volatile int *flag) {
   while (!*flag) {
   }
@@ -18,6 +24,9 @@ extern "C" __global__ void ordinary(int *out) {
 }
 
 int main() {
+  int resident = 0;
+  cudaFuncSetAttribute(ordinary, cudaFuncAttributeMaxDynamicSharedMemorySize, 0);
+  cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, calls_unseen, 32, 0);
   for (int blocks : {16, 17, 33}) {
     waits<<<blocks, 32>>>(nullptr);
     calls_unseen<<<blocks, 32>>>(nullptr, nullptr);

@@ -4,8 +4,8 @@
 // host memory.
 //
 // It has several devices, and aborts if a launch mixes their functions or memory. FAKE_CUDA lists
-// what should go wrong; `log` there prints each launch on stdout, and with `late` the last device
-// makes its copies only when the program waits for it.
+// what should go wrong; `log` there prints each launch on stdout, `loads` each look-up of a twin,
+// and with `late` the last device makes its copies only when the program waits for it.
 #ifndef WARPTALLY_TEST_FAKE_CUDA_H
 #define WARPTALLY_TEST_FAKE_CUDA_H
 

@@ -2,6 +2,7 @@
 #include "fake_cuda.h"
 
 #include <cuda_runtime_api.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -97,12 +98,22 @@ cudaError_t cudaGetFuncBySymbol(cudaFunction_t *functionPtr, const void *symbolP
   struct fake_function *function = find_function(symbolPtr);
   if (fake_is_twin(function) && fake_has("no-twins"))
     return fail(cudaErrorSymbolNotFound);
+  if (fake_is_twin(function) && fake_has("loads"))
+    printf("load %s\n", function->symbol);
   *functionPtr = (cudaFunction_t)function;
   return cudaSuccess;
 }
 
 cudaError_t cudaFuncSetAttribute(const void *func, enum cudaFuncAttribute attr, int value) {
   find_function(func)->max_dynamic_shared = value;
+  return cudaSuccess;
+}
+
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *numBlocks, const void *func,
+                                                                   int blockSize,
+                                                                   size_t dynamicSMemSize,
+                                                                   unsigned flags) {
+  *numBlocks = 16;
   return cudaSuccess;
 }
 

@@ -116,11 +116,8 @@ static void capture() {
 }
 
 // Kernels that wait for one another must be loaded before the first of them runs.
-static void concurrent() {
+static void wait_and_release() {
   float *data = new_buffer();
-  cudaFuncAttributes attributes;
-  OK(cudaFuncGetAttributes(&attributes, wait_for));
-  OK(cudaFuncGetAttributes(&attributes, release));
   cudaStream_t streams[2];
   for (cudaStream_t &stream : streams)
     OK(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
@@ -128,6 +125,24 @@ static void concurrent() {
   wait_for<<<1, 1, 0, streams[0]>>>(data);
   release<<<1, 1, 0, streams[1]>>>(data);
   finish(data);
+}
+
+static void concurrent() {
+  cudaFuncAttributes attributes;
+  OK(cudaFuncGetAttributes(&attributes, wait_for));
+  OK(cudaFuncGetAttributes(&attributes, release));
+  wait_and_release();
+}
+
+static void set_up() {
+  OK(cudaFuncSetAttribute(release, cudaFuncAttributeMaxDynamicSharedMemorySize, 1024));
+  wait_and_release();
+}
+
+static void sized() {
+  int blocks = 0;
+  OK(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, release, 1, 0));
+  wait_and_release();
 }
 
 static void reset() {
@@ -166,7 +181,8 @@ int main(int argc, char **argv) {
     void (*run)();
   } ways[] = {{"errors", errors},       {"fault", faulting},  {"repeats", repeats},
               {"threads", threads},     {"capture", capture}, {"reset", reset},
-              {"namesakes", namesakes}, {"leaks", leaks},     {"concurrent", concurrent}};
+              {"namesakes", namesakes}, {"leaks", leaks},     {"concurrent", concurrent},
+              {"set-up", set_up},       {"sized", sized}};
   for (const auto &way : ways) {
     if (argc == 2 && !strcmp(argv[1], way.name)) {
       way.run();
