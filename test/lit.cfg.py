@@ -11,6 +11,7 @@ lit_config = globals()["lit_config"]
 build, llvm, cuda = (lit_config.params[name] for name in ("build", "llvm", "cuda"))
 root = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 fake = f"{build}/test/fake"
+precompiled = f"{build}/test/precompiled"  # Emptied whenever the build is configured.
 cudart = f"{cuda}/lib64" if os.path.isdir(f"{cuda}/lib64") else f"{cuda}/lib"
 data = os.environ.get("XDG_DATA_HOME") or os.path.expanduser("~/.local/share")
 
@@ -29,12 +30,15 @@ if shutil.which("cuobjdump", path=config.environment["PATH"]):
     config.available_features.add("cuobjdump")
 if os.path.exists(f"{cuda}/include/cublas_v2.h"):
     config.available_features.add("cublas")
-nvcc = f"{cuda}/bin/nvcc"
-trial = [nvcc, "-x", "cu", "-ptx", os.devnull, "-o", f"{build}/test/empty.ptx"]
-if os.path.exists(nvcc) and subprocess.run(trial, capture_output=True).returncode == 0:
+nvcc, trial = f"{cuda}/bin/nvcc", f"{precompiled}/empty.ptx"
+if os.path.exists(nvcc) and not os.path.exists(trial):
+    subprocess.run([nvcc, "-ptx", f"{precompiled}/empty.cu", "-o", trial], capture_output=True)
+if os.path.exists(trial):
     config.available_features.add("nvcc")
 
-clang = f"clang++ --cuda-path={cuda} -Wno-unknown-cuda-version --cuda-gpu-arch=sm_90"
+# These reuse precompiled headers. A test of `warptally cc` itself spells it out, and does not.
+cc = f"env WARPTALLY_CLANG={precompiled}/clang++ warptally cc --cuda-gpu-arch=sm_90"
+clang = f"{precompiled}/clang++ --cuda-path={cuda} -Wno-unknown-cuda-version --cuda-gpu-arch=sm_90"
 plugin = f"-fpass-plugin={build}/lib/libWarptallyPass.so -fverify-intermediate-code"
 config.substitutions += [
     # The IR of one side after the pass.
@@ -47,11 +51,10 @@ config.substitutions += [
     ("%clang", clang),
     ("%plugin", plugin),
     # Builds a program for the stand-in CUDA, and runs a command with it.
-    ("%fake_cc", "warptally cc --cuda-gpu-arch=sm_90 --cudart=none "
-                 f"--no-cuda-include-ptx=all -L{fake} -lcuda -Wl,-rpath,{fake}"),
+    ("%fake_cc", f"{cc} --cudart=none --no-cuda-include-ptx=all -L{fake} -lcuda -Wl,-rpath,{fake}"),
     ("%fake", f"env LD_LIBRARY_PATH={fake} WARPTALLY_CUPTI={fake}/libcuda.so.1"),
     # Builds a program with the plugin or with clang alone, for the real cudart.
-    ("%cpu_cc", "warptally cc --cuda-gpu-arch=sm_90"),
+    ("%cpu_cc", cc),
     ("%plain_cc", f"{clang} -O3 -gline-tables-only -L{cudart} -Wl,-rpath,{cudart} -lcudart"),
     # Runs a program on the CPU executor: with a profile, or with nothing but the stand-in.
     ("%cpu", "warptally run --device cpu"),

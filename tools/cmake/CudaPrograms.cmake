@@ -6,6 +6,13 @@ find_library(WT_CUDART cudart PATHS ${WARPTALLY_CUDA_ROOT} PATH_SUFFIXES lib64 l
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/programs)
 add_custom_target(cuda-programs ALL)
 
+# The toolkit or clang may have changed since the headers were precompiled.
+set(WT_PRECOMPILED ${PROJECT_BINARY_DIR}/test/precompiled)
+file(REMOVE_RECURSE ${WT_PRECOMPILED})
+file(WRITE ${WT_PRECOMPILED}/empty.cu "")
+set(WT_TEST_CLANG ${WT_PRECOMPILED}/clang++)
+configure_file(test/support/precompiling-clang.in ${WT_TEST_CLANG} @ONLY)
+
 # add_cuda_program(NAME SOURCES... [ARCH arch] [CUDART kind] [FLAGS flags...] [DEPENDS headers...] [WITH_PLAIN])
 # Builds NAME with `warptally cc` and, on request, NAME-plain with clang alone.
 function(add_cuda_program name)
@@ -26,7 +33,7 @@ function(add_cuda_program name)
             -ffile-compilation-dir=. "-Wl,-rpath,$ORIGIN/../lib" ${arg_FLAGS})
   add_custom_command(
     OUTPUT ${program}
-    COMMAND ${CMAKE_COMMAND} -E env WARPTALLY_CLANG=${WT_CLANG}
+    COMMAND ${CMAKE_COMMAND} -E env WARPTALLY_CLANG=${WT_TEST_CLANG}
             $<TARGET_FILE:warptally> cc --cudart=${arg_CUDART} ${flags} ${sources} -o ${program}
     DEPENDS ${arg_UNPARSED_ARGUMENTS} ${arg_DEPENDS} WarptallyPass
     WORKING_DIRECTORY ${folder} VERBATIM)
@@ -35,7 +42,7 @@ function(add_cuda_program name)
     cmake_path(GET WT_CUDART PARENT_PATH cudart_folder)
     add_custom_command(
       OUTPUT ${program}-plain
-      COMMAND ${WT_CLANG} -Wno-unknown-cuda-version ${flags} ${sources}
+      COMMAND ${WT_TEST_CLANG} -Wno-unknown-cuda-version ${flags} ${sources}
               -L${cudart_folder} -Wl,-rpath,${cudart_folder} -lcudart -o ${program}-plain
       DEPENDS ${arg_UNPARSED_ARGUMENTS} ${arg_DEPENDS}
       WORKING_DIRECTORY ${folder} VERBATIM)
