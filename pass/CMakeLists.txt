@@ -47,6 +47,5 @@ target_link_libraries(WarptallyNvcc PRIVATE wt_llvm ${CMAKE_DL_LIBS})
 
 # Reading LLVM's headers is most of the cost of a file, so several are compiled as one.
 # No two files may therefore give one name to different things.
-set_target_properties(wt_pass WarptallyNvcc PROPERTIES
-  UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 20 EXPORT_COMPILE_COMMANDS OFF)
+set_target_properties(wt_pass WarptallyNvcc PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 20)
 install(TARGETS WarptallyPass WarptallyNvcc LIBRARY DESTINATION lib)
