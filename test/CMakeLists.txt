@@ -22,4 +22,5 @@ foreach(suite pass runtime tool cpu building install)
     COMMAND ${WT_LIT} --verbose --show-unsupported -Dbuild=${PROJECT_BINARY_DIR}
             -Dllvm=${LLVM_TOOLS_BINARY_DIR} -Dcuda=${WARPTALLY_CUDA_ROOT}
             ${CMAKE_CURRENT_SOURCE_DIR}/${suite})
+  set_tests_properties(${suite} PROPERTIES COST 100) # The longest start first.
 endforeach()
