@@ -1,6 +1,7 @@
 //===- Sources.cpp - Source files, and which of them are the user's -------===//
 
 #include "support/Sources.h"
+#include "support/Relatives.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/IR/Instruction.h"
 #include "llvm/Support/ConvertUTF.h"
@@ -13,8 +14,6 @@ using namespace llvm;
 using namespace warptally;
 
 static constexpr uint64_t MaxSourceBytes = 4 << 20;
-/// How many instructions either way to search for a line to borrow.
-static constexpr unsigned NeighbourhoodSize = 32;
 
 std::string warptally::validUTF8(StringRef Text) {
   std::string Valid;
@@ -144,20 +143,8 @@ Location Sources::locateNear(const Instruction &I) {
   if (Own && Own->getLine())
     return Exact;
 
-  // A hoisted or merged instruction: what computes its operands or takes its result says most.
-  SmallVector<const Value *> Candidates(reverse(I.operand_values()));
-  append_range(Candidates, I.users());
-  const Instruction *Before = &I;
-  const Instruction *After = &I;
-  for (unsigned Step = 0; Step < NeighbourhoodSize; ++Step) {
-    Before = Before ? Before->getPrevNode() : nullptr;
-    After = After ? After->getNextNode() : nullptr;
-    Candidates.append({Before, After});
-  }
-  for (const Value *V : Candidates) {
-    const auto *Neighbour = dyn_cast_or_null<Instruction>(V);
-    const DILocation *Loc = Neighbour ? Neighbour->getDebugLoc().get() : nullptr;
-    Location Borrowed = locate(Loc && Loc->getLine() ? Loc : nullptr);
+  for (const Instruction *Relative : relativesOf(I)) {
+    Location Borrowed = locate(Relative->getDebugLoc());
     if (Borrowed.userFrame()) {
       Borrowed.IsApproximate = true;
       return Borrowed;

@@ -68,7 +68,7 @@ public:
                     bool IsUsers);
   /// The chain of \p Loc, without the frames that have no line.
   Location locate(const llvm::DILocation *Loc);
-  /// The location of \p I or, if that has no user's line, of the closest instruction that has.
+  /// The location of \p I or, if that has no user's line, of the closest relative that has.
   Location locateNear(const llvm::Instruction &I);
 
 private:
