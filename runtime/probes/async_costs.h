@@ -5,8 +5,9 @@
 
 #include "probes/costs.h"
 
-// The cache has the same banks as shared memory, and lanes take turns at those of either side. A
-// lane that only writes zeros has no source.
+// The cache has the same banks as shared memory, and lanes take turns at those of either side.
+// Where both have conflicts, adding up their turns is an estimate. A lane that only writes zeros
+// has no source.
 WARP_INLINE struct cost cached_target_cost(uint32_t mask, uint32_t target, uint64_t source,
                                            uint32_t size) {
   struct group group = group_of(size, WAVEFRONT_BYTES / size);
@@ -15,8 +16,9 @@ WARP_INLINE struct cost cached_target_cost(uint32_t mask, uint32_t target, uint6
   uint32_t reads = source ? rivals : 1;
   uint32_t writes = count_lanes(rivals_for_bank(mask, group, target, mask));
   uint32_t ideal = count_wavefronts(mask, group, reads);
-  return (struct cost){ideal,
-                       count_wavefronts(mask, group, reads > writes ? reads : writes) - ideal};
+  uint32_t excess = count_wavefronts(mask, group, writes - 1);
+  uint32_t most = count_lanes(mask) - ideal; // A wavefront serves at least one lane.
+  return (struct cost){ideal, excess < most ? excess : most};
 }
 
 // A copy that bypasses the cache moves half a sector for each lane. Two halves travel as one parcel
