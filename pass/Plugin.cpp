@@ -18,24 +18,23 @@ static void registerCallbacks(PassBuilder &PB) {
     MPM.addPass(NoteConditionsPass());
   });
   // Kernels are cloned last, so that twins count the code that really runs.
-  PB.registerOptimizerLastEPCallback(
-      [](ModulePassManager &MPM, OptimizationLevel Level, ThinOrFullLTOPhase Phase) {
-        MPM.addPass(DevicePass(Level != OptimizationLevel::O0,
-                               Phase == ThinOrFullLTOPhase::FullLTOPreLink ? Stage::BeforeLinking
-                                                                           : Stage::Compiling));
-      });
+  PB.registerOptimizerLastEPCallback([](ModulePassManager &MPM, OptimizationLevel Level,
+                                        ThinOrFullLTOPhase Phase) {
+    MPM.addPass(DevicePass(Level, Phase == ThinOrFullLTOPhase::FullLTOPreLink ? Stage::BeforeLinking
+                                                                              : Stage::Compiling));
+  });
   PB.registerFullLinkTimeOptimizationEarlyEPCallback(
       [](ModulePassManager &MPM, OptimizationLevel) { MPM.addPass(DiscardTwinsPass()); });
   PB.registerFullLinkTimeOptimizationLastEPCallback(
       [](ModulePassManager &MPM, OptimizationLevel Level) {
-        MPM.addPass(DevicePass(Level != OptimizationLevel::O0, Stage::Linking));
+        MPM.addPass(DevicePass(Level, Stage::Linking));
       });
   PB.registerPipelineParsingCallback(
       [](StringRef Name, ModulePassManager &MPM, ArrayRef<PassBuilder::PipelineElement>) {
         if (Name != "warptally")
           return false;
         MPM.addPass(HostPass());
-        MPM.addPass(DevicePass(/*Optimizing=*/true, Stage::Compiling));
+        MPM.addPass(DevicePass(OptimizationLevel::O3, Stage::Compiling));
         return true;
       });
 }

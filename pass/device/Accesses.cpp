@@ -92,3 +92,14 @@ Traffic warptally::trafficOf(Instruction &I) {
     return trafficOfCall(*Call);
   return {};
 }
+
+std::optional<int64_t> warptally::distanceBetween(const Access &A, const Access &B,
+                                                  ScalarEvolution &SE) {
+  if (A.Pointer->getType() != B.Pointer->getType())
+    return std::nullopt;
+  std::optional<APInt> Distance =
+      SE.computeConstantDifference(SE.getSCEV(A.Pointer), SE.getSCEV(B.Pointer));
+  if (!Distance)
+    return std::nullopt;
+  return Distance->getSExtValue() + A.Offset - B.Offset;
+}

@@ -4,6 +4,7 @@
 #define WARPTALLY_DEVICE_ACCESSES_H
 
 #include "llvm/ADT/SmallVector.h"
+#include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/IR/GlobalVariable.h"
 #include "llvm/IR/Instruction.h"
 
@@ -22,12 +23,13 @@ enum class CostRule : uint8_t {
   Unpaired,
   /// Lanes with the same address take turns too, as for atomics.
   Serial,
-  /// The same, unless ptxas knows that all have one address, and so lets one lane do the work.
-  SerialUnlessUniform,
   /// The two kinds of cp.async, whose costs depend on both addresses.
   ThroughCache,
   PastCache,
 };
+
+/// When the lanes of an atomic that have one address are served as one.
+enum class Combining : uint8_t { Never, IfUniform, Always };
 
 /// One machine instruction's worth of traffic: Size bytes a lane, at Pointer + Offset.
 struct Access {
@@ -51,6 +53,7 @@ struct Access {
   bool IsOrdered = false;
   /// For a piece of a copy of known length, the bytes of all of it.
   unsigned Whole = 0;
+  Combining Combines = Combining::Never;
 };
 
 /// Both parts are empty for an instruction that causes no memory traffic.
@@ -62,6 +65,9 @@ struct Traffic {
 
 /// May insert, before \p I, instructions that compute the addresses and guards.
 Traffic trafficOf(llvm::Instruction &I);
+
+/// How many bytes \p A lies above \p B in every lane, if that is a constant.
+std::optional<int64_t> distanceBetween(const Access &A, const Access &B, llvm::ScalarEvolution &SE);
 
 } // namespace warptally
 

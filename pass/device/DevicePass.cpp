@@ -2,6 +2,7 @@
 
 #include "device/DevicePass.h"
 #include "abi/abi.h"
+#include "device/BackEnd.h"
 #include "device/Emit.h"
 #include "device/LinkTime.h"
 #include "device/Plan.h"
@@ -22,11 +23,13 @@ static void warn(Module &M, const Twine &Message) {
 }
 
 static void instrument(Twin &T, Table &Tab, Sources &Files, const UserConditions &Conditions,
-                       ProbeLibrary &Probes, bool Optimized, FunctionAnalysisManager &FAM) {
+                       ProbeLibrary &Probes, OptimizationLevel Level,
+                       FunctionAnalysisManager &FAM) {
+  bool Optimized = Level != OptimizationLevel::O0;
   for (const Clone &C : T.Clones)
     expandLongCopies(*C.F, FAM);
   if (Optimized)
-    anticipateBackEnd(T, FAM);
+    anticipateBackEnd(T, Level, FAM);
   limitRegisters(T);
   emitProbes(T, planProbes(T, Tab, Files, Conditions, Optimized, FAM), Tab, Probes);
   for (const Clone &C : T.Clones)
@@ -47,7 +50,7 @@ void DevicePass::warnOfFlags(Function &Kernel) const {
   // The linker repeats nothing that the compiler has said.
   if (!Kernel.getSubprogram() && When != Stage::Linking)
     warn(M, "no line tables, so counts will have no source lines; add -gline-tables-only");
-  if (!Optimizing && (When != Stage::Linking || !Kernel.hasOptNone()))
+  if (Level == OptimizationLevel::O0 && (When != Stage::Linking || !Kernel.hasOptNone()))
     warn(M, "device code is not optimised, so counts will not be those of a release build; "
             "add -O2 or -O3");
 }
@@ -80,14 +83,14 @@ PreservedAnalyses DevicePass::run(Module &M, ModuleAnalysisManager &MAM) const {
   TableWriter Writer(M);
   SmallVector<GlobalValue *> Added;
   for (Function *Kernel : Kernels) {
-    bool Optimized = Optimizing && !Kernel->hasOptNone();
+    OptimizationLevel Own = Kernel->hasOptNone() ? OptimizationLevel::O0 : Level;
     Twin T = createTwin(*Kernel, Targets, Files);
     T.IsRelocatable = When != Stage::Compiling;
     T.Waits = Waiters.of(*Kernel);
     Table Tab;
     if (T.HasSlot)
-      instrument(T, Tab, Files, Conditions, *Probes, Optimized, FAM);
-    Added.append({&T.kernel(), Writer.write(Tab, T, Optimized)});
+      instrument(T, Tab, Files, Conditions, *Probes, Own, FAM);
+    Added.append({&T.kernel(), Writer.write(Tab, T, Own != OptimizationLevel::O0)});
     moveToUserLines(T, Files);
   }
   Probes->unlink();

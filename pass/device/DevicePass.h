@@ -4,6 +4,7 @@
 #define WARPTALLY_DEVICE_DEVICEPASS_H
 
 #include "llvm/IR/PassManager.h"
+#include "llvm/Passes/OptimizationLevel.h"
 
 namespace warptally {
 
@@ -13,7 +14,7 @@ public:
   /// See LinkTime.h for the last two.
   enum class Stage : uint8_t { Compiling, BeforeLinking, Linking };
 
-  DevicePass(bool Optimizing, Stage When) : Optimizing(Optimizing), When(When) {}
+  DevicePass(llvm::OptimizationLevel Level, Stage When) : Level(Level), When(When) {}
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &MAM) const;
   static bool isRequired() { return true; }
 
@@ -21,7 +22,7 @@ private:
   bool needsTwin(const llvm::Function &F) const;
   void warnOfFlags(llvm::Function &Kernel) const;
 
-  bool Optimizing;
+  llvm::OptimizationLevel Level;
   Stage When;
 };
 

@@ -4,6 +4,7 @@
 #include "device/Governors.h"
 #include "device/Loops.h"
 #include "device/Planner.h"
+#include "device/ptxas/Prediction.h"
 #include "device/traffic/Locals.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/IR/InstIterator.h"
@@ -91,12 +92,11 @@ static Instruction *endOf(const Stretch &Part, const Stretch *Next, const Cuts &
   return Cut.last();
 }
 
-void Planner::planBlock(BasicBlock &Block, TallySet *Tallies) {
+void Planner::planBlock(BasicBlock &Block, ArrayRef<Stretch> Parts, TallySet *Tallies) {
   std::vector<Segment> &Segments = Result.Segments.back();
   size_t FirstSegment = Segments.size();
   Cuts Cut(Block);
-  unsigned Index = BlockIndex[&Block] = Tab.addBlock(countInstructions(Block));
-  std::vector<Stretch> Parts = findStretches(Block, T);
+  unsigned Index = BlockIndex.at(&Block);
   for (auto [Number, Part] : enumerate(Parts)) {
     if (Cut.last()->comesBefore(Part.Start))
       break; // Nothing gets past a call that doesn't return.
@@ -105,8 +105,6 @@ void Planner::planBlock(BasicBlock &Block, TallySet *Tallies) {
     Segment S = {Part.Start, End, Tallies, addPassage(Tallies), {}, {}, std::nullopt};
     if (Number == 0)
       addPassageTerms(Tab.Blocks[Index].FirstValue, S.Counts, Tallies);
-    if (Optimized)
-      Merging.merge(Part.Accesses, evolution());
     planAccesses(S, Part.Accesses, Cut);
     for (auto [I, Reason] : Part.Unmeasured) {
       Site Details;
@@ -166,10 +164,20 @@ void Planner::planClone(const Clone &C) {
     for (const Cycle *Outer : Cycles.toplevel_cycles())
       LoopTallies[Outer] = &Result.TallySets.emplace_back(TallySet{{}, waysOutOf(*Outer)});
 
-  for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(C.F))
+  BlockTraffic Blocks;
+  for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(C.F)) {
     if (isWorthCounting(*Block, Cycles))
-      planBlock(*Block, C.isKernel() ? LoopTallies.lookup(Cycles.getTopLevelParentCycle(Block))
-                                     : &Result.TallySets.front());
+      BlockIndex[Block] = Tab.addBlock(countInstructions(*Block));
+    Blocks[Block] = findStretches(*Block, T);
+  }
+  if (Optimized)
+    predictPtxas(Blocks, SharedLayout(T, *C.F), FAM.getResult<DominatorTreeAnalysis>(*C.F),
+                 evolution());
+  for (const auto &[Block, Parts] : Blocks)
+    if (BlockIndex.contains(Block))
+      planBlock(*Block, Parts,
+                C.isKernel() ? LoopTallies.lookup(Cycles.getTopLevelParentCycle(Block))
+                             : &Result.TallySets.front());
   linkBlocks(C, Cycles);
 }
 

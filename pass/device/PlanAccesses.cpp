@@ -2,10 +2,9 @@
 
 #include "abi/abi.h"
 #include "device/Planner.h"
+#include "device/Uniformity.h"
 #include "support/Names.h"
 #include "llvm/ADT/SmallVectorExtras.h"
-#include "llvm/Analysis/TargetTransformInfo.h"
-#include "llvm/Analysis/UniformityAnalysis.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
 
@@ -98,16 +97,6 @@ SmallVector<Space, 4> Planner::spacesWithinReach(const Twin &T) {
   return Spaces;
 }
 
-/// Whether every lane is sure to use the same address.
-bool Planner::isUniform(const Access &A) {
-  if (isa<Constant, AllocaInst>(A.Pointer->stripInBoundsConstantOffsets()))
-    return true;
-  const Use *Operand = find(A.Inst->operands(), A.Pointer);
-  return Operand != A.Inst->op_end() &&
-         FAM.getResult<TargetIRAnalysis>(*Current->F).hasBranchDivergence() &&
-         !FAM.getResult<UniformityInfoAnalysis>(*Current->F).isDivergentUse(*Operand);
-}
-
 unsigned Planner::addMemorySite(const Access &A) {
   Site Details;
   Details.Where = A.Where;
@@ -117,6 +106,9 @@ unsigned Planner::addMemorySite(const Access &A) {
   Details.Rule = A.Rule;
   Details.Passes = A.Passes;
   Details.Whole = A.Whole;
+  Details.IsCombined = A.Combines == Combining::Always;
+  Details.HasFixedAddress =
+      A.What == Operation::Atomic && A.Where == Space::Global && hasFixedAddress(A);
   if (A.Variable)
     Details.Variable = variableNameOf(A.Variable->getName());
   return addSite(Site::Memory, Files.locateNear(*A.Inst), Details);
@@ -217,12 +209,15 @@ void Planner::planGeneric(Segment &S, ArrayRef<Access> Group, Instruction *Befor
 void Planner::planAccesses(Segment &S, ArrayRef<Access> Accesses, const Cuts &Cut) {
   std::vector<Access> Probed;
   for (Access A : Accesses) {
-    if (A.Rule == CostRule::SerialUnlessUniform)
-      A.Rule = Optimized && isUniform(A) ? CostRule::Plain : CostRule::Serial;
+    if (A.Combines == Combining::IfUniform)
+      A.Combines = Optimized && hasUniformAddress(A, FAM) ? Combining::Always : Combining::Never;
+    if (A.Combines == Combining::Always && A.Where == Space::Shared)
+      A.Rule = CostRule::Plain;
     if (A.Where != Space::Generic)
       A = inSpace(A, A.Where);
     // A local or constant access to one address has its ideal cost.
-    if (!A.Guard && is_contained({Space::Local, Space::Constant}, A.Where) && isUniform(A))
+    if (!A.Guard && is_contained({Space::Local, Space::Constant}, A.Where) &&
+        hasUniformAddress(A, FAM))
       addRequestTerms(addMemorySite(A), S.Counts, S.Tallies);
     else
       Probed.push_back(A);

@@ -4,7 +4,6 @@
 #define WARPTALLY_DEVICE_PLANNER_H
 
 #include "device/Plan.h"
-#include "device/SharedMerging.h"
 #include "device/Stretches.h"
 #include "llvm/IR/CycleInfo.h"
 
@@ -14,14 +13,14 @@ class Planner {
 public:
   Planner(Twin &T, Table &Tab, Sources &Files, const UserConditions &Conditions, bool Optimized,
           llvm::FunctionAnalysisManager &FAM)
-      : T(T), Tab(Tab), Files(Files), Conditions(Conditions), Merging(T), Optimized(Optimized),
-        FAM(FAM), GenericSpaces(spacesWithinReach(T)) {}
+      : T(T), Tab(Tab), Files(Files), Conditions(Conditions), Optimized(Optimized), FAM(FAM),
+        GenericSpaces(spacesWithinReach(T)) {}
   Plan run();
 
 private:
   // In Plan.cpp: blocks and their segments.
   void planClone(const Clone &C);
-  void planBlock(llvm::BasicBlock &Block, TallySet *Tallies);
+  void planBlock(llvm::BasicBlock &Block, llvm::ArrayRef<Stretch> Parts, TallySet *Tallies);
   void planDecision(Segment &S, llvm::Instruction &Decision);
   void planPredicated(const llvm::BasicBlock &Block, llvm::ArrayRef<Segment> Segments);
   void linkBlocks(const Clone &C, const llvm::CycleInfo &Cycles);
@@ -39,7 +38,6 @@ private:
   MemoryProbe addProbe(TallySet *Tallies, llvm::ArrayRef<unsigned> Sites, bool IsSubset);
   unsigned addMemorySite(const Access &A);
   void addRequestTerms(unsigned Index, Passage &Requests, TallySet *Tallies);
-  bool isUniform(const Access &A);
 
   llvm::ScalarEvolution &evolution() {
     return FAM.getResult<llvm::ScalarEvolutionAnalysis>(*Current->F);
@@ -49,7 +47,6 @@ private:
   Table &Tab;
   Sources &Files;
   const UserConditions &Conditions;
-  SharedMerging Merging;
   bool Optimized;
   llvm::FunctionAnalysisManager &FAM;
   /// The spaces that generic pointers are tested for.

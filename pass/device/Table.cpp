@@ -29,9 +29,10 @@ static ValueIndex lastValueOf(const Site &S) {
 }
 
 unsigned Table::addSite(Site New) {
-  std::string Key = formatv("{} {} {} {} {} {} {} {} {} {} {}", int(New.Kind), int(New.Where),
-                            int(New.What), New.Size, int(New.Via), int(New.Rule), New.Passes,
-                            New.Whole, New.Variable, New.Reason, New.Loc.key());
+  std::string Key =
+      formatv("{} {} {} {} {} {} {} {} {} {} {} {} {}", int(New.Kind), int(New.Where),
+              int(New.What), New.Size, int(New.Via), int(New.Rule), New.Passes, New.Whole,
+              New.IsCombined, New.HasFixedAddress, New.Variable, New.Reason, New.Loc.key());
   if (New.Loc.Frames.empty()) // With no line, nothing says that two sites are the same.
     Key += std::to_string(Sites.size());
   auto [Entry, IsNew] = SitesByKey.try_emplace(Key, Sites.size());
@@ -121,6 +122,10 @@ static void describeSite(json::OStream &J, const Site &S, FileIndices &Files) {
     J.attribute("examples", json::Array(S.Examples));
     if (S.What == Operation::Atomic)
       J.attribute("collisions_at", S.FirstValue + Collisions);
+    if (S.IsCombined)
+      J.attribute("combined", true);
+    if (S.HasFixedAddress)
+      J.attribute("fixed_address", true);
   }
   if (!S.Variable.empty())
     J.attribute("variable", validUTF8(S.Variable));

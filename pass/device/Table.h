@@ -36,6 +36,9 @@ struct Site {
   CostRule Rule = CostRule::Plain;
   unsigned Passes = 1;
   unsigned Whole = 0;
+  /// For an atomic: whether lanes with one address are served as one, and whether all warps of a
+  /// launch have the same.
+  bool IsCombined = false, HasFixedAddress = false;
   std::string Variable;
   llvm::StringRef Reason;
   bool LeavesLoop = false;

@@ -7,11 +7,6 @@
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
-#include "llvm/Transforms/Scalar/EarlyCSE.h"
-#include "llvm/Transforms/Scalar/InferAddressSpaces.h"
-#include "llvm/Transforms/Scalar/SeparateConstOffsetFromGEP.h"
-#include "llvm/Transforms/Scalar/StraightLineStrengthReduce.h"
-#include "llvm/Transforms/Vectorize/LoadStoreVectorizer.h"
 
 using namespace llvm;
 using namespace llvm::NVPTXAS;
@@ -75,28 +70,4 @@ Twin warptally::createTwin(Function &Kernel, const CallTargets &Targets, Sources
   for (const Clone &C : T.Clones)
     T.UsesGlobals |= any_of(instructions(*C.F), isTiedToModule);
   return T;
-}
-
-/// A kernel's pointer arguments can only point to global memory.
-static void markArgumentsGlobal(Function &Kernel) {
-  IRBuilder<> B(&*Kernel.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-  for (Argument &Arg : Kernel.args()) {
-    if (Arg.getType() != B.getPtrTy() || Arg.hasByValAttr() || Arg.use_empty())
-      continue;
-    Value *Global = B.CreateAddrSpaceCast(&Arg, B.getPtrTy(ADDRESS_SPACE_GLOBAL));
-    Arg.replaceUsesWithIf(B.CreateAddrSpaceCast(Global, B.getPtrTy()),
-                          [Global](Use &U) { return U.getUser() != Global; });
-  }
-}
-
-void warptally::anticipateBackEnd(Twin &T, FunctionAnalysisManager &FAM) {
-  markArgumentsGlobal(T.kernel());
-  FunctionPassManager Passes;
-  Passes.addPass(InferAddressSpacesPass());
-  Passes.addPass(SeparateConstOffsetFromGEPPass());
-  Passes.addPass(StraightLineStrengthReducePass());
-  Passes.addPass(EarlyCSEPass());
-  Passes.addPass(LoadStoreVectorizerPass());
-  for (const Clone &C : T.Clones)
-    Passes.run(*C.F, FAM);
 }

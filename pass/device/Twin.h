@@ -51,9 +51,6 @@ struct Twin {
 /// Clones \p Kernel and what it calls. The kernel's calls pass poison for the tallies.
 Twin createTwin(llvm::Function &Kernel, const CallTargets &Targets, Sources &Files);
 
-/// Gives the twin's accesses the address spaces and widths that the back end will give them.
-void anticipateBackEnd(Twin &T, llvm::FunctionAnalysisManager &FAM);
-
 } // namespace warptally
 
 #endif

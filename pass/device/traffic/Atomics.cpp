@@ -32,21 +32,25 @@ AtomicUpdate warptally::updateOf(const AtomicRMWInst &I) {
           !I.use_empty()};
 }
 
-static CostRule ruleOf(const Access &A, const AtomicUpdate &Update) {
-  if (A.Where != Space::Shared || A.Size != BankBytes || Update.IsFloat)
-    return CostRule::Serial;
+/// If ptxas knows that all lanes have one address, it may let one of them do the work.
+static Combining combiningOf(const Access &A, const AtomicUpdate &Update) {
   StringRef Operator = Update.Operator;
   const auto *Operand = dyn_cast_or_null<ConstantInt>(Update.Operand);
+  if (Update.IsFloat || A.Size < BankBytes)
+    return Combining::Never;
+  if (A.Size > BankBytes)
+    return Operator == "add" && Operand && A.Where != Space::Shared ? Combining::IfUniform
+                                                                    : Combining::Never;
   bool AddsOne = Operand && (Operator == "inc" ? Operand->isMinusOne()
                                                : Operator == "add" && Operand->isOne());
-  // Counting has an instruction of its own, which serves all lanes at an address at once.
-  bool IsReduction = !Update.ReturnsOldValue && architectureOf(*A.Inst->getFunction()) >= 80;
-  if (AddsOne && IsReduction)
-    return CostRule::Plain;
-  return AddsOne || Operator == "add" || Operator == "sub" ||
-                 (IsReduction && is_contained({"min", "max", "and", "or", "xor"}, Operator))
-             ? CostRule::SerialUnlessUniform
-             : CostRule::Serial;
+  // Counting in shared memory has an instruction of its own.
+  if (AddsOne && A.Where == Space::Shared && !Update.ReturnsOldValue &&
+      architectureOf(*A.Inst->getFunction()) >= 80)
+    return Combining::Always;
+  bool IsReduction =
+      !Update.ReturnsOldValue && is_contained({"min", "max", "and", "or", "xor"}, Operator);
+  return AddsOne || Operator == "add" || Operator == "sub" || IsReduction ? Combining::IfUniform
+                                                                          : Combining::Never;
 }
 
 void warptally::addAtomic(Access A, const AtomicUpdate &Update, Traffic &Into) {
@@ -59,6 +63,7 @@ void warptally::addAtomic(Access A, const AtomicUpdate &Update, Traffic &Into) {
     A.Passes = SwapPasses;
   else if (Update.Operator != "exch" && (A.Size > BankBytes || Update.IsFloat))
     A.Passes = LoopPasses;
-  A.Rule = ruleOf(A, Update);
+  A.Rule = CostRule::Serial;
+  A.Combines = combiningOf(A, Update);
   Into.Accesses.push_back(A);
 }

@@ -1,0 +1,55 @@
+//===- BackEnd.cpp - What LLVM's back end will make of a kernel -----------===//
+
+#include "device/BackEnd.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/Support/NVPTXAddrSpace.h"
+#include "llvm/Transforms/Scalar/EarlyCSE.h"
+#include "llvm/Transforms/Scalar/GVN.h"
+#include "llvm/Transforms/Scalar/InferAddressSpaces.h"
+#include "llvm/Transforms/Scalar/LoopPassManager.h"
+#include "llvm/Transforms/Scalar/LoopStrengthReduce.h"
+#include "llvm/Transforms/Scalar/NaryReassociate.h"
+#include "llvm/Transforms/Scalar/SeparateConstOffsetFromGEP.h"
+#include "llvm/Transforms/Scalar/StraightLineStrengthReduce.h"
+#include "llvm/Transforms/Utils/CanonicalizeFreezeInLoops.h"
+#include "llvm/Transforms/Vectorize/LoadStoreVectorizer.h"
+
+using namespace llvm;
+using namespace llvm::NVPTXAS;
+using namespace warptally;
+
+/// A kernel's pointer arguments can only point to global memory.
+static void markArgumentsGlobal(Function &Kernel) {
+  IRBuilder<> B(&*Kernel.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  for (Argument &Arg : Kernel.args()) {
+    if (Arg.getType() != B.getPtrTy() || Arg.hasByValAttr() || Arg.use_empty())
+      continue;
+    Value *Global = B.CreateAddrSpaceCast(&Arg, B.getPtrTy(ADDRESS_SPACE_GLOBAL));
+    Arg.replaceUsesWithIf(B.CreateAddrSpaceCast(Global, B.getPtrTy()),
+                          [Global](Use &U) { return U.getUser() != Global; });
+  }
+}
+
+/// These are the passes that bear on accesses, of those that `llc -debug-pass=Arguments` lists.
+void warptally::anticipateBackEnd(Twin &T, OptimizationLevel Level, FunctionAnalysisManager &FAM) {
+  markArgumentsGlobal(T.kernel());
+  FunctionPassManager Passes;
+  auto AddCleanUp = [&] {
+    if (Level == OptimizationLevel::O3)
+      Passes.addPass(GVNPass());
+    else
+      Passes.addPass(EarlyCSEPass());
+  };
+  Passes.addPass(InferAddressSpacesPass());
+  Passes.addPass(SeparateConstOffsetFromGEPPass());
+  Passes.addPass(StraightLineStrengthReducePass());
+  AddCleanUp();
+  Passes.addPass(NaryReassociatePass());
+  Passes.addPass(EarlyCSEPass());
+  Passes.addPass(createFunctionToLoopPassAdaptor(CanonicalizeFreezeInLoopsPass()));
+  Passes.addPass(createFunctionToLoopPassAdaptor(LoopStrengthReducePass()));
+  AddCleanUp();
+  Passes.addPass(LoadStoreVectorizerPass());
+  for (const Clone &C : T.Clones)
+    Passes.run(*C.F, FAM);
+}
