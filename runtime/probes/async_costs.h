@@ -5,18 +5,19 @@
 
 #include "probes/costs.h"
 
-// The cache has the same banks as shared memory, and lanes take turns at those of either side.
-// Where both have conflicts, adding up their turns is an estimate. A lane that only writes zeros
-// has no source.
+// The cache has the same banks as shared memory, and lanes take turns at those of either side. The
+// target costs extra as far as a lane's turn there is later than at its source, which is only an
+// estimate if both sides have conflicts. A lane that only writes zeros has no source.
 WARP_INLINE struct cost cached_target_cost(uint32_t mask, uint32_t target, uint64_t source,
                                            uint32_t size) {
   struct group group = group_of(size, WAVEFRONT_BYTES / size);
-  uint32_t readers = warp_ballot(mask, source);
-  uint32_t rivals = count_lanes(rivals_for_bank(mask, group, (uint32_t)source, readers));
-  uint32_t reads = source ? rivals : 1;
-  uint32_t writes = count_lanes(rivals_for_bank(mask, group, target, mask));
-  uint32_t ideal = count_wavefronts(mask, group, reads);
-  uint32_t excess = count_wavefronts(mask, group, writes - 1);
+  uint32_t readers = rivals_for_bank(mask, group, (uint32_t)source, warp_ballot(mask, source));
+  uint32_t writers = rivals_for_bank(mask, group, target, mask);
+  uint32_t read_turn = source ? count_lanes(readers & warp_lanes_below()) : 0;
+  uint32_t write_turn = count_lanes(writers & warp_lanes_below());
+  uint32_t ideal = count_wavefronts(mask, group, read_turn + 1);
+  uint32_t excess =
+      count_wavefronts(mask, group, write_turn > read_turn ? write_turn - read_turn : 0);
   uint32_t most = count_lanes(mask) - ideal; // A wavefront serves at least one lane.
   return (struct cost){ideal, excess < most ? excess : most};
 }

@@ -59,7 +59,8 @@ TEST(lanes_at_one_address_are_no_bank_conflict) {
 TEST(a_target_is_not_blamed_for_its_source) {
   check(CACHED_TARGET, 4, 0, 1, 8, (struct cost){8, 0});
   check(CACHED_TARGET, 4, 0, 8, 1, (struct cost){1, 7});
-  check(CACHED_TARGET, 4, 0, 4, 8, (struct cost){8, 3});
+  check(CACHED_TARGET, 4, 0, 8, 8, (struct cost){8, 0});
+  check(CACHED_TARGET, 4, 0, 8, 4, (struct cost){4, 4});
   check(UNCACHED_TARGET, 16, 0, 1, 1, (struct cost){4, 0});
   check(UNCACHED_TARGET, 16, 0, 1, 8, (struct cost){32, 0});
   check(UNCACHED_TARGET, 16, 0, 8, 1, (struct cost){4, 28});
