@@ -2,7 +2,9 @@
 
 #include "graphs/lines.h"
 #include "graphs/watch.h"
+#include "hooks/arguments.h"
 #include "session/session.h"
+#include <driver_types.h>
 #include <stdlib.h>
 
 static void drop_parts(struct executable *executable) {
@@ -59,6 +61,16 @@ static CUkernelNodeAttrValue attribute_of(CUgraphNode node, CUkernelNodeAttrID i
 
 // Call with the session locked. Twins are loaded now, as their kernels are: a later load might wait
 // for a kernel that waits for this graph.
+static void set_kernel(struct graph_node *node, struct kernel *kernel) {
+  node->twin = kernel ? twin_find(kernel) : NULL;
+  node->kernel = node->twin ? kernel : NULL;
+  if (!node->twin)
+    return;
+  kernel->is_in_executable = true;
+  if (kernel->is_selected)
+    twin_load(node->twin, kernel);
+}
+
 static bool read_kernel(struct graph_node *node, CUgraphNode handle) {
   CUDA_KERNEL_NODE_PARAMS launch = {0};
   if (driver.cuGraphKernelNodeGetParams(handle, &launch))
@@ -70,16 +82,21 @@ static bool read_kernel(struct graph_node *node, CUgraphNode handle) {
       launch.sharedMemBytes,
       attribute_of(handle, CU_LAUNCH_ATTRIBUTE_COOPERATIVE).cooperative,
       attribute_of(handle, CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION).clusterDim.x != 0};
-  node->kernel = kernel_of_function(launch.func);
-  node->twin = node->kernel ? twin_find(node->kernel) : NULL;
-  if (!node->twin) {
-    node->kernel = NULL;
-    return true;
-  }
-  node->kernel->is_in_executable = true;
-  if (node->kernel->is_selected)
-    twin_load(node->twin, node->kernel);
+  set_kernel(node, kernel_of_function(launch.func));
   return true;
+}
+
+// Without a model, a setter's own parameters still say what the node launches. Those for a node of
+// any type begin with zeros, where a kernel node's own begin with its function.
+static void read_setter(struct graph_node *node, const void *parameters) {
+  struct cudaKernelNodeParams launch;
+  memcpy(&launch, parameters, sizeof launch);
+  if (!launch.func)
+    memcpy(&launch, &((const struct cudaGraphNodeParams *)parameters)->kernel, sizeof launch);
+  node->geometry.grid = (struct wt_dim3){launch.gridDim.x, launch.gridDim.y, launch.gridDim.z};
+  node->geometry.block = (struct wt_dim3){launch.blockDim.x, launch.blockDim.y, launch.blockDim.z};
+  node->geometry.shared_bytes = launch.sharedMemBytes;
+  set_kernel(node, kernel_for_launch(launch.func));
 }
 
 static enum skip problem_of(const struct outline_node *node) {
@@ -229,7 +246,9 @@ void model_set_node(struct executable *executable, CUgraphNode node, const uint6
   drop_parts(executable);
   session_lock();
   bool is_read = is_set && read_kernel(&executable->nodes[found->index], own);
+  if (!is_read)
+    read_setter(&executable->nodes[found->index], pointer_in(arguments[2]));
   session_unlock();
   if (!is_read)
-    model_lose_nodes(executable);
+    model_give_up(executable, SKIP_GRAPH_CHANGED);
 }

@@ -10,6 +10,7 @@
 // COUNTED: replay __wt_twin_step 1
 // OWN: replay step 1
 // ALL-NEXT: replay step 2
+// OWN: step - - 2 0
 // ALL: Not measured:
 // ALL: step, {{.*}}[[WHY]]
 
@@ -27,6 +28,7 @@ int main(int argc, char ** /*argv*/) {
   cudaGraphCreate(&graph, 0);
   cudaGraphAddKernelNode(&node, graph, nullptr, 0, &launch);
   cudaGraphInstantiate(&executable, graph);
+  cudaGraphExecKernelNodeSetParams(executable, node, &launch);
   cudaGraphLaunch(executable, nullptr);
 
   // As a profiler in the program may, when it is done.
