@@ -20,6 +20,13 @@
 #undef __managed__
 #define __managed__ __attribute__((unavailable("__managed__ is not supported by clang")))
 
+// Defined any sooner, this would have <new> read before the device has a malloc.
+#ifdef __WARPTALLY_EXTENDED_LAMBDA
+#define __CUDACC_EXTENDED_LAMBDA__ 1
+#include <functional>
+#include <utility>
+#endif
+
 // nvcc wraps such lambdas, and libraries ask in order to work around that.
 #define __nv_is_extended_device_lambda_closure_type(...) false
 #define __nv_is_extended_host_device_lambda_closure_type(...) false

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #define TRUTH "true false"
-#define EXTENDED_LAMBDA "-D__CUDACC_EXTENDED_LAMBDA__"
+#define EXTENDED_LAMBDA "-D__WARPTALLY_EXTENDED_LAMBDA"
 #define NOTHING_KEPT "-ptx, -cubin and -fatbin give those files"
 #define NO_SUCH_OUTPUT "clang has no such output; use nvcc for that file"
 
