@@ -1,6 +1,8 @@
 //===- BackEnd.cpp - What LLVM's back end will make of a kernel -----------===//
 
 #include "device/BackEnd.h"
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
 #include "llvm/Transforms/Scalar/EarlyCSE.h"
@@ -30,6 +32,33 @@ static void markArgumentsGlobal(Function &Kernel) {
   }
 }
 
+/// The one way out of its block on which the value of \p Load is needed, if there is just one.
+static BasicBlock *onlyWayToUse(LoadInst &Load, const DominatorTree &DT) {
+  for (BasicBlock *Way : successors(Load.getParent())) {
+    auto LiesOnWay = [&](const Use &U) {
+      const auto *Phi = dyn_cast<PHINode>(U.getUser());
+      return DT.dominates(Way, Phi ? Phi->getIncomingBlock(U)
+                                   : cast<Instruction>(U.getUser())->getParent());
+    };
+    if (Way->getSinglePredecessor() && all_of(Load.uses(), LiesOnWay))
+      return Way;
+  }
+  return nullptr;
+}
+
+/// Machine instructions are sunk to where they are needed. LLVM's pass for doing that in IR would
+/// also move products, and so change what they fuse with.
+static void sinkLoads(Function &F, const DominatorTree &DT) {
+  for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F))
+    for (Instruction &I : make_early_inc_range(reverse(*Block))) {
+      if (I.mayWriteToMemory())
+        break;
+      auto *Load = dyn_cast<LoadInst>(&I);
+      if (BasicBlock *Way = Load ? onlyWayToUse(*Load, DT) : nullptr)
+        Load->moveBefore(Way->getFirstInsertionPt());
+    }
+}
+
 /// These are the passes that bear on accesses, of those that `llc -debug-pass=Arguments` lists.
 void warptally::anticipateBackEnd(Twin &T, OptimizationLevel Level, FunctionAnalysisManager &FAM) {
   markArgumentsGlobal(T.kernel());
@@ -50,6 +79,9 @@ void warptally::anticipateBackEnd(Twin &T, OptimizationLevel Level, FunctionAnal
   Passes.addPass(createFunctionToLoopPassAdaptor(LoopStrengthReducePass()));
   AddCleanUp();
   Passes.addPass(LoadStoreVectorizerPass());
-  for (const Clone &C : T.Clones)
+  for (const Clone &C : T.Clones) {
     Passes.run(*C.F, FAM);
+    sinkLoads(*C.F, FAM.getResult<DominatorTreeAnalysis>(*C.F));
+    FAM.invalidate(*C.F, PreservedAnalyses::none());
+  }
 }

@@ -199,7 +199,7 @@ void Planner::planGeneric(Segment &S, ArrayRef<Access> Group, Instruction *Befor
   Rest.Counter = addCounter(S.Tallies);
   S.Strays.push_back(Rest);
   Site Details;
-  Details.Reason = "pointer to a parameter, or to memory of another block or file";
+  Details.Reason = "pointer to memory of another block or file";
   for (const Access &A : Group) {
     unsigned Index = addSite(Site::Unmeasured, Files.locateNear(*A.Inst), Details);
     Tab.addTerm(Tab.Sites[Index].FirstValue, Rest.Counter, 1);

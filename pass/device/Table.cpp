@@ -29,10 +29,10 @@ static ValueIndex lastValueOf(const Site &S) {
 }
 
 unsigned Table::addSite(Site New) {
-  std::string Key =
-      formatv("{} {} {} {} {} {} {} {} {} {} {} {} {}", int(New.Kind), int(New.Where),
-              int(New.What), New.Size, int(New.Via), int(New.Rule), New.Passes, New.Whole,
-              New.IsCombined, New.HasFixedAddress, New.Variable, New.Reason, New.Loc.key());
+  std::string Key = formatv("{} {} {} {} {} {} {} {} {} {} {} {} {} {}", int(New.Kind),
+                            int(New.Where), int(New.What), New.Size, int(New.Via), int(New.Rule),
+                            New.Passes, New.Whole, New.IsCombined, New.HasFixedAddress,
+                            New.Variable, New.Reason, New.Loc.IsApproximate, New.Loc.key());
   if (New.Loc.Frames.empty()) // With no line, nothing says that two sites are the same.
     Key += std::to_string(Sites.size());
   auto [Entry, IsNew] = SitesByKey.try_emplace(Key, Sites.size());

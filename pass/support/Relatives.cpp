@@ -12,8 +12,10 @@ static constexpr size_t SearchSize = 32;
 
 using InstructionSet = SmallSetVector<const Instruction *, 16>;
 
-static bool hasLine(const Instruction *I) {
-  return I->getDebugLoc() && I->getDebugLoc().getLine();
+/// Zero if it has none.
+static unsigned lineOf(const Value *V) {
+  const auto *I = dyn_cast<Instruction>(V);
+  return I && I->getDebugLoc() ? I->getDebugLoc().getLine() : 0;
 }
 
 static void addIfInstruction(const Value *V, InstructionSet &Set) {
@@ -32,19 +34,14 @@ static InstructionSet accessesOfSameAddress(const Instruction &I) {
   return Found;
 }
 
-/// Of what was merged, a phi holds the parts that differed, so those come first. Its last arm is
-/// taken, as the lines of machine code do.
+/// In the order in which they tell where \p I came from. Operands without a line were merged along
+/// with it, and lead to the arms of a branch. Of those the last is taken, as in machine code.
 static SmallVector<const Value *> operandsOf(const Instruction &I) {
   SmallVector<const Value *> Operands(I.operand_values());
-  auto LineOf = [](const Value *V) {
-    const auto *Arm = dyn_cast<Instruction>(V);
-    return Arm && hasLine(Arm) ? Arm->getDebugLoc().getLine() : 0;
-  };
   if (isa<PHINode>(I))
-    stable_sort(Operands, [&](const Value *A, const Value *B) { return LineOf(A) > LineOf(B); });
-  else
-    stable_sort(Operands,
-                [](const Value *A, const Value *B) { return isa<PHINode>(A) && !isa<PHINode>(B); });
+    stable_sort(Operands, [](const Value *A, const Value *B) { return lineOf(A) > lineOf(B); });
+  else if (!isa<StoreInst>(I))
+    stable_sort(Operands, [](const Value *A, const Value *B) { return !lineOf(A) && lineOf(B); });
   return Operands;
 }
 
@@ -59,7 +56,7 @@ static InstructionSet follow(const Instruction &I,
   SmallVector<const Value *> Pending = {&I};
   while (!Pending.empty() && Found.size() < SearchSize) {
     const auto *Next = dyn_cast<Instruction>(Pending.pop_back_val());
-    if (!Next || !Found.insert(Next) || hasLine(Next))
+    if (!Next || !Found.insert(Next) || lineOf(Next))
       continue;
     SmallVector<const Value *> Further = Step(*Next);
     append_range(Pending, reverse(Further));
@@ -83,7 +80,7 @@ static InstructionSet neighboursOf(const Instruction &I) {
 SmallVector<const Instruction *> warptally::relativesOf(const Instruction &I) {
   SmallVector<const Instruction *> Relatives;
   auto Add = [&](const InstructionSet &Found) {
-    copy_if(Found, std::back_inserter(Relatives), hasLine);
+    copy_if(Found, std::back_inserter(Relatives), lineOf);
   };
   // What was hoisted has left its users behind, and what was merged its operands.
   if (!I.getDebugLoc()) {

@@ -59,13 +59,15 @@ uint32_t wt_probe_is_local(void *pointer) {
   return __nvvm_isspacep_local(pointer);
 }
 
-// Constant memory and a kernel's parameters are mapped inside the global window.
+// Constant memory and a kernel's parameters are mapped inside the global window. A generic load
+// reads a parameter as it does global memory.
 uint32_t wt_probe_is_constant(void *pointer) {
   return __nvvm_isspacep_const(pointer) & !is_parameter(pointer);
 }
 
 uint32_t wt_probe_is_global(void *pointer) {
-  return __nvvm_isspacep_global(pointer) & !__nvvm_isspacep_const(pointer) & !is_parameter(pointer);
+  return (__nvvm_isspacep_global(pointer) & !__nvvm_isspacep_const(pointer)) |
+         is_parameter(pointer);
 }
 
 uint64_t wt_probe_glance_global(uint32_t mask, uint64_t address, uint32_t size,

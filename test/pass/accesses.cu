@@ -36,6 +36,6 @@ extern "C" __global__ void generic(double **pointers) {
   double *pointer = pointers[0];
   // CHECK: generic [[#@LINE+3]]: memory global store 8
   // CHECK: generic [[#@LINE+2]]: memory shared store 8
-  // CHECK: generic [[#@LINE+1]]: unmeasured pointer to a parameter, or to memory of another block
+  // CHECK: generic [[#@LINE+1]]: unmeasured pointer to memory of another block
   pointer[threadIdx.x] = 0;
 }

@@ -13,10 +13,11 @@ extern "C" __global__ void kept_in_register(float *__restrict__ sums, const floa
   } while (++step < n);
 }
 
-extern "C" __global__ void merged_arms(float *sums, const int *places, float cost) {
+extern "C" __global__ void merged_arms(float *all, const int *places, float cost, int row) {
+  float *sums = all + 64 * threadIdx.y;
   if (cost < static_cast<float>(threadIdx.x)) {
-    sums[1] = 1;
-    sums[8 * threadIdx.x] += cost;
+    all[1] = 1;
+    sums[row] += cost;
   } else {
     // CHECK-DAG: merged_arms [[#@LINE+3]]: memory global load
     // CHECK-DAG: merged_arms [[#@LINE+2]]: memory global load

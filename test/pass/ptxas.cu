@@ -4,7 +4,7 @@
 // RUN: grep 'shared load' %t.sites | FileCheck %s --implicit-check-not=load
 // RUN: %clang -O3 --cuda-device-only -c %s -o %t.cubin
 // RUN: cuobjdump -sass %t.cubin | awk -f %root/test/support/machine-accesses.awk | sort > %t.sass
-// RUN: cut -d ' ' -f 1,4-6 %t.sites | sort | diff %t.sass -
+// RUN: cut -d ' ' -f 1,4-6 %t.sites | sed s/atomic/load/ | sort | diff %t.sass -
 
 #define KERNEL(name)                                                                               \
   static __device__ __forceinline__ void name##_body(float *data, float *tile, int count);         \
@@ -131,4 +131,10 @@ KERNEL(either_buffer) {
 KERNEL(difference) {
   const float *own = tile + (8 * static_cast<int>(blockIdx.x) - 4 * static_cast<int>(blockIdx.y));
   *data = own[0] * own[1];
+}
+
+// In shared memory, ptxas makes this atomic a load and a loop around a swap.
+KERNEL(swap_loop_between) {
+  atomicAdd(tile, data[64]);
+  *data = data[64];
 }

@@ -30,6 +30,12 @@ static unsigned elementBytes(const Access &A) {
   return std::min<unsigned>(A.Size, A.Inst->getDataLayout().getTypeStoreSize(Element));
 }
 
+/// Null for a plain load or store. Others may have different cache hints.
+static const Value *assemblyOf(const Access &A) {
+  const auto *Call = dyn_cast<CallBase>(A.Inst);
+  return Call && Call->isInlineAsm() ? Call->getCalledOperand() : nullptr;
+}
+
 /// Whether \p A could become part of a shared access of \p Bytes.
 static bool isMergeable(const Access &A, unsigned Bytes) {
   return isOrdinary(A) && A.Where == Space::Shared && A.Size <= Bytes &&
@@ -89,7 +95,7 @@ struct Predictor {
 
 bool Predictor::supplies(const Access &Earlier, const Access &Load) const {
   if (!isOrdinary(Earlier) || Earlier.Variable != Load.Variable ||
-      elementBytes(Earlier) != elementBytes(Load))
+      elementBytes(Earlier) != elementBytes(Load) || assemblyOf(Earlier) != assemblyOf(Load))
     return false;
   std::optional<int64_t> Distance = distanceBetween(Load, Earlier, SE);
   return Distance && *Distance >= 0 && *Distance + Load.Size <= Earlier.Size &&

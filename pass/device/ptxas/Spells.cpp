@@ -2,6 +2,7 @@
 
 #include "device/ptxas/Spells.h"
 #include "device/CallText.h"
+#include "device/traffic/Atomics.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -59,7 +60,8 @@ SpellFinder::SpellFinder(BlockTraffic &Blocks, Space Where) : Blocks(Blocks), Wh
     for (Stretch &Part : Parts) {
       Beginnings.insert_range(make_first_range(Part.Unmeasured));
       for (Access &A : Part.Accesses) {
-        if (A.What != Operation::Load && is_contained({Where, Space::Generic}, A.Where))
+        if ((A.What != Operation::Load && is_contained({Where, Space::Generic}, A.Where)) ||
+            mayBeSwapLoop(A))
           Beginnings.insert(A.Inst);
         if (A.Where == Where)
           AccessesOf[A.Inst].push_back(&A);

@@ -67,3 +67,8 @@ void warptally::addAtomic(Access A, const AtomicUpdate &Update, Traffic &Into) {
   A.Combines = combiningOf(A, Update);
   Into.Accesses.push_back(A);
 }
+
+bool warptally::mayBeSwapLoop(const Access &A) {
+  return A.What == Operation::Atomic &&
+         (A.Size < BankBytes || (A.Passes == LoopPasses && A.Where != Space::Global));
+}

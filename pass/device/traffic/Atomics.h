@@ -23,6 +23,9 @@ AtomicUpdate updateOf(const llvm::AtomicRMWInst &I);
 /// the warp's own lanes allow.
 void addAtomic(Access A, const AtomicUpdate &Update, Traffic &Into);
 
+/// Whether the atomic \p A may have no instruction of its own, and be a loop around a swap.
+bool mayBeSwapLoop(const Access &A);
+
 } // namespace warptally
 
 #endif
