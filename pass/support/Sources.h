@@ -48,7 +48,7 @@ struct Frame {
 /// A place in the source with its inlined-at chain, innermost frame first.
 struct Location {
   llvm::SmallVector<Frame, 2> Frames;
-  /// The optimiser dropped the instruction's own line, so this is a neighbour's.
+  /// The optimiser dropped the instruction's own line, so this is a relative's.
   bool IsApproximate = false;
 
   /// The innermost frame in the user's code.
