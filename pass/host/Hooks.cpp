@@ -1,6 +1,7 @@
 //===- Hooks.cpp - Tells the runtime of the program's CUDA calls ----------===//
 
 #include "abi/abi.h"
+#include "host/CudartNames.h"
 #include "host/HostPass.h"
 #include "support/Sources.h"
 #include "llvm/ADT/SetVector.h"
@@ -13,17 +14,6 @@ using namespace llvm;
 using namespace warptally;
 
 static constexpr size_t MaxLineBytes = 400;
-
-/// Strips the suffix that selects the per-thread default stream; returns whether there was one.
-static bool consumePerThreadSuffix(StringRef &Name) {
-  return Name.consume_back("_ptsz") || Name.consume_back("_ptds");
-}
-
-static std::optional<wt_call> watchedCall(StringRef Name) {
-#define CASE(Function, Call) .Case(#Function, Call)
-  return StringSwitch<std::optional<wt_call>>(Name) WT_WATCHED_CALLS(CASE).Default(std::nullopt);
-#undef CASE
-}
 
 /// The runtime's function that stands in for a launch call; empty for any other.
 static StringRef standInFor(StringRef Name) {
@@ -207,6 +197,13 @@ static bool looksLikeCudart(const CallBase &Call) {
 
 bool Hooker::run() {
   bool Changed = false;
+  for (CallBase *Call : findPrivateInstantiations(M)) {
+    IRBuilder<> B(Call);
+    Value *Null = ConstantPointerNull::get(B.getPtrTy());
+    callRuntime(B, "wt_before_call", B.getVoidTy(),
+                {Null, B.getInt32(WT_CALL_PRIVATE_GRAPH), Null});
+    Changed = true;
+  }
   for (Function *F : SmallVector<Function *, 0>(make_pointer_range(M))) {
     StringRef Name = F->getName();
     bool PerThreadStream = consumePerThreadSuffix(Name);

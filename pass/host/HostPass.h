@@ -3,6 +3,7 @@
 #ifndef WARPTALLY_HOST_HOSTPASS_H
 #define WARPTALLY_HOST_HOSTPASS_H
 
+#include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/PassManager.h"
 
 namespace warptally {
@@ -15,7 +16,11 @@ bool registerKernels(llvm::Module &M);
 /// Hooks launches, allocations, frees and copies. Returns whether \p M changed.
 bool hookCalls(llvm::Module &M);
 
-/// Does both to a host module, and nothing to a device module.
+/// The calls that instantiate a graph whose handle no code without hooks can get. Call it before
+/// hooking.
+llvm::SmallVector<llvm::CallBase *> findPrivateInstantiations(llvm::Module &M);
+
+/// Registers and hooks in a host module, and leaves a device module alone.
 class HostPass : public llvm::PassInfoMixin<HostPass> {
 public:
   static llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);

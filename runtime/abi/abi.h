@@ -211,6 +211,7 @@ enum wt_call {
   WT_CALL_SET_CHILD_NODE,
   WT_CALL_SET_NODE,
   WT_CALL_SET_UP_KERNEL, // Loads the kernel that is its first argument.
+  WT_CALL_PRIVATE_GRAPH, // No call: only hooks can change the graph that is instantiated next.
 };
 
 // The arguments of WT_CALL_SET_NODE are padded with zeros. From this index on come the same setter

@@ -47,6 +47,7 @@ struct executable {
   struct context *context;
   unsigned long long flags;
   enum skip problem; // Why no replay can be counted.
+  bool is_private;   // The pass has proved that only hooked calls can change it.
   bool is_known;     // Whether `nodes` still says what a replay runs.
 
   // The program names nodes by the graph that it instantiated, or last updated from.

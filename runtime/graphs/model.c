@@ -164,7 +164,7 @@ void model_instantiate(struct executable *executable, CUgraph graph, unsigned lo
   executable->flags = flags & CUDA_GRAPH_INSTANTIATE_FLAG_USE_NODE_PRIORITY;
   if (flags & CUDA_GRAPH_INSTANTIATE_FLAG_DEVICE_LAUNCH)
     executable->problem = SKIP_GRAPH_ON_DEVICE;
-  else if (!watch_is_complete())
+  else if (!executable->is_private && !watch_is_complete())
     executable->problem = SKIP_GRAPH_UNWATCHED;
   adopt(executable, graph, &executable->first, executable->hash);
 }

@@ -104,7 +104,7 @@ static bool is_in_its_context(const struct executable *executable) {
 
 static void choose(struct replay *replay) {
   struct executable *executable = replay->executable;
-  if (session_has_cuda() && !executable->problem && !watch_is_complete())
+  if (session_has_cuda() && !executable->problem && !executable->is_private && !watch_is_complete())
     model_give_up(executable, SKIP_GRAPH_UNWATCHED);
   enum skip problem = session_has_cuda() ? executable->problem : SKIP_EXITING;
   session_lock();

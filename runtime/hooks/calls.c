@@ -147,6 +147,8 @@ void wt_before_call(struct wt_call_site *site, uint32_t number, const uint64_t *
     note_beforehand(site, call, arguments);
   else if (is_graph_call(call))
     graph_call_begin(call, arguments);
+  else if (call == WT_CALL_PRIVATE_GRAPH)
+    graph_call_expect_private();
   errno = program_errno;
 }
 

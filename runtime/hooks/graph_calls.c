@@ -8,6 +8,12 @@
 #include "session/session.h"
 #include <driver_types.h>
 
+static _Thread_local bool is_private_next;
+
+void graph_call_expect_private(void) {
+  is_private_next = true;
+}
+
 // Its first argument is an executable graph.
 static bool changes_executable(enum wt_call call) {
   return call >= WT_CALL_UPDATE_EXECUTABLE;
@@ -51,7 +57,8 @@ static void note_addition(struct site *site, enum wt_call call, const uint64_t *
   }
 }
 
-static void note_instantiation(const uint64_t *arguments, unsigned long long flags) {
+static void note_instantiation(const uint64_t *arguments, unsigned long long flags,
+                               bool is_private) {
   watch_start();
   session_lock();
   struct context *context = context_current();
@@ -59,6 +66,7 @@ static void note_instantiation(const uint64_t *arguments, unsigned long long fla
   struct executable *executable = context ? executables_add(result_of(arguments), context) : NULL;
   if (!executable)
     return;
+  executable->is_private = is_private;
   model_instantiate(executable, pointer_in(arguments[1]), flags);
   executables_put_back(executable);
 }
@@ -80,6 +88,8 @@ static void note_change(enum wt_call call, const uint64_t *arguments) {
 
 void graph_call_end(struct wt_call_site *site, enum wt_call call, const uint64_t *arguments,
                     int status) {
+  bool is_private = is_private_next;
+  is_private_next = false;
   watch_expect(NULL);
   if (status || call == WT_CALL_DESTROY_GRAPH || call == WT_CALL_DESTROY_EXECUTABLE)
     return;
@@ -92,9 +102,10 @@ void graph_call_end(struct wt_call_site *site, enum wt_call call, const uint64_t
   if (changes_executable(call)) {
     note_change(call, arguments);
   } else if (call == WT_CALL_INSTANTIATE) {
-    note_instantiation(arguments, arguments[2]);
+    note_instantiation(arguments, arguments[2], is_private);
   } else if (call == WT_CALL_INSTANTIATE_WITH_PARAMS) {
-    note_instantiation(arguments, ((cudaGraphInstantiateParams *)pointer_in(arguments[2]))->flags);
+    note_instantiation(arguments, ((cudaGraphInstantiateParams *)pointer_in(arguments[2]))->flags,
+                       is_private);
   } else {
     session_lock();
     note_addition(site_of_call(site), call, arguments);

@@ -13,6 +13,10 @@
 // OWN: step - - 2 0
 // ALL: Not measured:
 // ALL: step, {{.*}}[[WHY]]
+//
+// A graph that nothing out of sight can reach is counted all the same.
+// RUN: %fake FAKE_CUDA=busy-cupti %{try} private graph | %{check}=PRIVATE
+// PRIVATE: replay __wt_twin_step 1
 
 #include <dlfcn.h>
 
@@ -27,6 +31,11 @@ int main(int argc, char ** /*argv*/) {
   cudaGraphExec_t executable = nullptr;
   cudaGraphCreate(&graph, 0);
   cudaGraphAddKernelNode(&node, graph, nullptr, 0, &launch);
+  if (argc > 2) {
+    cudaGraphExec_t own = nullptr;
+    cudaGraphInstantiate(&own, graph);
+    return cudaGraphLaunch(own, nullptr);
+  }
   cudaGraphInstantiate(&executable, graph);
   cudaGraphExecKernelNodeSetParams(executable, node, &launch);
   cudaGraphLaunch(executable, nullptr);

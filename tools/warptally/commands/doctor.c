@@ -95,7 +95,7 @@ static struct diagnosis check_cupti(struct arena *arena) {
       !dlinfo(library, RTLD_DI_LINKMAP, (void *)&loaded))
     return (struct diagnosis){.state = loaded->l_name};
   return (struct diagnosis){
-      "not found; on a GPU there will be no kernel times, and no counts for graphs",
+      "not found; on a GPU there will be no kernel times, and no counts for some graphs",
       "install the toolkit's CUPTI, or set WARPTALLY_CUPTI to the path of " CUPTI_LIBRARY,
       find_gpu().error};
 }
