@@ -39,9 +39,9 @@ static InstructionSet accessesOfSameAddress(const Instruction &I) {
 static SmallVector<const Value *> operandsOf(const Instruction &I) {
   SmallVector<const Value *> Operands(I.operand_values());
   if (isa<PHINode>(I))
-    stable_sort(Operands, [](const Value *A, const Value *B) { return lineOf(A) > lineOf(B); });
+    sort(Operands, [](const Value *A, const Value *B) { return lineOf(A) > lineOf(B); });
   else if (!isa<StoreInst>(I))
-    stable_sort(Operands, [](const Value *A, const Value *B) { return !lineOf(A) && lineOf(B); });
+    sort(Operands, [](const Value *A, const Value *B) { return !lineOf(A) && lineOf(B); });
   return Operands;
 }
 

@@ -113,8 +113,11 @@ KERNEL(aligned_loop) {
 // CHECK-COUNT-4: misaligned_loop {{.*}} load 4
 KERNEL(misaligned_loop) {
   float sum = 0;
-  for (const float *last = tile + 3; sum < 100; last += shuffled(sum) > 0 ? 128 : 256)
+  const float *last = tile + 3;
+  do {
     sum += last[-3] * last[-2] + last[-1] * last[0];
+    last += shuffled(sum) > 0 ? 128 : 256;
+  } while (sum < 100);
   *data = sum;
 }
 

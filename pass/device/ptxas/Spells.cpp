@@ -47,7 +47,6 @@ private:
   void followBranches();
 
   BlockTraffic &Blocks;
-  Space Where;
   DenseMap<const Instruction *, SmallVector<Access *, 1>> AccessesOf;
   SmallPtrSet<const Instruction *, 16> Beginnings;
   DenseMap<const BasicBlock *, const Value *> Entering, LastBeginning;
@@ -55,7 +54,7 @@ private:
 
 } // namespace
 
-SpellFinder::SpellFinder(BlockTraffic &Blocks, Space Where) : Blocks(Blocks), Where(Where) {
+SpellFinder::SpellFinder(BlockTraffic &Blocks, Space Where) : Blocks(Blocks) {
   for (auto &[Block, Parts] : Blocks) {
     for (Stretch &Part : Parts) {
       Beginnings.insert_range(make_first_range(Part.Unmeasured));
