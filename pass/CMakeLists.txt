@@ -1,4 +1,5 @@
 set(probes ${PROJECT_SOURCE_DIR}/runtime/probes)
+file(GLOB probe_files CONFIGURE_DEPENDS ${probes}/*.[ch])
 foreach(arch 75 80)
   set(bitcode ${CMAKE_CURRENT_BINARY_DIR}/probes-sm_${arch}.bc)
   add_custom_command(
@@ -7,12 +8,11 @@ foreach(arch 75 80)
             --cuda-feature=+ptx80 -nogpulib -ffreestanding -O2 -Wall -Wextra -Werror
             -Wno-unknown-cuda-version -DWT_PROBE_ARCH=${arch} -I${PROJECT_SOURCE_DIR}/runtime
             -emit-llvm -c ${probes}/probes.c -o ${bitcode}
-    DEPENDS ${probes}/probes.c ${probes}/costs.h ${probes}/async_costs.h ${probes}/warp.h
-            ${PROJECT_SOURCE_DIR}/runtime/abi/abi.h
+    DEPENDS ${probe_files} ${PROJECT_SOURCE_DIR}/runtime/abi/abi.h
     VERBATIM)
   list(APPEND probe_bitcode ${bitcode})
 endforeach()
-set_source_files_properties(device/ProbeBitcode.S PROPERTIES
+set_source_files_properties(device/probes/ProbeBitcode.S PROPERTIES
   OBJECT_DEPENDS "${probe_bitcode}" COMPILE_OPTIONS -Wa,-I${CMAKE_CURRENT_BINARY_DIR})
 
 # LLVM's symbols come from the clang that loads a plugin.

@@ -1,11 +1,14 @@
 find_library(WT_CMOCKA cmocka)
 require(WT_CMOCKA "cmocka (libcmocka-dev)")
+find_library(WT_JANSSON libjansson.a)
+require(WT_JANSSON "Jansson (libjansson-dev)")
 find_program(WT_LIT lit HINTS ${LLVM_TOOLS_BINARY_DIR})
 require(WT_LIT "lit and FileCheck (llvm-22-tools)")
 
 # Ninja starts jobs in the order of their folders, so the longest come first.
 add_subdirectory(generated)
 add_subdirectory(gpu)
+add_subdirectory(oracle)
 add_subdirectory(unit)
 add_subdirectory(fuzz)
 

@@ -48,6 +48,8 @@ config.substitutions += [
     ("%tables", f"{root}/test/support/tables"),
     # The same, down to one line for each site.
     ("%sites", f"{root}/test/support/tables | jq -rf {root}/test/support/sites.jq"),
+    # Filters device IR down to the probes that each kernel has, outside its loops and in them.
+    ("%probes", f"{root}/test/support/probes"),
     ("%clang", clang),
     ("%plugin", plugin),
     # Builds a program for the stand-in CUDA, and runs a command with it.

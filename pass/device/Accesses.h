@@ -10,6 +10,8 @@
 
 namespace warptally {
 
+constexpr unsigned WordSize = 4, SectorSize = 32, LineSize = 128;
+
 /// Generic means that only the running twin can tell.
 enum class Space : uint8_t { Global, Shared, Local, Constant, Generic };
 enum class Operation : uint8_t { Load, Store, Atomic };

@@ -13,7 +13,9 @@
 #include "llvm/Transforms/Scalar/NaryReassociate.h"
 #include "llvm/Transforms/Scalar/SeparateConstOffsetFromGEP.h"
 #include "llvm/Transforms/Scalar/StraightLineStrengthReduce.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/CanonicalizeFreezeInLoops.h"
+#include "llvm/Transforms/Utils/Local.h"
 #include "llvm/Transforms/Vectorize/LoadStoreVectorizer.h"
 
 using namespace llvm;
@@ -59,6 +61,15 @@ static void sinkLoads(Function &F, const DominatorTree &DT) {
     }
 }
 
+/// A test of a pointer's space becomes a constant once that is known, and is then no branch.
+static void foldSettledBranches(Function &F) {
+  if (!count_if(F, [](BasicBlock &Block) { return ConstantFoldTerminator(&Block); }))
+    return;
+  EliminateUnreachableBlocks(F);
+  for (BasicBlock &Block : make_early_inc_range(F))
+    MergeBlockIntoPredecessor(&Block);
+}
+
 /// These are the passes that bear on accesses, of those that `llc -debug-pass=Arguments` lists.
 void warptally::anticipateBackEnd(Twin &T, OptimizationLevel Level, FunctionAnalysisManager &FAM) {
   markArgumentsGlobal(T.kernel());
@@ -81,7 +92,8 @@ void warptally::anticipateBackEnd(Twin &T, OptimizationLevel Level, FunctionAnal
   Passes.addPass(LoadStoreVectorizerPass());
   for (const Clone &C : T.Clones) {
     Passes.run(*C.F, FAM);
-    sinkLoads(*C.F, FAM.getResult<DominatorTreeAnalysis>(*C.F));
+    foldSettledBranches(*C.F);
+    sinkLoads(*C.F, DominatorTree(*C.F));
     FAM.invalidate(*C.F, PreservedAnalyses::none());
   }
 }

@@ -3,14 +3,14 @@
 #include "device/DevicePass.h"
 #include "abi/abi.h"
 #include "device/BackEnd.h"
-#include "device/Emit.h"
 #include "device/LinkTime.h"
-#include "device/Plan.h"
-#include "device/ProbeLibrary.h"
 #include "device/Registers.h"
 #include "device/Table.h"
 #include "device/Twin.h"
 #include "device/UserLines.h"
+#include "device/probes/Emit.h"
+#include "device/probes/Plan.h"
+#include "device/probes/ProbeLibrary.h"
 #include "device/traffic/Copies.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
@@ -93,7 +93,7 @@ PreservedAnalyses DevicePass::run(Module &M, ModuleAnalysisManager &MAM) const {
     Added.append({&T.kernel(), Writer.write(Tab, T, Own != OptimizationLevel::O0)});
     moveToUserLines(T, Files);
   }
-  Probes->unlink();
+  Probes->dropUnused();
   append_range(Added, Writer.sources());
   appendToCompilerUsed(M, Added);
   return PreservedAnalyses::none();

@@ -1,9 +1,10 @@
-//===- Registers.cpp - Keeps twins launchable -----------------------------===//
+//===- Registers.cpp - Keeps twins launchable, and SMs full ---------------===//
 //
-// A block of 1,024 threads has 64 registers for each, and one of 512 has 128. Left alone, ptxas
-// takes as many as the probes can use. What it will give the untouched kernel isn't known yet, so
-// that is estimated from the values that are live at once. Too low a cap only costs spills; too
-// high a cap is noticed by the runtime, which then launches the untouched kernel.
+// A block of 1,024 threads has 64 registers for each, one of 512 has 128, and an SM is full only
+// with 32. Left alone, ptxas takes as many as the probes can use. What it will give the untouched
+// kernel isn't known yet, so that is estimated from the values that are live at once. Too low a cap
+// only costs spills; too high a cap is noticed by the runtime, which then launches the untouched
+// kernel.
 //
 // If blocks wait for one another, the twin must also fit as many of them as its kernel does. So its
 // cap errs far on the low side.
@@ -143,7 +144,7 @@ static void capToFitAsManyBlocks(Twin &T) {
     T.kernel().addFnAttr("nvvm.maxnreg", std::to_string(Cap));
 }
 
-static void capToFitOneBlock(Twin &T) {
+static void capToNextStep(Twin &T) {
   Function &Kernel = T.kernel();
   // With launch bounds, ptxas already keeps to what they allow.
   for (StringRef Bound : {"nvvm.maxntid", "nvvm.reqntid", "nvvm.maxnreg"})
@@ -153,8 +154,12 @@ static void capToFitOneBlock(Twin &T) {
       any_of(instructions(Kernel), [&](const Instruction &I) { return callsCompiledCode(I, T); }))
     return;
   unsigned Needed = estimateRegisters(Kernel);
-  for (unsigned Cap : {64, 128}) {
-    if (Needed <= Cap + Cap / 8) { // ptxas finds savings that the estimate can't see.
+  // The most that may be needed under each cap. The low ones must leave room for a probe's own, and
+  // at the high ones ptxas finds savings that the estimate can't see.
+  static constexpr std::pair<unsigned, unsigned> Steps[] = {
+      {20, 32}, {26, 40}, {34, 48}, {72, 64}, {144, 128}};
+  for (auto [Most, Cap] : Steps) {
+    if (Needed <= Most) {
       Kernel.addFnAttr("nvvm.maxnreg", std::to_string(Cap));
       return;
     }
@@ -164,5 +169,5 @@ static void capToFitOneBlock(Twin &T) {
 void warptally::limitRegisters(Twin &T) {
   if (T.Waits == Waiting::ForOtherBlocks)
     capToFitAsManyBlocks(T);
-  capToFitOneBlock(T);
+  capToNextStep(T);
 }

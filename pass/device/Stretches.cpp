@@ -13,8 +13,7 @@ bool warptally::isDecision(const Instruction &I) {
   return isa<BranchInst, SwitchInst>(I) && !all_equal(successors(&I));
 }
 
-/// Lanes that arrived apart may leave together, or the other way round.
-static bool mayRegroupLanes(const Instruction &I) {
+bool warptally::mayRegroupLanes(const Instruction &I) {
   const auto *Call = dyn_cast<CallBase>(&I);
   if (!Call)
     return false;
@@ -24,8 +23,7 @@ static bool mayRegroupLanes(const Instruction &I) {
   return Call->isConvergent() || endsThread(I);
 }
 
-/// All lanes must carry out a matrix instruction together, so it is there that they last regroup.
-static bool takesWholeWarp(const Instruction &I) {
+bool warptally::takesWholeWarp(const Instruction &I) {
   const auto *Call = dyn_cast<CallBase>(&I);
   if (!Call || endsThread(I))
     return false;
@@ -43,17 +41,20 @@ std::vector<Stretch> warptally::findStretches(BasicBlock &Block, const Twin &T) 
   Instruction *First = &*Block.getFirstNonPHIOrDbgOrAlloca();
   std::vector<Stretch> Found;
   Stretch Current = {First, {}, {}};
-  auto Close = [&](bool Needed) {
-    if (Needed || !Current.Accesses.empty() || !Current.Unmeasured.empty())
+  Instruction *FirstEnd = nullptr;
+  auto CloseAt = [&](Instruction &Last) {
+    Current.Last = &Last;
+    if (Current.Start == First)
+      FirstEnd = &Last;
+    if (!Current.isEmpty())
       Found.push_back(Current);
+    Current = {Last.getNextNode(), {}, {}};
   };
   bool IsWholeWarp = false;
   for (Instruction &I : Block) {
     bool IsMatrix = takesWholeWarp(I);
-    if (IsMatrix && !std::exchange(IsWholeWarp, true)) {
-      Close(false);
-      Current = {I.getNextNode(), {}, {}};
-    }
+    if (IsMatrix && !std::exchange(IsWholeWarp, true))
+      CloseAt(I);
     const auto *Call = dyn_cast<CallBase>(&I);
     if (!Call || !T.isClone(Call->getCalledFunction())) {
       Traffic Its = trafficOf(I);
@@ -61,14 +62,13 @@ std::vector<Stretch> warptally::findStretches(BasicBlock &Block, const Twin &T) 
       if (!Its.Unmeasured.empty())
         Current.Unmeasured.emplace_back(&I, Its.Unmeasured);
     }
-    if (!IsMatrix && mayRegroupLanes(I)) {
-      Close(false);
-      Current = {I.getNextNode(), {}, {}};
-    }
+    if (!IsMatrix && mayRegroupLanes(I))
+      CloseAt(I);
   }
-  Close(isDecision(*Block.getTerminator()));
+  if (!Current.isEmpty() || isDecision(*Block.getTerminator()))
+    Found.push_back(Current);
   if (Found.empty())
-    Found.push_back({First, {}, {}});
+    Found.push_back({First, {}, {}, FirstEnd});
   return Found;
 }
 
@@ -107,4 +107,9 @@ Cuts::Cuts(BasicBlock &Block) {
 Instruction *Cuts::after(const Instruction &I) const {
   auto Found = partition_point(Points, [&](const Instruction *P) { return !I.comesBefore(P); });
   return Found == Points.end() ? last() : *Found;
+}
+
+Instruction *Cuts::before(const Instruction &I) const {
+  return *std::prev(
+      partition_point(Points, [&](const Instruction *P) { return !I.comesBefore(P); }));
 }

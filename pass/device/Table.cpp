@@ -13,7 +13,8 @@
 using namespace llvm;
 using namespace warptally;
 
-/// Shards keep the SMs' atomics apart, but all of them are copied back after every counted launch.
+/// Shards keep the SMs' atomics apart, but all of them are summed and cleared after every counted
+/// launch.
 static constexpr unsigned MaxShards = 128;
 static constexpr unsigned ShardBudgetWords = 8192;
 
@@ -93,19 +94,29 @@ std::optional<uint64_t> TableWriter::embed(SourceFile &File) {
   return Entry->second;
 }
 
-using FileIndices = MapVector<SourceFile *, size_t>;
+namespace {
+/// What chains refer to by index. Spelt out, templates' names would be most of a table.
+struct Mentions {
+  MapVector<SourceFile *, size_t> Files;
+  MapVector<StringRef, size_t> Functions;
+};
+} // namespace
 
-static void describeLocation(json::OStream &J, const Location &Loc, FileIndices &Files) {
+template <typename Key> static size_t indexIn(MapVector<Key, size_t> &Indices, Key Item) {
+  return Indices.try_emplace(Item, Indices.size()).first->second;
+}
+
+static void describeLocation(json::OStream &J, const Location &Loc, Mentions &Seen) {
   J.attributeArray("chain", [&] {
     for (const Frame &F : Loc.Frames)
-      J.value(json::Array{Files.try_emplace(F.File, Files.size()).first->second, F.Line, F.Column,
-                          validUTF8(F.Function)});
+      J.value(json::Array{indexIn(Seen.Files, F.File), F.Line, F.Column,
+                          indexIn<StringRef>(Seen.Functions, F.Function)});
   });
   if (Loc.IsApproximate && !Loc.Frames.empty())
     J.attribute("approximate", true);
 }
 
-static void describeSite(json::OStream &J, const Site &S, FileIndices &Files) {
+static void describeSite(json::OStream &J, const Site &S, Mentions &Seen) {
   static constexpr StringLiteral Kinds[] = {"memory", "branch", "unmeasured", "predicated"};
   static constexpr StringLiteral Operations[] = {"load", "store", "atomic"};
   static constexpr StringLiteral Origins[] = {"", "copy", "async", "matrix"};
@@ -133,7 +144,7 @@ static void describeSite(json::OStream &J, const Site &S, FileIndices &Files) {
     J.attribute("leaves_loop", true);
   if (S.Kind == Site::Unmeasured)
     J.attribute("reason", S.Reason);
-  describeLocation(J, S.Loc, Files);
+  describeLocation(J, S.Loc, Seen);
 }
 
 static void describeBlock(json::OStream &J, const Block &B) {
@@ -150,21 +161,25 @@ std::string TableWriter::describe(const Table &Tab, const Twin &T, bool Optimize
   std::string Text;
   raw_string_ostream OS(Text);
   json::OStream J(OS);
-  FileIndices Files;
+  Mentions Seen;
   J.objectBegin();
   J.attribute("optimized", Optimized);
   J.attribute("line_tables", T.original().getSubprogram() != nullptr);
   J.attribute("values", Tab.Values);
   J.attributeArray("sites", [&] {
     for (const Site &S : Tab.Sites)
-      J.object([&] { describeSite(J, S, Files); });
+      J.object([&] { describeSite(J, S, Seen); });
   });
   J.attributeArray("blocks", [&] {
     for (const Block &B : Tab.Blocks)
       J.object([&] { describeBlock(J, B); });
   });
+  J.attributeArray("functions", [&] {
+    for (StringRef Name : make_first_range(Seen.Functions))
+      J.value(validUTF8(Name));
+  });
   J.attributeArray("files", [&] {
-    for (SourceFile *File : make_first_range(Files))
+    for (SourceFile *File : make_first_range(Seen.Files))
       J.object([&] {
         J.attribute("name", File->Name);
         if (File->IsUsers)
@@ -188,9 +203,9 @@ GlobalVariable *TableWriter::write(const Table &Tab, const Twin &T, bool Optimiz
   std::vector<uint64_t> SourceIds;
   std::string Text = describe(Tab, T, Optimized, SourceIds);
   std::vector<wt_term> Terms;
-  Terms.reserve(Tab.Terms.size());
-  for (auto [Key, Factor] : Tab.Terms)
-    Terms.push_back({Key.first, Key.second, Factor});
+  for (const auto &[Value, Parts] : Tab.Terms)
+    for (auto [Counter, Factor] : Parts)
+      Terms.push_back({Value, Counter, Factor});
 
   wt_table_header Header = {};
   Header.magic = WT_TABLE_MAGIC;

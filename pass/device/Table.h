@@ -5,6 +5,7 @@
 
 #include "device/Accesses.h"
 #include "device/Twin.h"
+#include "support/Sums.h"
 #include <map>
 #include <set>
 #include <vector>
@@ -21,6 +22,9 @@ enum ValueIndex : uint8_t {
   Divergent = 1,
   DivergentWarps = 2,
 };
+
+/// The factor of each counter.
+using Sum = std::map<unsigned, int>;
 
 llvm::StringRef nameOf(Space Where);
 
@@ -60,10 +64,13 @@ public:
   /// Returns the site's index; an equal site that is already there is reused.
   unsigned addSite(Site New);
   unsigned addBlock(unsigned Instructions);
-  unsigned addCounter() { return Counters++; }
-  unsigned addExample() { return Examples++; }
-  /// Makes \p Factor times \p Counter part of \p Value.
-  void addTerm(unsigned Value, unsigned Counter, int Factor) { Terms[{Value, Counter}] += Factor; }
+  /// Both return the first of \p Count.
+  unsigned addCounters(unsigned Count) { return std::exchange(Counters, Counters + Count); }
+  unsigned addExamples(unsigned Count) { return std::exchange(Examples, Examples + Count); }
+  /// Makes \p Factor times \p Part part of \p Value.
+  void addTerms(unsigned Value, const Sum &Part, int Factor = 1) {
+    addTo(Terms[Value], Part, Factor);
+  }
 
   /// The slot's layout; final once every counter and example is added.
   uint64_t countersOffset() const;
@@ -76,7 +83,7 @@ public:
 private:
   friend class TableWriter;
   unsigned Values = 0, Counters = 0, Examples = 0;
-  std::map<std::pair<unsigned, unsigned>, int> Terms;
+  std::map<unsigned, Sum> Terms;
   std::map<std::string, unsigned> SitesByKey;
 };
 

@@ -14,7 +14,7 @@
 namespace warptally {
 
 /// The cloned kernel, which takes the slot as one more parameter, or a cloned callee, which takes
-/// the slot and then the address of the thread's tallies.
+/// the slot and then the address of the thread's bits, which say where it saw divergence.
 struct Clone {
   llvm::Function *F;
   /// Null for a dispatcher, which stands for an indirect call.
@@ -26,7 +26,7 @@ struct Clone {
 
   bool isKernel() const { return F->getCallingConv() == llvm::CallingConv::PTX_Kernel; }
   llvm::Argument *slot() const { return F->getArg(F->arg_size() - (isKernel() ? 1 : 2)); }
-  llvm::Argument *tallies() const { return F->getArg(F->arg_size() - 1); }
+  llvm::Argument *bits() const { return F->getArg(F->arg_size() - 1); }
 };
 
 struct Twin {
@@ -48,7 +48,7 @@ struct Twin {
   bool isClone(const llvm::Function *F) const;
 };
 
-/// Clones \p Kernel and what it calls. The kernel's calls pass poison for the tallies.
+/// Clones \p Kernel and what it calls. The kernel's calls pass poison for the bits.
 Twin createTwin(llvm::Function &Kernel, const CallTargets &Targets, Sources &Files);
 
 } // namespace warptally

@@ -50,15 +50,29 @@ size_t table_slot_bytes(const struct table *table) {
          (size_t)header->shards * header->shard_words * sizeof(uint64_t);
 }
 
-void table_add_slot(const struct table *table, void *slot, uint64_t weight, uint64_t *values) {
+static uint64_t *counters_in(const struct table *table, void *slot) {
+  return (uint64_t *)((char *)slot + wt_slot_counters_offset(table->header.examples));
+}
+
+void table_fold_shards(const struct table *table, void *slot, uint32_t shards) {
   const struct wt_table_header *header = &table->header;
-  uint64_t *counters = (uint64_t *)((char *)slot + wt_slot_counters_offset(header->examples));
-  for (size_t shard = 1; shard < header->shards; shard++)
+  uint64_t *counters = counters_in(table, slot);
+  for (size_t shard = 1; shard < shards; shard++)
     for (size_t i = 0; i < header->counters; i++)
       counters[i] += counters[shard * header->shard_words + i];
+}
+
+bool table_read_slot(const struct table *table, void *slot, uint64_t *values) {
+  const struct wt_table_header *header = &table->header;
+  const uint64_t *counters = counters_in(table, slot);
+  memset(values, 0, header->values * sizeof *values);
   // Negative factors wrap around, and the whole sum comes out right.
   for (uint32_t i = 0; i < header->terms; i++) {
     struct wt_term term = term_at(table, i);
-    values[term.value] += counters[term.counter] * (uint64_t)(int64_t)term.factor * weight;
+    values[term.value] += counters[term.counter] * (uint64_t)(int64_t)term.factor;
   }
+  uint64_t bits = 0;
+  for (uint32_t i = 0; i < header->values; i++)
+    bits |= values[i];
+  return bits <= INT64_MAX;
 }

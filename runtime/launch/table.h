@@ -20,7 +20,10 @@ uint64_t table_source_id(const struct table *table, uint32_t index);
 const char *table_text(const struct table *table);
 
 size_t table_slot_bytes(const struct table *table);
-// Adds `weight` times what a launch counted to `values`. The slot's counters are used up.
-void table_add_slot(const struct table *table, void *slot, uint64_t weight, uint64_t *values);
+// Adds up the slot's first `shards` in the very first.
+void table_fold_shards(const struct table *table, void *slot, uint32_t shards);
+// Sets `values` to what the slot's first shard has counted. Fails if one is negative: values are
+// differences of counters, which add up only if lanes were together where the pass expects it.
+bool table_read_slot(const struct table *table, void *slot, uint64_t *values);
 
 #endif

@@ -19,7 +19,7 @@ WARP_INLINE struct cost cached_target_cost(uint32_t mask, uint32_t target, uint6
   uint32_t excess =
       count_wavefronts(mask, group, write_turn > read_turn ? write_turn - read_turn : 0);
   uint32_t most = count_lanes(mask) - ideal; // A wavefront serves at least one lane.
-  return (struct cost){ideal, excess < most ? excess : most};
+  return (struct cost){ideal, excess < most ? excess : most, 0};
 }
 
 // A copy that bypasses the cache moves half a sector for each lane. Two halves travel as one parcel
@@ -38,7 +38,7 @@ WARP_INLINE uint32_t count_leaders(uint32_t mask, uint32_t peers) {
 
 WARP_INLINE struct cost uncached_source_cost(uint32_t mask, uint64_t source, uint32_t target) {
   uint32_t excess = global_cost(mask, source, HALF_BYTES).excess;
-  return (struct cost){count_leaders(mask, parcel_lanes(mask, target, source)) - excess, excess};
+  return (struct cost){count_leaders(mask, parcel_lanes(mask, target, source)) - excess, excess, 0};
 }
 
 // A wavefront takes parcels from one line to one row of banks. They must fill the same halves of
@@ -59,7 +59,7 @@ WARP_INLINE struct cost uncached_target_cost(uint32_t mask, uint32_t target, uin
   uint32_t avoidable = wavefronts - count_leaders(mask, line);
   uint32_t conflicts = shared_cost(mask, target, HALF_BYTES, false).excess;
   uint32_t excess = conflicts < avoidable ? conflicts : avoidable;
-  return (struct cost){wavefronts - excess, excess};
+  return (struct cost){wavefronts - excess, excess, 0};
 }
 
 #endif

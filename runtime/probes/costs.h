@@ -12,6 +12,7 @@ enum { SECTOR_BYTES = 32, WORD_BYTES = 4, WAVEFRONT_BYTES = 128 };
 struct cost {
   uint32_t ideal;
   uint32_t excess;
+  uint32_t repeats; // For words of shared memory only: the lanes whose word an earlier lane has.
 };
 
 WARP_INLINE uint32_t count_lanes(uint32_t mask) {
@@ -22,23 +23,46 @@ WARP_INLINE bool is_leader(uint32_t mask) {
   return !(mask & warp_lanes_below());
 }
 
-// One lane for each distinct key. Keys usually ascend, and then a look at the neighbour will do,
-// which is much cheaper than a match.
+// Those of the candidates that have the same lowest `bits` as this lane.
+WARP_INLINE uint32_t lanes_that_agree(uint32_t mask, uint32_t candidates, uint32_t value,
+                                      uint32_t bits) {
+#pragma GCC unroll 6
+  for (uint32_t bit = 0; bit < bits; bit++)
+    candidates &= warp_agree(mask, value, bit);
+  return candidates;
+}
+
+// Those of the suspects that have this lane's key. A match takes a turn for each distinct value, so
+// lanes that suspect no other all give it the same.
+WARP_INLINE uint32_t match_suspects(uint32_t mask, uint32_t suspects, uint32_t key) {
+  return suspects & warp_match(mask, suspects & (suspects - 1) ? key : 0);
+}
+
+// As a match, but quicker if there are many keys.
+WARP_INLINE uint32_t lanes_among_many(uint32_t mask, uint32_t key) {
+  enum { HASH_BITS = 6 };
+  uint32_t hash = key * 0x9e3779b1 >> (32 - HASH_BITS);
+  return match_suspects(mask, lanes_that_agree(mask, mask, hash, HASH_BITS), key);
+}
+
+// One lane for each distinct key. Keys usually ascend, and then a look at the neighbour will do.
 WARP_INLINE uint32_t distinct_lanes(uint32_t mask, uint32_t key) {
+  enum { FEW_KEYS = 10 };
   uint32_t below = mask & warp_lanes_below();
-  uint32_t neighbour = below ? warp_highest(below) : warp_lane();
-  uint32_t previous = warp_read(mask, key, neighbour);
-  uint32_t distinct = warp_ballot(mask, !below || previous != key);
-  if (__builtin_expect(!warp_all(mask, previous <= key), 0))
-    distinct = warp_ballot(mask, is_leader(warp_match(mask, key)));
-  return distinct;
+  uint32_t previous = warp_read(mask, key, warp_highest(below | 1));
+  uint32_t changes = warp_ballot(mask, !below || previous != key);
+  if (__builtin_expect(warp_all(mask, !below || previous <= key), 1))
+    return changes;
+  return warp_ballot(mask,
+                     is_leader(count_lanes(changes) <= FEW_KEYS ? warp_match(mask, key)
+                                                                : lanes_among_many(mask, key)));
 }
 
 WARP_INLINE struct cost global_cost(uint32_t mask, uint64_t address, uint32_t size) {
   uint32_t sectors = count_lanes(distinct_lanes(mask, (uint32_t)(address / SECTOR_BYTES)));
   uint32_t packed = (count_lanes(mask) * size + SECTOR_BYTES - 1) / SECTOR_BYTES;
   uint32_t ideal = sectors < packed ? sectors : packed;
-  return (struct cost){ideal, sectors - ideal};
+  return (struct cost){ideal, sectors - ideal, 0};
 }
 
 // The aligned run of `count` lanes that this lane is in.
@@ -85,15 +109,8 @@ WARP_INLINE struct group group_of(uint32_t width, uint32_t count) {
 // Those of the candidates that are in this lane's group and use its bank.
 WARP_INLINE uint32_t rivals_for_bank(uint32_t mask, struct group group, uint32_t address,
                                      uint32_t candidates) {
-  uint32_t rivals = candidates & group.lanes;
-  uint32_t element = address / group.width;
-  uint32_t banks = WAVEFRONT_BYTES / group.width;
-#pragma GCC unroll 5
-  for (uint32_t bit = 1; bit < banks; bit <<= 1) {
-    uint32_t set = warp_ballot(mask, element & bit);
-    rivals &= element & bit ? set : ~set;
-  }
-  return rivals;
+  return lanes_that_agree(mask, candidates & group.lanes, address / group.width,
+                          (uint32_t)__builtin_ctz(WAVEFRONT_BYTES / group.width));
 }
 
 // Each group takes as many wavefronts as the most turns that one of its lanes needs.
@@ -105,21 +122,23 @@ WARP_INLINE uint32_t count_wavefronts(uint32_t mask, struct group group, uint32_
   return wavefronts;
 }
 
-// Each group costs the most distinct elements that it has in any one bank.
-WARP_INLINE struct cost cost_of_distinct(uint32_t mask, struct group group, uint32_t address,
-                                         uint32_t distinct) {
-  uint32_t wavefronts =
-      count_wavefronts(mask, group, count_lanes(rivals_for_bank(mask, group, address, distinct)));
-  uint32_t ideal =
-      group.width == WORD_BYTES ? 1 : count_lanes(warp_ballot(mask, is_leader(mask & group.lanes)));
-  return (struct cost){ideal, wavefronts - ideal};
+// Those of a lane's rivals for its bank that have its element too.
+WARP_INLINE uint32_t lanes_at_element(uint32_t mask, uint32_t address, uint32_t rivals) {
+  enum { ROW_BITS = 2 };
+  uint32_t row = address / WAVEFRONT_BYTES;
+  return match_suspects(mask, lanes_that_agree(mask, rivals, row, ROW_BITS), row);
 }
 
+// Each group costs the most distinct elements that it has in any one bank.
 WARP_INLINE struct cost shared_cost(uint32_t mask, uint32_t address, uint32_t size, bool is_load) {
   uint32_t width = width_in_banks(size);
   struct group group = group_of(width, group_size(mask, address, width, is_load));
-  return cost_of_distinct(mask, group, address,
-                          distinct_lanes(mask, group.number << 30 | address / width));
+  uint32_t rivals = rivals_for_bank(mask, group, address, mask);
+  uint32_t distinct = warp_ballot(mask, is_leader(lanes_at_element(mask, address, rivals)));
+  uint32_t wavefronts = count_wavefronts(mask, group, count_lanes(rivals & distinct));
+  uint32_t ideal =
+      width == WORD_BYTES ? 1 : count_lanes(warp_ballot(mask, is_leader(mask & group.lanes)));
+  return (struct cost){ideal, wavefronts - ideal, count_lanes(mask ^ distinct)};
 }
 
 // The lanes of an atomic take turns at a bank even if their address is the same. That much is
@@ -128,19 +147,14 @@ WARP_INLINE struct cost serial_cost(uint32_t mask, uint32_t address, uint32_t si
   uint32_t width = width_in_banks(size);
   struct group group = group_of(width, WAVEFRONT_BYTES / width);
   uint32_t rivals = rivals_for_bank(mask, group, address, mask);
-  if (warp_all(mask, count_lanes(rivals) == 1))
-    return (struct cost){count_wavefronts(mask, group, 1), 0};
-  uint32_t ideal =
-      count_wavefronts(mask, group, count_lanes(rivals & warp_match(mask, address / width)));
-  return (struct cost){ideal, count_wavefronts(mask, group, count_lanes(rivals)) - ideal};
+  uint32_t same = lanes_at_element(mask, address, rivals);
+  uint32_t ideal = count_wavefronts(mask, group, count_lanes(same));
+  return (struct cost){ideal, count_wavefronts(mask, group, count_lanes(rivals)) - ideal,
+                       count_lanes(warp_ballot(mask, !is_leader(same)))};
 }
 
 // Local memory interleaves the threads' words, so a sector holds one word of each of eight lanes.
 enum { QUARTER_LANES = SECTOR_BYTES / WORD_BYTES };
-
-WARP_INLINE bool leads_quarter(uint32_t mask) {
-  return is_leader(mask & lanes_around(QUARTER_LANES));
-}
 
 WARP_INLINE uint32_t active_quarters(uint32_t mask) {
   return count_lanes((mask | ((mask & 0x7f7f7f7f) + 0x7f7f7f7f)) & 0x80808080);
@@ -150,58 +164,31 @@ WARP_INLINE uint32_t active_quarters(uint32_t mask) {
 WARP_INLINE struct cost local_cost(uint32_t mask, uint32_t address) {
   uint32_t key = warp_lane() / QUARTER_LANES << 30 | address / WORD_BYTES;
   uint32_t ideal = active_quarters(mask);
-  return (struct cost){ideal, count_lanes(distinct_lanes(mask, key)) - ideal};
+  return (struct cost){ideal, count_lanes(distinct_lanes(mask, key)) - ideal, 0};
 }
 
 WARP_INLINE struct cost constant_cost(uint32_t mask, uint32_t address) {
-  return (struct cost){1, count_lanes(distinct_lanes(mask, address)) - 1};
+  return (struct cost){1, count_lanes(distinct_lanes(mask, address)) - 1, 0};
 }
 
-// The lanes of an atomic that need not wait for another at their address.
-WARP_INLINE uint32_t first_lanes(uint32_t mask, uint64_t address, uint32_t size) {
-  return distinct_lanes(mask, (uint32_t)(address / size));
+// The lanes of an atomic that must wait for another at their address.
+WARP_INLINE uint32_t count_collisions(uint32_t mask, uint64_t address, uint32_t size) {
+  return count_lanes(mask ^ distinct_lanes(mask, (uint32_t)(address >> warp_highest(size))));
 }
 
-// A local or constant request can have an excess only if this holds for its addresses.
 WARP_INLINE bool lanes_differ(uint32_t mask, uint32_t value) {
   return !warp_all(mask, value == warp_read(mask, value, warp_highest(mask)));
 }
 
-// A quick look, which settles the requests of well-behaved code with one shuffle and one vote. It
-// counts no bits, because an SM does that at an eighth of the rate at which it issues instructions.
-struct glance {
-  bool is_settled; // The same in every lane. If set, the request has no excess,
-  bool pays;       // and its cost is the number of lanes that have this set.
-};
-
-// With `only_full`, both of these settle a request only if it costs what consecutive addresses
-// would.
-WARP_INLINE struct glance glance_at_global(uint32_t mask, uint64_t address, uint32_t size,
-                                           bool only_full) {
-  // If the sectors ascend, and change only at lanes where consecutive elements would change them,
-  // they can't be too many. The limit on a step keeps the sum of steps from wrapping around.
-  uint32_t lane = warp_lane();
-  bool may_change = lane % (SECTOR_BYTES / size) == 0;
-  uint32_t sector = (uint32_t)(address / SECTOR_BYTES);
-  uint32_t step = sector - warp_read(mask, sector, lane ? lane - 1 : 0);
-  uint32_t least = only_full && may_change && lane;
-  bool fits = step - least <= (may_change ? 1U << 26 : 0);
-  return (struct glance){warp_all(mask, fits & (mask == ~0U)), step || !lane};
-}
-
-WARP_INLINE struct glance glance_at_shared(uint32_t mask, uint32_t address, uint32_t size,
-                                           bool is_load, bool only_full) {
-  uint32_t lane = warp_lane();
-  uint32_t start = size < WORD_BYTES ? address & ~(WORD_BYTES - 1U) : address;
+// A glance of one shuffle and one vote, which settles the shared requests of well-behaved code. If
+// it holds, the request takes one wavefront for each word of an element.
+WARP_INLINE bool is_plainly_ideal(uint32_t mask, uint32_t address, uint32_t size) {
+  uint32_t start = address & ~(WORD_BYTES - 1U);
   uint32_t distance =
       start - warp_read(mask, start, size <= WORD_BYTES ? warp_highest(mask & -mask) : 0);
   // Addresses within one row of banks cannot conflict.
-  if (size <= WORD_BYTES)
-    return (struct glance){warp_all(mask, distance < WAVEFRONT_BYTES), is_leader(mask)};
-  if (is_load && !only_full && warp_all(mask, !distance & (mask == ~0U)))
-    return (struct glance){true, lane < size / (2 * WORD_BYTES)};
-  return (struct glance){warp_all(mask, (distance == lane * size) & (mask == ~0U)),
-                         lane < size / WORD_BYTES};
+  return warp_all(mask, size <= WORD_BYTES ? distance < WAVEFRONT_BYTES
+                                           : (distance == warp_lane() * size) & (mask == ~0U));
 }
 
 #endif

@@ -9,6 +9,10 @@
 
 #define WARP_INLINE static inline __attribute__((always_inline))
 
+WARP_INLINE uint32_t warp_active(void) {
+  return (uint32_t)__gpu_lane_mask();
+}
+
 WARP_INLINE uint32_t warp_lane(void) {
   return __gpu_lane_id();
 }
@@ -27,6 +31,15 @@ WARP_INLINE uint32_t warp_highest(uint32_t lanes) {
 
 WARP_INLINE uint32_t warp_ballot(uint32_t mask, bool vote) {
   return __nvvm_vote_ballot_sync(mask, vote);
+}
+
+// The lanes whose `bit` of the value is as this lane's, and maybe some outside the mask. This tests
+// a sign, in assembly so that it stays one. ptxas would move plain tests of bits into fixed
+// predicates all at once, and then can fail to allocate the rest.
+WARP_INLINE uint32_t warp_agree(uint32_t mask, uint32_t value, uint32_t bit) {
+  int32_t own = 0;
+  __asm__("shr.s32 %0, %1, 31;" : "=r"(own) : "r"(value << (31 - bit)));
+  return ~(warp_ballot(mask, own) ^ (uint32_t)own);
 }
 
 WARP_INLINE bool warp_all(uint32_t mask, bool vote) {
@@ -54,6 +67,21 @@ WARP_INLINE uint32_t warp_max(uint32_t mask, uint32_t value) {
       most |= bit;
   return most;
 #endif
+}
+
+WARP_INLINE uint32_t warp_greatest(uint32_t mask, uint32_t value) {
+#if WT_PROBE_ARCH >= 80
+  return __nvvm_redux_sync_umax(value, mask);
+#else
+  for (uint32_t above = 0, most = warp_read(mask, value, warp_highest(mask));;
+       most = warp_read(mask, value, warp_highest(above)))
+    if (!(above = warp_ballot(mask, value > most)))
+      return most;
+#endif
+}
+
+WARP_INLINE uint32_t warp_least(uint32_t mask, uint32_t value) {
+  return ~warp_greatest(mask, ~value);
 }
 
 WARP_INLINE uint32_t warp_sum(uint32_t mask, uint32_t value) {

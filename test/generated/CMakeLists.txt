@@ -1,10 +1,10 @@
 # Random kernels for test/gpu/generated.test, in several programs so that they compile side by side.
-add_executable(generate generate.c invent_accesses.c invent_expressions.c invent_kernel.c model.c
-               printer.c request.c tree.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_executable(generate ${sources})
 target_link_libraries(generate PRIVATE m)
 set_target_properties(generate PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
-set(WARPTALLY_GENERATED nested-1 nested-2 unstructured-3
+set(WARPTALLY_GENERATED nested-1 nested-2 unstructured-3 affine-4
     CACHE STRING "Programs of 100 random kernels, each as KIND-SEED")
 set(programs ${PROJECT_BINARY_DIR}/programs)
 set(flags -I${CMAKE_CURRENT_SOURCE_DIR} -fno-strict-aliasing)
@@ -22,7 +22,7 @@ foreach(choice ${WARPTALLY_GENERATED})
   set_target_properties(${name}-host PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${programs}
                         EXPORT_COMPILE_COMMANDS OFF)
 
-  add_cuda_program(${name} ${source} FLAGS ${flags}
+  add_cuda_program(${name} ${source} FLAGS ${flags} WITH_ORACLE
                    DEPENDS arithmetic.h dialect.cuh on_device.cuh ../gpu/programs/check.cuh)
   add_dependencies(program-${name} ${name}-host)
 endforeach()

@@ -60,21 +60,23 @@ template <class T> HELPER T widen(u32 value) {
   FENCE
 #define FETCH(target, ...) GATHER(target, ATOMIC(__VA_ARGS__))
 #define TEST(condition) fenced(condition)
-#define NEXT(counter, step) counter = fenced((counter) + (step))
 
-#define POSITIONS                                                                                  \
-  const int x = threadIdx.x, y = threadIdx.y, z = threadIdx.z;                                     \
-  const int block = (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;                \
-  const int t = (z * int(blockDim.y) + y) * int(blockDim.x) + x;                                   \
-  const int g = block * int(blockDim.x * blockDim.y * blockDim.z) + t;                             \
-  int i0, i1, i2
-#define KERNEL_VARIABLES(small_values)                                                             \
-  POSITIONS;                                                                                       \
+#define POSITIONS(type)                                                                            \
+  const type x = threadIdx.x, y = threadIdx.y, z = threadIdx.z;                                    \
+  const type block = (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;               \
+  const type width = blockDim.x, block_threads = blockDim.x * blockDim.y * blockDim.z;             \
+  const type grid_threads = block_threads * type(gridDim.x * gridDim.y * gridDim.z);               \
+  const type column = blockIdx.x * blockDim.x + x, row = blockIdx.y * blockDim.y + y;              \
+  const type t = (z * type(blockDim.y) + y) * width + x;                                           \
+  const type g = block * block_threads + t;                                                        \
+  type i0, i1, i2
+#define KERNEL_VARIABLES(type, small_values)                                                       \
+  POSITIONS(type);                                                                                 \
   LASTING(u32, a, initial_word(g));                                                                \
   LASTING(u32, b, initial_word(block));                                                            \
   LASTING(int, k, block % (small_values))
-#define CALLEE_VARIABLES(small_values)                                                             \
-  POSITIONS;                                                                                       \
+#define CALLEE_VARIABLES(type, small_values)                                                       \
+  POSITIONS(type);                                                                                 \
   int k = block % (small_values)
 
 static std::vector<u32> initial_words(size_t bytes) {

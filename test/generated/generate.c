@@ -1,4 +1,5 @@
-// Writes COUNT random kernels to NAME.cu, and the counts that they must have to NAME.counts.
+// Writes COUNT random kernels to NAME.cu, and the counts that they must have to NAME.counts. Those
+// of affine kernels depend on the optimiser, so for them that file is empty.
 #include "inventor.h"
 #include "model.h"
 #include "printer.h"
@@ -33,16 +34,18 @@ static void write_counts(FILE *out, const struct kernel *kernel) {
   }
 }
 
-static bool generate(bool is_unstructured, uint32_t seed, unsigned count, FILE *source,
+static bool generate(enum kernel_kind kind, uint32_t seed, unsigned count, FILE *source,
                      FILE *counts) {
   static struct kernel kernel;
   struct printer printer = {.out = source};
-  print_opening(&printer, seed);
+  print_opening(&printer, kind, seed);
   for (unsigned number = 0; number < count; number++) {
-    invent_kernel(&kernel, is_unstructured, seed, number);
-    if (!run_model(&kernel))
-      return false;
-    hide_bounds(&kernel);
+    invent_kernel(&kernel, kind, seed, number);
+    if (kind != AFFINE) {
+      if (!run_model(&kernel))
+        return false;
+      hide_bounds(&kernel);
+    }
     print_kernel(&printer, &kernel);
     write_counts(counts, &kernel);
   }
@@ -55,6 +58,14 @@ static bool read_number(const char *text, uint32_t *number) {
   unsigned long value = strtoul(text, &end, 10);
   *number = value;
   return *text && !*end && value <= UINT32_MAX;
+}
+
+static bool read_kind(const char *text, enum kernel_kind *kind) {
+  static const char *const names[KERNEL_KINDS] = {"nested", "unstructured", "affine"};
+  for (*kind = 0; *kind < KERNEL_KINDS; ++*kind)
+    if (!strcmp(text, names[*kind]))
+      return true;
+  return false;
 }
 
 static FILE *create(const char *name, const char *ending) {
@@ -71,17 +82,17 @@ static bool finish(FILE *file) {
 }
 
 int main(int argc, char **argv) {
+  enum kernel_kind kind = NESTED;
   uint32_t seed = 0;
   uint32_t count = 0;
   if (argc != 5 || !read_number(argv[2], &seed) || !read_number(argv[3], &count) ||
-      (strcmp(argv[1], "nested") != 0 && strcmp(argv[1], "unstructured") != 0)) {
-    fputs("usage: generate nested|unstructured SEED COUNT NAME\n", stderr);
+      !read_kind(argv[1], &kind)) {
+    fputs("usage: generate nested|unstructured|affine SEED COUNT NAME\n", stderr);
     return 2;
   }
   FILE *source = create(argv[4], "cu");
   FILE *counts = create(argv[4], "counts");
-  bool succeeded =
-      source && counts && generate(strcmp(argv[1], "nested") != 0, seed, count, source, counts);
+  bool succeeded = source && counts && generate(kind, seed, count, source, counts);
   succeeded &= finish(source);
   succeeded &= finish(counts);
   if (!succeeded)

@@ -4,7 +4,12 @@
 
 #include "arithmetic.h"
 
-enum { TILE_LIMIT = 32 << 10, TILE_REGION_LIMIT = 10 << 10, REGION_ALIGNMENT = 16 };
+enum {
+  TILE_LIMIT = 32 << 10,
+  TILE_REGION_LIMIT = 10 << 10,
+  OUTPUT_REGION_LIMIT = 1 << 20,
+  REGION_ALIGNMENT = 16
+};
 
 uint32_t reserve(struct kernel *kernel, enum buffer buffer, unsigned width, uint32_t elements) {
   uint32_t start = kernel->bytes[buffer];
@@ -26,6 +31,8 @@ static uint32_t invent_offset(struct inventor *inventor) {
 static struct expression *invent_index(struct inventor *inventor, uint32_t elements) {
   struct kernel *kernel = inventor->kernel;
   struct expression *index = NULL;
+  if (inventor->kind == AFFINE)
+    return invent_affine_index(inventor, elements);
   switch (up_to(inventor, 7)) {
   case 0:
     index = invent_uniform(inventor);
@@ -83,6 +90,13 @@ static struct expression *invent_owner(struct inventor *inventor, enum buffer bu
 // An element that only this thread can choose: one of its row, or one of its column.
 static struct expression *invent_own_index(struct inventor *inventor, const struct access *access) {
   struct kernel *kernel = inventor->kernel;
+  if (inventor->kind == AFFINE) {
+    uint32_t bytes = access->buffer == TILE ? TILE_REGION_LIMIT : OUTPUT_REGION_LIMIT;
+    struct expression *index =
+        invent_affine_own_index(inventor, access->buffer, bytes / access->width);
+    if (index)
+      return index;
+  }
   struct expression *owner = invent_owner(inventor, access->buffer);
   uint32_t each = invent_stride(inventor);
   while (access->buffer == TILE && each > 1 &&
@@ -96,11 +110,31 @@ static struct expression *invent_own_index(struct inventor *inventor, const stru
   return binary(kernel, with(kernel, choice, MULTIPLY, owner->most + 1), ADD, owner);
 }
 
+static uint32_t readable_elements(const struct inventor *inventor, const struct access *access) {
+  uint32_t input_bytes = INPUT_BYTES - (inventor->kind == AFFINE ? MOST_SKEW : 0);
+  return (access->buffer == TILE ? inventor->settled_bytes : input_bytes) / access->width;
+}
+
+// As in a stencil, or in a loop that was unrolled by hand.
+static bool invent_neighbour(struct inventor *inventor, struct access *access) {
+  const struct access *last = inventor->scope.last_load;
+  if (!last || one_in(inventor, 2))
+    return false;
+  uint32_t distance = ONE_OF(inventor, 1, 1, 2, 3, 8, 32, 33, 128);
+  if (last->index->most + distance >= readable_elements(inventor, last))
+    return false;
+  *access = *last;
+  access->index = binary(inventor->kernel, last->index, ADD, constant(inventor, distance));
+  return true;
+}
+
 static void invent_load(struct inventor *inventor, struct access *access) {
-  bool is_shared = inventor->settled_bytes && one_in(inventor, 2);
-  access->buffer = is_shared ? TILE : INPUT;
-  access->index =
-      invent_index(inventor, (is_shared ? inventor->settled_bytes : INPUT_BYTES) / access->width);
+  if (!invent_neighbour(inventor, access)) {
+    access->buffer = inventor->settled_bytes && one_in(inventor, 2) ? TILE : INPUT;
+    access->index = invent_index(inventor, readable_elements(inventor, access));
+  }
+  if (inventor->kind == AFFINE)
+    inventor->scope.last_load = access;
 }
 
 // The last phase only reads the tile, so that all that was written there reaches the results.

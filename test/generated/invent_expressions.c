@@ -16,6 +16,16 @@ static uint32_t most_of_variable(const struct inventor *inventor, enum variable 
     return volume(kernel->block) - 1;
   case GLOBAL:
     return volume(kernel->grid) * volume(kernel->block) - 1;
+  case COLUMN:
+    return kernel->grid.x * kernel->block.x - 1;
+  case ROW:
+    return kernel->grid.y * kernel->block.y - 1;
+  case WIDTH:
+    return kernel->block.x;
+  case BLOCK_THREADS:
+    return volume(kernel->block);
+  case GRID_THREADS:
+    return volume(kernel->grid) * volume(kernel->block);
   case DATA_A:
   case DATA_B:
     return UINT32_MAX;
@@ -30,6 +40,13 @@ struct expression *variable(struct inventor *inventor, enum variable which) {
   struct expression contents = {
       .kind = VARIABLE, .value = which, .most = most_of_variable(inventor, which)};
   return new_expression(inventor->kernel, contents);
+}
+
+struct expression *constant(struct inventor *inventor, uint32_t value) {
+  struct expression *made = literal(inventor->kernel, value);
+  if (inventor->kind == AFFINE && value <= INT32_MAX && one_in(inventor, 2))
+    made->kind = ARGUMENT;
+  return made;
 }
 
 // The same in all lanes, unless a ragged loop or a branch has set them apart.
@@ -93,7 +110,7 @@ struct expression *invent_value(struct inventor *inventor) {
 
 struct test compare(struct inventor *inventor, struct expression *left, enum expression_kind kind,
                     uint32_t bound) {
-  struct expression *right = literal(inventor->kernel, bound);
+  struct expression *right = constant(inventor, bound);
   return (struct test){.condition = binary(inventor->kernel, left, kind, right), .bound = right};
 }
 
@@ -125,6 +142,8 @@ static struct expression *invent_subject(struct inventor *inventor) {
 }
 
 struct test invent_test(struct inventor *inventor) {
+  if (inventor->kind == AFFINE && !one_in(inventor, 4))
+    return invent_affine_test(inventor);
   struct expression *subject = invent_subject(inventor);
   if (one_in(inventor, subject->most < 8 ? 2 : 8)) {
     enum expression_kind kind = ONE_OF(inventor, EQUAL, UNEQUAL);

@@ -41,7 +41,7 @@ static struct statement *invent_assignment(struct inventor *inventor) {
 
 static struct statement *invent_condition(struct inventor *inventor) {
   struct statement *statement = new_statement(inventor->kernel, IF);
-  statement->test_count = inventor->is_unstructured ? ONE_OF(inventor, 1, 1, 1, 1, 1, 2, 2, 3) : 1;
+  statement->test_count = inventor->kind != NESTED ? ONE_OF(inventor, 1, 1, 1, 1, 1, 2, 2, 3) : 1;
   statement->any_suffices = one_in(inventor, 2);
   for (unsigned i = 0; i < statement->test_count; i++)
     statement->tests[i] = invent_test(inventor);
@@ -51,8 +51,10 @@ static struct statement *invent_condition(struct inventor *inventor) {
 static struct statement *invent_if(struct inventor *inventor) {
   struct statement *statement = invent_condition(inventor);
   statement->arm_count = ONE_OF(inventor, 1, 2);
+  struct scope scope = inventor->scope;
+  scope.is_whole_block = false;
   for (unsigned i = 0; i < statement->arm_count; i++)
-    statement->arms[i] = invent_arm(inventor, inventor->scope);
+    statement->arms[i] = invent_arm(inventor, scope);
   return statement;
 }
 
@@ -78,56 +80,26 @@ static struct statement *invent_switch(struct inventor *inventor) {
         value < statement->arm_count ? value : up_to(inventor, statement->arm_count - 1);
 
   struct scope scope = inventor->scope;
-  scope.may_break = false;
+  scope.may_break = scope.is_whole_block = false;
   for (unsigned i = 0; i < statement->arm_count; i++) {
     statement->arms[i] = invent_arm(inventor, scope);
-    if (!inventor->is_unstructured || !one_in(inventor, 6))
+    if (inventor->kind == NESTED || !one_in(inventor, 6))
       append(&statement->arms[i], new_statement(kernel, BREAK));
   }
   return statement;
 }
 
-// Counts from `start` while below `bound` plus `extra`, which may be absent. It has no body yet.
-static struct statement *new_loop(struct inventor *inventor, struct expression *start,
-                                  uint32_t bound, struct expression *extra, uint32_t step) {
-  struct kernel *kernel = inventor->kernel;
-  struct statement *loop = new_statement(kernel, FOR);
-  loop->target = COUNTER + inventor->scope.loops;
-  loop->value = start;
-  loop->step = step;
-  loop->arm_count = loop->test_count = 1;
-  loop->tests[0] = compare(inventor, variable(inventor, loop->target), LESS, bound);
-  if (extra)
-    loop->tests[0].condition->right = binary(kernel, extra, ADD, loop->tests[0].bound);
-  return loop;
-}
-
-static struct statement *invent_loop_head(struct inventor *inventor) {
-  struct kernel *kernel = inventor->kernel;
-  struct expression *zero = literal(kernel, 0);
-  uint32_t trips = 1 + up_to(inventor, 5);
-  uint32_t threads = volume(kernel->block);
-  switch (up_to(inventor, 5)) {
-  case 0:
-    return new_loop(inventor, invent_choice(inventor, trips + 1), trips, NULL, 1);
-  case 1:
-    return new_loop(inventor, zero, trips / 4, invent_choice(inventor, trips + 1), 1);
-  case 2:
-    return new_loop(inventor, variable(inventor, THREAD), 1 + up_to(inventor, trips * threads),
-                    NULL, threads);
-  default:
-    return new_loop(inventor, zero, trips + 1, NULL, ONE_OF(inventor, 1, 1, 1, 2));
-  }
-}
-
 static struct statement *invent_loop(struct inventor *inventor) {
-  struct statement *loop = invent_loop_head(inventor);
-  loop->kind = ONE_OF(inventor, FOR, DO);
-  uint32_t end = loop->tests[0].condition->right->most;
   struct scope scope = inventor->scope;
-  scope.counter_most[scope.loops++] = end > loop->value->most ? end - 1 : loop->value->most;
-  scope.may_break = scope.may_continue = true;
+  struct statement *loop = invent_loop_head(inventor, &scope);
+  bool has_barrier = inventor->kind == AFFINE && scope.is_whole_block && !inventor->has_returned &&
+                     one_in(inventor, 2);
+  scope.is_whole_block = has_barrier;
+  scope.is_bound_to_barrier |= has_barrier;
+  scope.may_break = scope.may_continue = !has_barrier;
   loop->arms[0] = invent_arm(inventor, scope);
+  if (has_barrier)
+    append(&loop->arms[0], new_statement(inventor->kernel, SYNCHRONIZE));
   return loop;
 }
 
@@ -151,16 +123,21 @@ static struct statement *invent_unstructured(struct inventor *inventor) {
   const struct scope *scope = &inventor->scope;
   if (scope->may_continue && !one_in(inventor, 4))
     return invent_jump(inventor, scope->may_break && !one_in(inventor, 3) ? BREAK : CONTINUE);
-  if ((scope->in_callee || inventor->is_last_phase) && one_in(inventor, 2))
+  bool may_return = scope->in_callee || (inventor->is_last_phase && !scope->is_bound_to_barrier);
+  if (may_return && one_in(inventor, 2)) {
+    inventor->has_returned |= !scope->in_callee;
     return invent_jump(inventor, RETURN);
+  }
   return invent_call(inventor);
 }
 
 static struct statement *invent_statement(struct inventor *inventor) {
   if (inventor->statements_left-- <= 0)
     return invent_access(inventor);
-  if (inventor->is_unstructured && one_in(inventor, 4))
+  if (inventor->kind != NESTED && one_in(inventor, inventor->kind == AFFINE ? 10 : 4))
     return invent_unstructured(inventor);
+  if (inventor->kind == AFFINE && inventor->scope.depth < 2 && one_in(inventor, 4))
+    return invent_loop(inventor);
   if (inventor->scope.depth == MAX_DEPTH || one_in(inventor, 2))
     return one_in(inventor, 4) ? invent_assignment(inventor) : invent_access(inventor);
   if (one_in(inventor, 8))
@@ -184,7 +161,7 @@ static struct statement *invent_list(struct inventor *inventor, unsigned length)
   bool has_shared_word = false;
   for (unsigned i = 0; i < length && (i == 0 || inventor->statements_left > 0); i++) {
     struct statement *statement = invent_statement(inventor);
-    if (has_shared_word && loads_shared_word(statement))
+    if (inventor->kind != AFFINE && has_shared_word && loads_shared_word(statement))
       hide_offset(inventor->kernel, &statement->access);
     has_shared_word |= loads_shared_word(statement);
     append(&list, statement);
@@ -195,8 +172,9 @@ static struct statement *invent_list(struct inventor *inventor, unsigned length)
 // Stores or loads the whole tile, 16 bytes at a time.
 static struct statement *sweep_tile(struct inventor *inventor, enum statement_kind kind) {
   struct kernel *kernel = inventor->kernel;
-  struct statement *loop = new_loop(inventor, variable(inventor, THREAD), kernel->bytes[TILE] / 16,
-                                    NULL, volume(kernel->block));
+  struct expression *step = literal(kernel, volume(kernel->block));
+  struct statement *loop =
+      new_loop(inventor, variable(inventor, THREAD), kernel->bytes[TILE] / 16, NULL, step);
   struct statement *body = loop->arms[0] = new_statement(kernel, kind);
   body->target = DATA_B;
   body->value = binary(kernel, variable(inventor, DATA_A), ADD, variable(inventor, COUNTER));
@@ -220,21 +198,46 @@ static void invent_shapes(struct inventor *inventor) {
   static const struct shape blocks[] = {{32, 1, 1}, {64, 1, 1},  {128, 1, 1}, {256, 1, 1},
                                         {32, 4, 1}, {16, 16, 1}, {8, 8, 1},   {12, 5, 1},
                                         {33, 3, 1}, {4, 4, 4},   {8, 2, 6},   {5, 3, 7}};
+  // Rows that are whole warps, and rows that a warp straddles or just misses.
+  static const struct shape rows[] = {{32, 8, 1}, {64, 2, 1}, {32, 2, 2}, {96, 1, 1}, {48, 2, 1},
+                                      {16, 4, 1}, {24, 3, 2}, {31, 2, 1}, {1, 40, 1}, {80, 1, 1}};
   static const struct shape grids[] = {{1, 1, 1}, {2, 1, 1}, {3, 1, 1},
                                        {5, 1, 1}, {2, 2, 1}, {1, 3, 2}};
   struct kernel *kernel = inventor->kernel;
   kernel->block = blocks[up_to(inventor, LENGTH(blocks) - 1)];
   if (one_in(inventor, 5))
     kernel->block = (struct shape){2 + up_to(inventor, 198), 1, 1};
+  if (inventor->kind == AFFINE && one_in(inventor, 2))
+    kernel->block = rows[up_to(inventor, LENGTH(rows) - 1)];
   kernel->grid = grids[up_to(inventor, LENGTH(grids) - 1)];
 }
 
-void invent_kernel(struct kernel *kernel, bool is_unstructured, uint32_t seed, unsigned number) {
+// As when the host passes a pointer into an array. Every access stays aligned to its own width.
+static uint32_t invent_skew(struct inventor *inventor, enum buffer buffer) {
+  const struct kernel *kernel = inventor->kernel;
+  unsigned widest = 1;
+  for (unsigned i = 0; i < kernel->statement_count; i++) {
+    const struct access *access = &kernel->statements[i].access;
+    if (access->buffer == buffer && access->width > widest)
+      widest = access->width;
+  }
+  return one_in(inventor, 2) ? 0 : widest * up_to(inventor, MOST_SKEW / widest);
+}
+
+static void invent_parameters(struct inventor *inventor) {
+  static const char *const types[] = {"int", "int", "int", "u32", "u32", "long", "size_t"};
+  struct kernel *kernel = inventor->kernel;
+  kernel->position_type = types[up_to(inventor, LENGTH(types) - 1)];
+  kernel->skew[INPUT] = invent_skew(inventor, INPUT);
+  kernel->skew[OUTPUT] = invent_skew(inventor, OUTPUT);
+}
+
+void invent_kernel(struct kernel *kernel, enum kernel_kind kind, uint32_t seed, unsigned number) {
   memset(kernel, 0, sizeof *kernel);
   kernel->number = number;
-  struct inventor inventor = {.kernel = kernel,
-                              .random = (uint64_t)seed << 32 | number,
-                              .is_unstructured = is_unstructured};
+  kernel->position_type = "int";
+  struct inventor inventor = {
+      .kernel = kernel, .random = (uint64_t)seed << 32 | number, .kind = kind};
   invent_shapes(&inventor);
 
   // With a tile, the first phase fills it and the last begins by reading all of it.
@@ -245,9 +248,11 @@ void invent_kernel(struct kernel *kernel, bool is_unstructured, uint32_t seed, u
   unsigned working_phases = kernel->phase_count - has_tile;
   for (unsigned phase = has_tile; phase < kernel->phase_count; phase++) {
     inventor.is_last_phase = phase + 1 == kernel->phase_count;
+    inventor.scope = (struct scope){.is_whole_block = true};
     inventor.settled_bytes = kernel->bytes[TILE];
     inventor.first_callee = kernel->callee_count;
-    inventor.statements_left = (int)((10 + up_to(&inventor, 10)) / working_phases);
+    uint32_t fewest = kind == AFFINE ? 6 : 10; // Unrolling makes more of them.
+    inventor.statements_left = (int)((fewest + up_to(&inventor, fewest)) / working_phases);
     if (has_tile && inventor.is_last_phase) {
       kernel->phases[0] = sweep_tile(&inventor, STORE);
       kernel->phases[phase] = sweep_tile(&inventor, LOAD);
@@ -256,4 +261,6 @@ void invent_kernel(struct kernel *kernel, bool is_unstructured, uint32_t seed, u
     if (inventor.is_last_phase)
       append(&kernel->phases[phase], store_result(&inventor));
   }
+  if (kind == AFFINE)
+    invent_parameters(&inventor);
 }

@@ -10,6 +10,11 @@ struct scope {
   unsigned depth, loops;
   uint32_t counter_most[MAX_DEPTH];
   bool in_callee, may_break, may_continue;
+  bool is_whole_block;      // All threads of a block come here, and equally often.
+  bool is_bound_to_barrier; // A loop around it has one, so no thread may leave by itself.
+  // These two are for affine kernels.
+  bool counter_is_own[MAX_DEPTH]; // No two threads of the grid ever have the same value.
+  const struct access *last_load;
 };
 
 struct inventor {
@@ -17,7 +22,8 @@ struct inventor {
   uint64_t random;
   struct scope scope;
   int statements_left;
-  bool is_unstructured, is_last_phase;
+  enum kernel_kind kind;
+  bool is_last_phase, has_returned;
   unsigned first_callee;  // of this phase
   uint32_t settled_bytes; // of the tile: those that nothing writes in this phase
 };
@@ -42,6 +48,8 @@ static inline bool one_in(struct inventor *inventor, uint32_t times) {
   ((const uint32_t[]){__VA_ARGS__}[up_to(inventor, LENGTH(((uint32_t[]){__VA_ARGS__})) - 1)])
 
 // invent_expressions.c
+// A literal; in an affine kernel, half of the time an argument.
+struct expression *constant(struct inventor *inventor, uint32_t value);
 struct expression *variable(struct inventor *inventor, enum variable which);
 struct expression *invent_uniform(struct inventor *inventor);
 struct expression *invent_position(struct inventor *inventor);
@@ -57,9 +65,21 @@ struct statement *invent_access(struct inventor *inventor);
 // Gives the first of `elements` new elements of the buffer, which no other statement writes.
 uint32_t reserve(struct kernel *kernel, enum buffer buffer, unsigned width, uint32_t elements);
 
-// invent_kernel.c. The kernel depends on nothing but the seed and its number.
-// Every kernel has nested branches, switches and loops. An unstructured one also has break,
-// continue, return, && and ||, fall-through and calls.
-void invent_kernel(struct kernel *kernel, bool is_unstructured, uint32_t seed, unsigned number);
+// invent_affine.c
+// Any of `elements`.
+struct expression *invent_affine_index(struct inventor *inventor, uint32_t elements);
+// An element that only this thread can choose; null if it would not be among `elements`.
+struct expression *invent_affine_own_index(struct inventor *inventor, enum buffer buffer,
+                                           uint32_t elements);
+struct test invent_affine_test(struct inventor *inventor);
+
+// invent_loops.c. A loop has no body yet, and `inside` becomes the scope for one.
+struct statement *invent_loop_head(struct inventor *inventor, struct scope *inside);
+// Counts from `start` while below `bound` plus `extra`, which may be absent.
+struct statement *new_loop(struct inventor *inventor, struct expression *start, uint32_t bound,
+                           struct expression *extra, struct expression *step);
+
+// invent_kernel.c. The kernel depends on nothing but its kind, the seed and its number.
+void invent_kernel(struct kernel *kernel, enum kernel_kind kind, uint32_t seed, unsigned number);
 
 #endif

@@ -116,10 +116,11 @@ static void run_access(struct warp *warp, struct statement *statement, uint32_t 
     count_global(&request, &statement->counts);
 }
 
-static void assign(struct warp *warp, const struct statement *statement, uint32_t mask) {
+static void assign(struct warp *warp, enum variable target, const struct expression *value,
+                   uint32_t mask) {
   while (mask) {
     uint32_t *thread = warp->lanes[next_lane(&mask)];
-    thread[statement->target] = evaluate(statement->value, thread);
+    thread[target] = evaluate(value, thread);
   }
 }
 
@@ -172,15 +173,14 @@ static uint32_t run_switch(struct warp *warp, struct statement *statement, uint3
 static uint32_t run_loop(struct warp *warp, struct statement *loop, uint32_t mask) {
   struct warp inside = *warp;
   inside.broken = 0;
-  assign(warp, loop, mask);
+  assign(warp, loop->target, loop->value, mask);
   uint32_t running = loop->kind == DO ? mask : decide(warp, loop, mask);
   uint32_t finished = mask & ~running;
   while (running) {
     inside.continued = 0;
     uint32_t at_end = run_list(&inside, loop->arms[0], running);
     at_end |= inside.continued;
-    for (uint32_t rest = at_end; rest;)
-      warp->lanes[next_lane(&rest)][loop->target] += loop->step;
+    assign(warp, loop->target, loop->advanced, at_end);
     running = decide(warp, loop, at_end);
     finished |= at_end & ~running;
   }
@@ -224,7 +224,7 @@ static uint32_t run_statement(struct warp *warp, struct statement *statement, ui
     run_call(warp, statement, mask);
     return mask;
   case ASSIGN:
-    assign(warp, statement, mask);
+    assign(warp, statement->target, statement->value, mask);
     return mask;
   default:
     run_access(warp, statement, mask);

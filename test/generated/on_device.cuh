@@ -8,6 +8,12 @@
 // Having no lines of its own, a helper leaves its accesses to the line that calls it.
 #define HELPER inline __device__ __attribute__((always_inline, nodebug))
 
+#ifdef UNFENCED
+#define FENCE
+#define KEEP(value)
+#define ROLLED
+#define hidden(value) (value)
+#else
 // A fence is no instruction, but the optimiser moves no access across it. Being convergent, like
 // all assembly in CUDA, it also keeps its block from being copied, merged with another or
 // flattened.
@@ -15,13 +21,15 @@
 // A fence that needs the value, so that the load behind it stays whole and in its place.
 #define KEEP(value) asm volatile("" ::"r"(value) : "memory")
 #define ROLLED _Pragma("unroll 1")
+#define hidden(value) opaque(value)
+#endif
 
 template <class T> HELPER T fenced(T value) {
   FENCE;
   return value;
 }
 
-HELPER int hidden(int value) {
+HELPER int opaque(int value) {
   asm volatile("" : "+r"(value));
   return value;
 }

@@ -23,6 +23,7 @@ static u32 current_phase;
 #define ROLLED
 #define fenced(value) (value)
 #define hidden(value) (value)
+#define opaque(value) (value)
 
 #define TILE(bytes) alignas(16) static u8 tile[bytes]
 #define LASTING(type, name, value)                                                                 \

@@ -2,8 +2,9 @@
 
 #include <stdarg.h>
 
-static const char *const variable_names[VARIABLES] = {"x", "y", "z", "block", "t",  "g",
-                                                      "a", "b", "k", "i0",    "i1", "i2"};
+static const char *const variable_names[VARIABLES] = {
+    "x", "y", "z", "block", "t",  "g", "column", "row", "width", "block_threads", "grid_threads",
+    "a", "b", "k", "i0",    "i1", "i2"};
 static const char *const buffer_names[BUFFERS] = {"in", "out", "tile"};
 static const char *const update_names[] = {"atomicAdd", "atomicMin", "atomicMax", "atomicAnd",
                                            "atomicOr",  "atomicXor", "atomicExch"};
@@ -47,7 +48,7 @@ static void print_expression(struct printer *printer, const struct expression *e
     break;
   case ARGUMENT:
     if (printer->in_callee)
-      fprintf(out, "hidden(%u)", expression->value);
+      fprintf(out, "opaque(%d)", (int)expression->value);
     else
       fprintf(out, "n%td", expression - printer->kernel->expressions);
     break;
@@ -146,13 +147,17 @@ static void print_loop(struct printer *printer, struct statement *loop) {
   if (loop->kind == DO) {
     line(printer, "ROLLED do {");
     print_arm(printer, loop->arms[0]);
-    line(printer, "} while (%s += %u, ", counter, loop->step);
+    line(printer, "} while (%s = ", counter);
+    print_expression(printer, loop->advanced);
+    fputs(", ", printer->out);
     print_tests(printer, loop, ");");
     return;
   }
   line(printer, "ROLLED for (; ");
   print_tests(printer, loop, "; ");
-  fprintf(printer->out, "NEXT(%s, %u)) {", counter, loop->step);
+  fprintf(printer->out, "%s = fenced(", counter);
+  print_expression(printer, loop->advanced);
+  fputs(")) {", printer->out);
   print_arm(printer, loop->arms[0]);
   line(printer, "}");
 }
@@ -178,6 +183,9 @@ static void print_statement(struct printer *printer, struct statement *statement
   case CONTINUE:
     line(printer, "continue;");
     break;
+  case SYNCHRONIZE:
+    line(printer, "BARRIER;");
+    break;
   case RETURN:
     line(printer, printer->in_callee ? "return gather(a, b);" : "return;");
     break;
@@ -201,7 +209,7 @@ static void print_callee(struct printer *printer, unsigned index) {
        printer->kernel->number, index);
   printer->depth++;
   printer->in_callee = true;
-  line(printer, "CALLEE_VARIABLES(%u);", SMALL_VALUES);
+  line(printer, "CALLEE_VARIABLES(%s, %u);", printer->kernel->position_type, SMALL_VALUES);
   print_list(printer, printer->kernel->callees[index]);
   line(printer, "return gather(a, b);");
   printer->in_callee = false;
@@ -214,21 +222,22 @@ static void print_arguments(struct printer *printer, bool as_values) {
   const struct kernel *kernel = printer->kernel;
   for (unsigned i = 0; i < kernel->expression_count; i++)
     if (kernel->expressions[i].kind == ARGUMENT)
-      fprintf(printer->out, as_values ? ", %u" : ", int n%u",
-              as_values ? kernel->expressions[i].value : i);
+      fprintf(printer->out, as_values ? ", %d" : ", int n%d",
+              (int)(as_values ? kernel->expressions[i].value : i));
 }
 
 static void print_launcher(struct printer *printer) {
   const struct kernel *kernel = printer->kernel;
   line(printer, "static void launch_k%u(const u8 *in, u8 *out) {", kernel->number);
-  line(printer, "  LAUNCH(k%u, dim3(%u, %u, %u), dim3(%u, %u, %u), %u, in, out", kernel->number,
-       kernel->grid.x, kernel->grid.y, kernel->grid.z, kernel->block.x, kernel->block.y,
-       kernel->block.z, kernel->phase_count);
+  line(printer, "  LAUNCH(k%u, dim3(%u, %u, %u), dim3(%u, %u, %u), %u, in + %u, out + %u",
+       kernel->number, kernel->grid.x, kernel->grid.y, kernel->grid.z, kernel->block.x,
+       kernel->block.y, kernel->block.z, kernel->phase_count, kernel->skew[INPUT],
+       kernel->skew[OUTPUT]);
   print_arguments(printer, true);
   fputs(");", printer->out);
   line(printer, "}");
   line(printer, "static const size_t k%u_output_bytes = %u;", kernel->number,
-       kernel->bytes[OUTPUT]);
+       kernel->bytes[OUTPUT] + (kernel->skew[OUTPUT] ? MOST_SKEW : 0));
 }
 
 void print_kernel(struct printer *printer, struct kernel *kernel) {
@@ -240,7 +249,7 @@ void print_kernel(struct printer *printer, struct kernel *kernel) {
   print_arguments(printer, false);
   fputs(") {", printer->out);
   printer->depth++;
-  line(printer, "KERNEL_VARIABLES(%u);", SMALL_VALUES);
+  line(printer, "KERNEL_VARIABLES(%s, %u);", kernel->position_type, SMALL_VALUES);
   if (kernel->bytes[TILE])
     line(printer, "TILE(%u);", kernel->bytes[TILE]);
   for (unsigned phase = 0; phase < kernel->phase_count; phase++) {
@@ -255,9 +264,11 @@ void print_kernel(struct printer *printer, struct kernel *kernel) {
   print_launcher(printer);
 }
 
-void print_opening(struct printer *printer, uint32_t seed) {
+void print_opening(struct printer *printer, enum kernel_kind kind, uint32_t seed) {
   fprintf(printer->out, "// Generated from seed %u.", seed);
   printer->lines = 1;
+  if (kind == AFFINE)
+    line(printer, "#define UNFENCED");
   line(printer, "#include \"dialect.cuh\"");
 }
 

@@ -13,7 +13,7 @@ struct printer {
   bool in_callee;
 };
 
-void print_opening(struct printer *printer, uint32_t seed);
+void print_opening(struct printer *printer, enum kernel_kind kind, uint32_t seed);
 // Gives each statement its line.
 void print_kernel(struct printer *printer, struct kernel *kernel);
 void print_main(struct printer *printer, unsigned kernels);

@@ -10,6 +10,11 @@
 
 enum { WARP = 32, MAX_DEPTH = 3, MAX_PHASES = 4, MAX_ARMS = 4, MAX_TESTS = 3, CASE_VALUES = 6 };
 
+// Every kernel has nested branches, switches and loops. An unstructured one also has break,
+// continue, return, && and ||, fall-through and calls. So has an affine one, whose addresses, loops
+// and conditions are those of everyday code, and which the optimiser may rearrange as it likes.
+enum kernel_kind { NESTED, UNSTRUCTURED, AFFINE, KERNEL_KINDS };
+
 enum variable {
   THREAD_X,
   THREAD_Y,
@@ -17,10 +22,17 @@ enum variable {
   BLOCK,  // the block's number in the grid
   THREAD, // the thread's number in its block
   GLOBAL, // and in the grid
+  COLUMN, // its place in the grid along x
+  ROW,    // and along y
+  WIDTH,  // of a block
+  BLOCK_THREADS,
+  GRID_THREADS,
   DATA_A, // these two gather all that a thread loads and computes
   DATA_B,
   SMALL,   // given small values that are often uniform, though not always by all lanes
-  COUNTER, // of the outermost loop; those of inner loops follow
+  COUNTER, // of the outermost loop
+  SECOND_COUNTER,
+  THIRD_COUNTER,
 };
 enum { VARIABLES = COUNTER + MAX_DEPTH, SMALL_VALUES = 8 };
 
@@ -64,6 +76,7 @@ struct test {
 };
 
 enum buffer { INPUT, OUTPUT, TILE, BUFFERS };
+enum { MOST_SKEW = 128 };
 // Lanes may share the word of an update before ATOMIC_EXCHANGE, since their order cannot matter.
 enum update {
   ATOMIC_ADD,
@@ -95,7 +108,8 @@ enum statement_kind {
   BREAK,
   CONTINUE,
   RETURN,
-  CALL
+  CALL,
+  SYNCHRONIZE // orders no accesses, so only the device needs to wait
 };
 
 struct counts {
@@ -113,7 +127,7 @@ struct statement {
   struct test tests[MAX_TESTS];
   unsigned test_count;
   bool any_suffices;
-  uint32_t step;
+  struct expression *advanced; // a counter's next value
   // Then and else, the body of a loop, or the arms of a switch, of which the last is the default.
   struct statement *arms[MAX_ARMS];
   unsigned arm_count;
@@ -131,7 +145,9 @@ struct shape {
 struct kernel {
   unsigned number;
   struct shape grid, block;
+  const char *position_type;
   uint32_t bytes[BUFFERS];
+  uint32_t skew[BUFFERS]; // the bytes by which the kernel's pointer is past a well-aligned one
   struct statement *phases[MAX_PHASES]; // with a barrier between each two
   unsigned phase_count;
   struct statement *callees[4];

@@ -58,6 +58,18 @@ expect_plain_results() {
   expect "results of $*" "$(plain "$@" && echo "status 0" || echo "status $?")" "$(<output)"
 }
 
+# expect_oracle_counts PROGRAM ARGUMENTS...: compares `profile`, which must be exact, with that of the
+# build that probes every site.
+expect_oracle_counts() {
+  local verdict
+  "$warptally" run --exact --quiet -o oracle -- "$tree/programs/$1-oracle" "${@:2}" >/dev/null 2>&1 || true
+  if verdict=$("$tree/programs/same-counts" profile oracle); then
+    echo "$* against its oracle: ${verdict##*$'\n'}"
+  else
+    expect "counts of $* against its oracle" "no difference" "$verdict"
+  fi
+}
+
 # line_of FILE TAG: the line that ends in "// @TAG".
 line_of() { grep -n "// @$2\$" "$here/$1" | cut -d: -f1; }
 

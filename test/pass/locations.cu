@@ -1,7 +1,7 @@
 // A site keeps its inlined-at chain, and only the user's files are embedded.
 // RUN: %device_ir %s > %t.ll
-// RUN: cat %t.ll | %tables | jq -r '.code.files as $files | .code.sites[0].chain[] \
-// RUN:   | "\(.[3]) \(.[1]) user=\($files[.[0]].user) embedded=\($files[.[0]] | has("source"))"' \
+// RUN: cat %t.ll | %tables | jq -r '.code | . as {$files, $functions} | .sites[0].chain[] \
+// RUN:   | "\($functions[.[3]]) \(.[1]) user=\($files[.[0]].user) embedded=\($files[.[0]] | has("source"))"' \
 // RUN:   | FileCheck %s
 // RUN: grep -c '^@__wt_source_.*__forceinline__ void bump' %t.ll | grep -x 1
 

@@ -1,25 +1,34 @@
-// A loop's probes add to registers. Atomic adds come only after the loop, also for a callee's
-// sites.
-// RUN: %device_ir %s | opt -passes='function(loop-simplify),loop-extract' -S > %t.ll
-// RUN: llvm-extract --rfunc='__wt_twin_summed\..*' --rfunc='__wt_callee.*' -S %t.ll -o - \
-// RUN:   | FileCheck %s --check-prefix=INSIDE --implicit-check-not=red.global
-// RUN: llvm-extract --func=__wt_twin_summed -S %t.ll -o - | FileCheck %s --check-prefix=AFTER
+// Probes that run often add to registers, which are flushed where the outermost loop or the
+// function is left. The copies that unrolling makes of a site share one tally.
+// RUN: %device_ir %s | %probes | FileCheck %s --match-full-lines
 
-// INSIDE-DAG: define {{.*}}@__wt_callee__Z5fetch
-// INSIDE-DAG: define {{.*}}@__wt_twin_summed.
-// INSIDE-DAG: llvm.nvvm.shfl.sync
-// AFTER-DAG: call {{.*}}@__wt_twin_summed.
-// AFTER-DAG: llvm.nvvm.redux.sync.add
-// AFTER-DAG: red.global.add.u64
+#define KERNEL extern "C" __global__ void
 
-__device__ __noinline__ float fetch(const float *from) {
-  return from[threadIdx.x];
+// CHECK: in_a_loop: flush_costs flush_trips/alike passage/alike
+// CHECK-NEXT: in_a_loop in loops: tally_global
+KERNEL in_a_loop(float *out, unsigned pitch) {
+#pragma unroll 1
+  for (unsigned i = 0; i < 100; i++)
+    out[(i ^ blockIdx.x) * threadIdx.x * pitch] = 1;
 }
 
-extern "C" __global__ void summed(const float *in, float *out, int trips) {
-  float sum = 0;
-#pragma unroll 1
-  for (int i = 0; i < trips; i++)
-    sum += in[i * threadIdx.x] + fetch(in + i);
-  *out = sum;
+// CHECK-NEXT: unrolled: flush_costs flush_trips/alike passage/alike
+// CHECK-NEXT: unrolled in loops: tally_global tally_global
+KERNEL unrolled(float *out, unsigned pitch) {
+#pragma unroll 2
+  for (unsigned i = 0; i < 100; i++)
+    out[(i ^ blockIdx.x) * threadIdx.x * pitch] = 1;
+}
+
+// CHECK-NEXT: unrolled_fully: flush_costs passage/alike tally_global tally_global tally_global
+KERNEL unrolled_fully(float *out, unsigned pitch) {
+  for (unsigned i = 0; i < 3; i++)
+    out[(i ^ blockIdx.x) * threadIdx.x * pitch] = 1;
+}
+
+// A tally would spare too little.
+// CHECK-NEXT: unrolled_twice: global global passage/alike
+KERNEL unrolled_twice(float *out, unsigned pitch) {
+  for (unsigned i = 0; i < 2; i++)
+    out[(i ^ blockIdx.x) * threadIdx.x * pitch] = 1;
 }

@@ -2,7 +2,7 @@
 // RUN: for info in -gline-tables-only '-g --cuda-noopt-device-debug'; do \
 // RUN:   %clang %plugin -O3 $info --cuda-device-only -c %s -o %t.cubin || exit 1; done
 // RUN: %clang %plugin -O3 -gline-tables-only --cuda-device-only -S %s -o - \
-// RUN:   | awk '$1 == ".loc" { place = $6 } /atom.global.add.u32|ld.b32.*\+36\]/ { print place, $1 }' \
+// RUN:   | awk '$1 == ".loc" { place = $6 } /(atom|red).global.add.u32|ld.b32.*\+36\]/ { print place, $1 }' \
 // RUN:   | FileCheck %s
 
 __device__ __noinline__ inline int fetch(const int *from);
@@ -10,7 +10,7 @@ __device__ __noinline__ inline int fetch(const int *from);
 // CHECK: __clang_cuda_device_functions.h:{{.*}} atom
 // CHECK-NEXT: library.h:2:{{.*}} ld
 __device__ __forceinline__ void bump(int *counter) {
-  // CHECK-NEXT: user-lines.cu:[[#@LINE+1]]:{{.*}} atom
+  // CHECK-NEXT: user-lines.cu:[[#@LINE+1]]:{{.*}} red
   atomicAdd(counter, 1);
 }
 

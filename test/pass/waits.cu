@@ -110,8 +110,9 @@ KERNEL out_of_sight() {
 
 // CHECK-NEXT: retry 00
 // CAP-LABEL: .entry __wt_twin_retry(
-// CAP: .maxnreg 64
-KERNEL retry(int *product) {
+// CAP-NOT: .maxnreg
+// CAP: {
+KERNEL __launch_bounds__(256) retry(int *product) {
   for (int seen = *product, expected = seen + 1; seen != expected;) {
     expected = seen;
     seen = atomicCAS(product, expected, expected * 3);

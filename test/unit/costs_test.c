@@ -10,11 +10,10 @@ static struct {
   uint32_t size;
   bool is_shared;
   bool is_load;
-  bool only_full;
   uint64_t address[LANES];
 } request;
 static struct cost costs[LANES];
-static struct glance glances[LANES];
+static bool settled_at_a_glance[LANES];
 
 static bool is_active(uint32_t lane) {
   return request.mask >> lane & 1;
@@ -31,7 +30,7 @@ static struct cost model_global(void) {
     bytes += is_active(lane) * request.size;
   }
   uint32_t ideal = (bytes + 31) / 32 < sectors ? (bytes + 31) / 32 : sectors;
-  return (struct cost){ideal, sectors - ideal};
+  return (struct cost){ideal, sectors - ideal, 0};
 }
 
 static bool model_pairs(uint32_t first, uint32_t count, uint32_t distance) {
@@ -61,7 +60,7 @@ static uint32_t model_group(uint32_t first, uint32_t count) {
 }
 
 static struct cost model_shared(void) {
-  struct cost cost = {0, 0};
+  struct cost cost = {0, 0, 0};
   uint32_t narrow = request.size <= 4 ? LANES : 128 / request.size;
   for (uint32_t first = 0, count = 0; first < LANES; first += count) {
     bool doubles = narrow < LANES && request.is_load && first % (2 * narrow) == 0 &&
@@ -87,7 +86,6 @@ static void invent_request(uint64_t *state, bool is_shared) {
   request.size = 1U << random_below(state, 5);
   request.is_shared = is_shared;
   request.is_load = random_below(state, 2);
-  request.only_full = random_below(state, 2);
   uint32_t stride = strides[random_below(state, sizeof strides / sizeof *strides)];
   uint32_t shape = random_below(state, 8);
   uint32_t stray = random_below(state, 4 * LANES);
@@ -110,49 +108,40 @@ static void invent_request(uint64_t *state, bool is_shared) {
 
 static void probe(void) {
   uint64_t address = request.address[warp.lane];
-  if (request.is_shared) {
-    glances[warp.lane] = glance_at_shared(request.mask, (uint32_t)address, request.size,
-                                          request.is_load, request.only_full);
-    costs[warp.lane] = shared_cost(request.mask, (uint32_t)address, request.size, request.is_load);
-  } else {
-    glances[warp.lane] = glance_at_global(request.mask, address, request.size, request.only_full);
-    costs[warp.lane] = global_cost(request.mask, address, request.size);
-  }
+  settled_at_a_glance[warp.lane] =
+      request.is_shared && is_plainly_ideal(request.mask, (uint32_t)address, request.size);
+  costs[warp.lane] = request.is_shared ? shared_cost(request.mask, (uint32_t)address, request.size,
+                                                     request.is_load)
+                                       : global_cost(request.mask, address, request.size);
 }
 
 // Returns whether a glance settled the request.
 static bool check_request(void) {
   struct cost expected = request.is_shared ? model_shared() : model_global();
   run_warp(request.mask, probe);
-  bool is_settled = glances[__builtin_ctz(request.mask)].is_settled;
-  uint32_t paying = 0;
+  bool is_settled = settled_at_a_glance[__builtin_ctz(request.mask)];
   for (uint32_t lane = 0; lane < LANES; lane++) {
     if (!is_active(lane))
       continue;
     assert_int_equal(costs[lane].ideal, expected.ideal);
     assert_int_equal(costs[lane].excess, expected.excess);
-    assert_int_equal(glances[lane].is_settled, is_settled);
-    paying += glances[lane].pays;
+    assert_int_equal(settled_at_a_glance[lane], is_settled);
   }
-  // Tallies rely on this to spread a cost over the lanes.
-  assert_true(expected.ideal + expected.excess <= count_lanes(request.mask));
-  if (!is_settled)
-    return false;
-  assert_int_equal(expected.excess, 0);
-  assert_int_equal(paying, expected.ideal);
-  if (request.only_full)
-    assert_int_equal(paying, request.is_shared ? (request.size + 3) / 4 : request.size);
-  return true;
+  if (is_settled) {
+    assert_int_equal(expected.excess, 0);
+    assert_int_equal(expected.ideal, (request.size + 3) / 4);
+  }
+  return is_settled;
 }
 
-static void check_space(bool is_shared) {
+static unsigned check_space(bool is_shared) {
   uint64_t state = 1;
   unsigned settled = 0;
   for (unsigned trial = 0; trial < TRIALS; trial++) {
     invent_request(&state, is_shared);
     settled += check_request();
   }
-  assert_in_range(settled, TRIALS / 50, TRIALS / 2);
+  return settled;
 }
 
 TEST(sectors_follow_the_definition) {
@@ -160,7 +149,8 @@ TEST(sectors_follow_the_definition) {
 }
 
 TEST(wavefronts_follow_the_definition) {
-  check_space(true);
+  unsigned settled = check_space(true);
+  assert_in_range(settled, TRIALS / 50, TRIALS / 2);
 }
 
 // How many different values the active lanes have; each lane has `count` of them.
@@ -227,10 +217,6 @@ TEST(local_sectors_follow_the_interleaving) {
     run_warp(request.mask, probe_local);
     check_costs((request.size + 3) / 4, model_distinct(request.size, local_sector),
                 model_distinct(request.size, ideal_local_sector));
-    uint32_t leaders = 0;
-    for (warp.lane = 0; warp.lane < LANES; warp.lane++)
-      leaders += is_active(warp.lane) && leads_quarter(request.mask);
-    assert_int_equal(leaders, active_quarters(request.mask));
   }
 }
 
@@ -246,8 +232,13 @@ TEST(a_constant_request_costs_its_distinct_addresses) {
 static uint32_t collisions[LANES];
 
 static void probe_collisions(void) {
-  collisions[warp.lane] = count_lanes(
-      request.mask ^ first_lanes(request.mask, request.address[warp.lane], request.size));
+  uint64_t address = request.address[warp.lane];
+  collisions[warp.lane] = count_collisions(request.mask, address, request.size);
+  if (request.is_shared && request.size == WORD_BYTES)
+    collisions[warp.lane] =
+        (request.is_load ? shared_cost(request.mask, (uint32_t)address, WORD_BYTES, false)
+                         : serial_cost(request.mask, (uint32_t)address, WORD_BYTES))
+            .repeats;
 }
 
 TEST(collisions_are_the_lanes_beyond_one_for_each_address) {

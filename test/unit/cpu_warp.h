@@ -9,7 +9,7 @@
 
 #define WARP_INLINE static inline
 
-enum { LANES = 32, MOST_OPERATIONS = 32 };
+enum { LANES = 32, MOST_OPERATIONS = 40 };
 
 static struct {
   uint32_t mask;
@@ -39,7 +39,7 @@ static bool run_lane(void (*body)(void)) {
 }
 
 // Fails the test unless all lanes make the same number of operations.
-static void run_warp(uint32_t mask, void (*body)(void)) {
+static inline void run_warp(uint32_t mask, void (*body)(void)) {
   warp.mask = mask;
   uint32_t finished = 0;
   for (warp.known = 0; !finished; warp.known++)
@@ -70,6 +70,12 @@ WARP_INLINE uint32_t lanes_with(uint32_t mask, const uint32_t *inputs, uint32_t 
 
 WARP_INLINE uint32_t warp_ballot(uint32_t mask, bool vote) {
   return lanes_with(mask, exchange(mask, vote), true);
+}
+
+// Inactive lanes agree, which is the more likely to deceive.
+WARP_INLINE uint32_t warp_agree(uint32_t mask, uint32_t value, uint32_t bit) {
+  uint32_t own = value >> bit & 1;
+  return lanes_with(mask, exchange(mask, own), own) | ~mask;
 }
 
 WARP_INLINE bool warp_all(uint32_t mask, bool vote) {

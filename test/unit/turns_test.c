@@ -36,7 +36,7 @@ static void probe(void) {
 // A full warp, in which lane i has elements `start + i * step` of the target and `i * source_step`
 // of the source.
 static void check(enum kind kind, uint32_t size, uint32_t start, uint32_t step,
-                  uint32_t source_step, struct cost expected) {
+                  uint32_t source_step, uint32_t ideal, uint32_t excess) {
   request.kind = kind;
   request.mask = ~0U;
   request.size = size;
@@ -45,34 +45,34 @@ static void check(enum kind kind, uint32_t size, uint32_t start, uint32_t step,
     request.source[lane] = SOURCE_START + lane * source_step * size;
   }
   run_warp(request.mask, probe);
-  assert_int_equal(costs[0].ideal, expected.ideal);
-  assert_int_equal(costs[0].excess, expected.excess);
+  assert_int_equal(costs[0].ideal, ideal);
+  assert_int_equal(costs[0].excess, excess);
 }
 
 TEST(lanes_at_one_address_are_no_bank_conflict) {
-  check(ATOMIC, 4, 0, 1, 0, (struct cost){1, 0});
-  check(ATOMIC, 4, 5, 0, 0, (struct cost){32, 0});
-  check(ATOMIC, 4, 0, 32, 0, (struct cost){1, 31});
-  check(ATOMIC, 8, 0, 2, 0, (struct cost){2, 2});
+  check(ATOMIC, 4, 0, 1, 0, 1, 0);
+  check(ATOMIC, 4, 5, 0, 0, 32, 0);
+  check(ATOMIC, 4, 0, 32, 0, 1, 31);
+  check(ATOMIC, 8, 0, 2, 0, 2, 2);
 }
 
 TEST(a_target_is_not_blamed_for_its_source) {
-  check(CACHED_TARGET, 4, 0, 1, 8, (struct cost){8, 0});
-  check(CACHED_TARGET, 4, 0, 8, 1, (struct cost){1, 7});
-  check(CACHED_TARGET, 4, 0, 8, 8, (struct cost){8, 0});
-  check(CACHED_TARGET, 4, 0, 8, 4, (struct cost){4, 4});
-  check(UNCACHED_TARGET, 16, 0, 1, 1, (struct cost){4, 0});
-  check(UNCACHED_TARGET, 16, 0, 1, 8, (struct cost){32, 0});
-  check(UNCACHED_TARGET, 16, 0, 8, 1, (struct cost){4, 28});
+  check(CACHED_TARGET, 4, 0, 1, 8, 8, 0);
+  check(CACHED_TARGET, 4, 0, 8, 1, 1, 7);
+  check(CACHED_TARGET, 4, 0, 8, 8, 8, 0);
+  check(CACHED_TARGET, 4, 0, 8, 4, 4, 4);
+  check(UNCACHED_TARGET, 16, 0, 1, 1, 4, 0);
+  check(UNCACHED_TARGET, 16, 0, 1, 8, 32, 0);
+  check(UNCACHED_TARGET, 16, 0, 8, 1, 4, 28);
 }
 
 TEST(a_source_is_not_blamed_for_its_target) {
-  check(UNCACHED_SOURCE, 16, 0, 1, 1, (struct cost){16, 0});
-  check(UNCACHED_SOURCE, 16, 1, 1, 1, (struct cost){32, 0});
-  check(UNCACHED_SOURCE, 16, 0, 1, 2, (struct cost){16, 16});
+  check(UNCACHED_SOURCE, 16, 0, 1, 1, 16, 0);
+  check(UNCACHED_SOURCE, 16, 1, 1, 1, 32, 0);
+  check(UNCACHED_SOURCE, 16, 0, 1, 2, 16, 16);
 }
 
-// Tallies rely on this to spread a cost over the lanes.
+// The fields of a tally rely on this.
 TEST(lanes_agree_on_a_cost_that_is_at_most_their_number) {
   uint64_t state = 5;
   for (unsigned trial = 0; trial < TRIALS; trial++) {

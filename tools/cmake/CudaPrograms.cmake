@@ -3,6 +3,8 @@
 set(WARPTALLY_GPU_ARCH sm_90 CACHE STRING "The GPU that tests and benchmarks are built for")
 find_library(WT_CUDART cudart PATHS ${WARPTALLY_CUDA_ROOT} PATH_SUFFIXES lib64 lib
              NO_DEFAULT_PATH REQUIRED)
+find_library(WT_CUPTI cupti PATHS ${WARPTALLY_CUDA_ROOT} PATH_SUFFIXES lib64 lib extras/CUPTI/lib64
+             NO_DEFAULT_PATH REQUIRED)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/programs)
 add_custom_target(cuda-programs ALL)
 
@@ -13,10 +15,12 @@ file(WRITE ${WT_PRECOMPILED}/empty.cu "")
 set(WT_TEST_CLANG ${WT_PRECOMPILED}/clang++)
 configure_file(test/support/precompiling-clang.in ${WT_TEST_CLANG} @ONLY)
 
-# add_cuda_program(NAME SOURCES... [ARCH arch] [CUDART kind] [FLAGS flags...] [DEPENDS headers...] [WITH_PLAIN])
-# Builds NAME with `warptally cc` and, on request, NAME-plain with clang alone.
+# add_cuda_program(NAME SOURCES... [ARCH arch] [CUDART kind] [FLAGS flags...] [DEPENDS headers...]
+#                  [WITH_PLAIN] [WITH_ORACLE])
+# Builds NAME with `warptally cc` and, on request, NAME-plain with clang alone and NAME-oracle with
+# --probe-all.
 function(add_cuda_program name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg WITH_PLAIN "ARCH;CUDART" "FLAGS;DEPENDS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "WITH_PLAIN;WITH_ORACLE" "ARCH;CUDART" "FLAGS;DEPENDS")
   if(NOT arg_ARCH)
     set(arg_ARCH ${WARPTALLY_GPU_ARCH})
   endif()
@@ -31,21 +35,24 @@ function(add_cuda_program name)
   list(TRANSFORM arg_UNPARSED_ARGUMENTS REPLACE ".*/" "" OUTPUT_VARIABLE sources)
   set(flags -O3 -gline-tables-only --cuda-gpu-arch=${arg_ARCH} --cuda-path=${WARPTALLY_CUDA_ROOT}
             -ffile-compilation-dir=. "-Wl,-rpath,$ORIGIN/../lib" ${arg_FLAGS})
-  add_custom_command(
-    OUTPUT ${program}
-    COMMAND ${CMAKE_COMMAND} -E env WARPTALLY_CLANG=${WT_TEST_CLANG}
-            $<TARGET_FILE:warptally> cc --cudart=${arg_CUDART} ${flags} ${sources} -o ${program}
-    DEPENDS ${arg_UNPARSED_ARGUMENTS} ${arg_DEPENDS} WarptallyPass
-    WORKING_DIRECTORY ${folder} VERBATIM)
+  set(cc ${CMAKE_COMMAND} -E env WARPTALLY_CLANG=${WT_TEST_CLANG} $<TARGET_FILE:warptally> cc
+         --cudart=${arg_CUDART} ${flags} ${sources})
+  set(inputs ${arg_UNPARSED_ARGUMENTS} ${arg_DEPENDS})
+  add_custom_command(OUTPUT ${program} COMMAND ${cc} -o ${program}
+                     DEPENDS ${inputs} WarptallyPass WORKING_DIRECTORY ${folder} VERBATIM)
   set(outputs ${program})
+  if(arg_WITH_ORACLE)
+    add_custom_command(OUTPUT ${program}-oracle COMMAND ${cc} --probe-all -o ${program}-oracle
+                       DEPENDS ${inputs} WarptallyPass WORKING_DIRECTORY ${folder} VERBATIM)
+    list(APPEND outputs ${program}-oracle)
+  endif()
   if(arg_WITH_PLAIN)
     cmake_path(GET WT_CUDART PARENT_PATH cudart_folder)
     add_custom_command(
       OUTPUT ${program}-plain
       COMMAND ${WT_TEST_CLANG} -Wno-unknown-cuda-version ${flags} ${sources}
               -L${cudart_folder} -Wl,-rpath,${cudart_folder} -lcudart -o ${program}-plain
-      DEPENDS ${arg_UNPARSED_ARGUMENTS} ${arg_DEPENDS}
-      WORKING_DIRECTORY ${folder} VERBATIM)
+      DEPENDS ${inputs} WORKING_DIRECTORY ${folder} VERBATIM)
     list(APPEND outputs ${program}-plain)
   endif()
   add_custom_target(program-${name} DEPENDS ${outputs})

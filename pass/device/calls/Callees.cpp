@@ -12,7 +12,7 @@
 using namespace llvm;
 using namespace warptally;
 
-/// An indirect call's targets are guesses, and every thread keeps and flushes the tallies of each.
+/// An indirect call's targets are guesses, and each takes time to compile.
 /// So a twin may gain only this many instructions for them, and a call tries only so many.
 static constexpr size_t GuessBudget = 4000, MaxTargets = 64;
 /// A comparison, a select, a call and a return.
@@ -40,7 +40,7 @@ private:
   Twin &T;
   const CallTargets &Targets;
   Sources &Files;
-  /// The types of the slot and of the tallies' address.
+  /// The types of the slot and of the bits' address.
   SmallVector<Type *, 2> Extra;
 
   /// Library functions are cloned for each user's line that calls them, all others once.
@@ -61,8 +61,7 @@ CallInst *Follower::redirect(CallInst &Call, Function &Callee, const Clone &Call
   if (Call.isIndirectCall())
     Args.push_back(Call.getCalledOperand());
   Args.push_back(Caller.slot());
-  Args.push_back(Caller.isKernel() ? PoisonValue::get(Extra.back())
-                                   : cast<Value>(Caller.tallies()));
+  Args.push_back(Caller.isKernel() ? PoisonValue::get(Extra.back()) : cast<Value>(Caller.bits()));
   CallInst *New = B.CreateCall(&Callee, Args);
   New->setAttributes(Call.getAttributes());
   New->setCallingConv(Call.getCallingConv());

@@ -2,8 +2,8 @@
 //
 // The driver gives a kernel the stack that ptxas worked out for it. If the kernel's calls may form
 // a cycle, or a frame's size varies, ptxas cannot, and all frames must fit in the program's stack
-// limit, by default 1 KiB. Clones have larger frames than their originals, and the kernel's holds
-// their tallies, so a twin would overflow a stack that its kernel fits.
+// limit, by default 1 KiB. Clones have larger frames than their originals, and probes are calls
+// too, so a twin would overflow a stack that its kernel fits.
 //
 //===----------------------------------------------------------------------===//
 

@@ -1,6 +1,7 @@
 //===- Targets.cpp - Where a module's calls may lead ----------------------===//
 
 #include "device/calls/Targets.h"
+#include "device/CallText.h"
 #include "device/calls/Stacks.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InlineAsm.h"
@@ -22,7 +23,10 @@ bool warptally::endsThread(const Instruction &I) {
   if (!Call)
     return false;
   if (const auto *Asm = dyn_cast<InlineAsm>(Call->getCalledOperand()))
-    return Asm->getAsmString().contains("exit;");
+    return (Asm->getAsmString().contains("exit") || Asm->getAsmString().contains("ret")) &&
+           hasMnemonic(I, [](const Mnemonic &Name) {
+             return is_contained({"exit", "ret"}, Name.opcode());
+           });
   return Call->getIntrinsicID() == Intrinsic::nvvm_exit || Call->hasFnAttr(EndsThreadMark);
 }
 

@@ -120,6 +120,9 @@ static void add_cuda_flags(const struct plan *plan, words *command, const char *
               build->goal <= GOAL_DEVICE_LINK ? "-foffload-lto" : NULL, ptxas_flags_macro(build));
   if (is_set(build, SET_STREAM, "per-thread"))
     ADD_FLAGS("-Xclang", "-fgpu-default-stream=per-thread");
+  // An attribute stays with its kernel until the link, where twins may be made again.
+  if (build->settings[SET_PROBE_ALL])
+    ADD_FLAGS("-Xclang=-default-function-attr", "-Xclang=warptally-probe-all");
   add_each(build->arena, command, "-Xcuda-ptxas", build->ptxas);
   add_device_optimization(plan, command);
   add_device_arithmetic(plan, command);

@@ -191,7 +191,7 @@ static void explain(void) {
 
 const struct command cc_command = {
     .name = "cc",
-    .usage = " [--no-counters] NVCC-ARGUMENTS...",
+    .usage = " [--no-counters | --probe-all] NVCC-ARGUMENTS...",
     .summary = "Compile and link in place of nvcc, with clang, the plugin and the runtime.",
     .options =
         (const struct option[]){
@@ -200,6 +200,8 @@ const struct command cc_command = {
             {"--only-arch", NULL, "ARCH", "the same, in place of all that other flags name"},
             {"--cudart", NULL, "KIND", "shared (the default), static or none"},
             {"--no-counters", NULL, NULL, "the same build without the plugin and the runtime"},
+            {"--probe-all", NULL, NULL,
+             "probe every site: slower, and the counts must be the same"},
             {"--dryrun", NULL, NULL, "show the commands, and run none"},
             {0}},
     .operand_rule = OPERANDS_ONLY,

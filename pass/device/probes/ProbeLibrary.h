@@ -1,7 +1,7 @@
 //===- ProbeLibrary.h - The probes, linked into a device module -----------===//
 
-#ifndef WARPTALLY_DEVICE_PROBELIBRARY_H
-#define WARPTALLY_DEVICE_PROBELIBRARY_H
+#ifndef WARPTALLY_DEVICE_PROBES_PROBELIBRARY_H
+#define WARPTALLY_DEVICE_PROBES_PROBELIBRARY_H
 
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
@@ -18,16 +18,19 @@ public:
   /// Calls `wt_probe_` \p Name.
   llvm::CallInst *call(llvm::IRBuilder<> &B, const llvm::Twine &Name,
                        llvm::ArrayRef<llvm::Value *> Args = {});
-  /// Inlines every call made so far.
-  void inlineCalls();
-  /// Removes the probes from the module again.
-  void unlink();
+  /// Calls a copy of it, in which a further parameter is always \p Last.
+  llvm::CallInst *callCopyFor(llvm::IRBuilder<> &B, const llvm::Twine &Name,
+                              llvm::ArrayRef<llvm::Value *> Args, bool Last);
+  /// Inlines the calls made so far: those of the short probes or, with \p All, every one.
+  void inlineCalls(bool All);
+  /// Leaves in the module only the probes that are still called.
+  void dropUnused();
 
 private:
   explicit ProbeLibrary(llvm::Module &M) : M(&M) {}
 
   llvm::Module *M;
-  std::vector<llvm::CallInst *> Calls;
+  llvm::SmallVector<llvm::CallBase *, 0> Calls;
 };
 
 } // namespace warptally

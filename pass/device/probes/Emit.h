@@ -1,10 +1,10 @@
 //===- Emit.h - Writes a plan's probes into the twin ----------------------===//
 
-#ifndef WARPTALLY_DEVICE_EMIT_H
-#define WARPTALLY_DEVICE_EMIT_H
+#ifndef WARPTALLY_DEVICE_PROBES_EMIT_H
+#define WARPTALLY_DEVICE_PROBES_EMIT_H
 
-#include "device/Plan.h"
-#include "device/ProbeLibrary.h"
+#include "device/probes/Plan.h"
+#include "device/probes/ProbeLibrary.h"
 
 namespace warptally {
 

@@ -1,13 +1,13 @@
 //===- Plan.cpp - Which probes a twin gets, and what their counters mean --===//
 
-#include "abi/abi.h"
 #include "device/Governors.h"
-#include "device/Loops.h"
-#include "device/Planner.h"
+#include "device/probes/Inlining.h"
+#include "device/probes/Loops.h"
+#include "device/probes/Planner.h"
+#include "device/probes/Tallies.h"
 #include "device/ptxas/Prediction.h"
 #include "device/traffic/Locals.h"
 #include "llvm/ADT/PostOrderIterator.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
@@ -31,53 +31,25 @@ static unsigned countInstructions(const BasicBlock &Block) {
 unsigned Planner::addSite(Site::Kinds Kind, Location Loc, Site Details) {
   Details.Kind = Kind;
   Details.Loc = std::move(Loc);
-  append_range(Details.Loc.Frames, Current->CalledFrom.Frames);
+  append_range(Details.Loc.Frames, Now->C.CalledFrom.Frames);
   return Tab.addSite(std::move(Details));
 }
 
-unsigned Planner::addCounter(TallySet *Tallies) {
-  unsigned Counter = Tab.addCounter();
-  if (Tallies)
-    Tallies->Tallies.push_back({Counter, std::nullopt});
-  return Counter;
-}
-
-Passage Planner::addPassage(TallySet *Tallies) {
-  return {addCounter(Tallies), addCounter(Tallies), std::nullopt};
-}
-
-void Planner::addPassageTerms(unsigned FirstValue, const Passage &P, const TallySet *Tallies) {
-  Tab.addTerm(FirstValue + Executions, P.Executions, 1);
-  Tab.addTerm(FirstValue + Lanes, P.Lanes, Tallies ? 1 : -1);
-  if (!Tallies)
-    Tab.addTerm(FirstValue + Lanes, P.Executions, WT_WARP_SIZE);
-}
-
-void Planner::planDecision(Segment &S, Instruction &Decision) {
-  unsigned Index = addSite(Site::Branch, Files.locateNear(Decision));
-  DecisionSite[Decision.getParent()] = Index;
-  unsigned First = Tab.Sites[Index].FirstValue;
-  Tab.addTerm(First + Executions, S.Counts.Executions, 1);
-  auto [Known, IsNew] = KnownDecisions.try_emplace({S.Tallies, Index});
-  if (IsNew) {
-    unsigned Warps = Known->second = addCounter(S.Tallies);
-    if (S.Tallies)
-      S.Tallies->Tallies.back().WarpCounter = Warps = Tab.addCounter();
-    Tab.addTerm(First + Divergent, Known->second, 1);
-    Tab.addTerm(First + DivergentWarps, Warps, 1);
-  }
-  S.Divergent = Known->second;
+void Planner::addPassageTerms(unsigned FirstValue, const Passage &P) {
+  Tab.addTerms(FirstValue + Executions, P.Executions);
+  Tab.addTerms(FirstValue + Lanes, P.Lanes);
 }
 
 /// A predicated condition runs as often as the segment that it lies in, or is closest to.
-void Planner::planPredicated(const BasicBlock &Block, ArrayRef<Segment> Segments) {
+void Planner::planPredicated(const BasicBlock &Block, ArrayRef<Segment> Segments,
+                             ArrayRef<Passage> Counts) {
   for (auto [I, Loc] : Conditions.predicatedIn(Block)) {
-    const Segment *Own = &Segments.front();
-    for (const Segment &S : Segments)
+    size_t Own = 0;
+    for (auto [Number, S] : enumerate(Segments))
       if (!I->comesBefore(S.Start))
-        Own = &S;
+        Own = Number;
     unsigned Index = addSite(Site::Predicated, Files.locate(Loc));
-    Tab.addTerm(Tab.Sites[Index].FirstValue, Own->Counts.Executions, 1);
+    Tab.addTerms(Tab.Sites[Index].FirstValue, Counts[Own].Executions);
   }
 }
 
@@ -92,35 +64,56 @@ static Instruction *endOf(const Stretch &Part, const Stretch *Next, const Cuts &
   return Cut.last();
 }
 
-void Planner::planBlock(BasicBlock &Block, ArrayRef<Stretch> Parts, TallySet *Tallies) {
-  std::vector<Segment> &Segments = Result.Segments.back();
-  size_t FirstSegment = Segments.size();
+/// Probes measure the lanes that call them, so those of \p Part go ahead of an end at which lanes
+/// may meet or part, if there is a cut.
+void Planner::keepLanesOf(Segment &S, const Stretch &Part, const Cuts &Cut) const {
+  const Facts *Known = Now->Known.get();
+  if (!Part.Last || !Part.Last->comesBefore(S.End) ||
+      (Known && Known->Lanes.cohortAt(*S.Start) == Known->Lanes.cohortAt(*S.End)))
+    return;
+  Instruction *Early = Cut.before(*Part.Last);
+  S.EndsLate = Early->comesBefore(S.Start) ||
+               any_of(Part.Accesses, [&](const Access &A) { return Early->comesBefore(A.Inst); });
+  if (!S.EndsLate)
+    S.End = Early;
+}
+
+void Planner::planBlock(BasicBlock &Block, ArrayRef<Stretch> Parts) {
+  std::vector<Segment> &Segments = own().Segments;
+  std::vector<Passage> AllCounts;
   Cuts Cut(Block);
-  unsigned Index = BlockIndex.at(&Block);
   for (auto [Number, Part] : enumerate(Parts)) {
     if (Cut.last()->comesBefore(Part.Start))
       break; // Nothing gets past a call that doesn't return.
     bool IsLast = Number + 1 == Parts.size();
-    Instruction *End = endOf(Part, IsLast ? nullptr : &Parts[Number + 1], Cut);
-    Segment S = {Part.Start, End, Tallies, addPassage(Tallies), {}, {}, std::nullopt};
+    Segment S;
+    S.Start = Part.Start;
+    S.End = endOf(Part, IsLast ? nullptr : &Parts[Number + 1], Cut);
+    keepLanesOf(S, Part, Cut);
+    S.BeginsBlock = Number == 0;
+    S.Depth = Now->Cycles.getCycleDepth(&Block);
+    S.FlushIndex = Now->FlushIndex.lookup(Now->Cycles.getTopLevelParentCycle(&Block));
+    const Passage &Counts = AllCounts.emplace_back(planPassage(S, AllCounts));
     if (Number == 0)
-      addPassageTerms(Tab.Blocks[Index].FirstValue, S.Counts, Tallies);
-    planAccesses(S, Part.Accesses, Cut);
+      addPassageTerms(Tab.Blocks[BlockIndex.at(&Block)].FirstValue, Counts);
+    planAccesses(S, Counts, Part.Accesses, Cut);
     for (auto [I, Reason] : Part.Unmeasured) {
       Site Details;
       Details.Reason = Reason;
       unsigned Unmeasured = addSite(Site::Unmeasured, Files.locateNear(*I), Details);
-      Tab.addTerm(Tab.Sites[Unmeasured].FirstValue, S.Counts.Executions, 1);
+      Tab.addTerms(Tab.Sites[Unmeasured].FirstValue, Counts.Executions);
     }
-    if (IsLast && isDecision(*End))
-      planDecision(S, *End);
+    if (IsLast && isDecision(*S.End))
+      planDecision(S, Counts);
     Segments.push_back(std::move(S));
   }
-  if (Segments.size() > FirstSegment)
-    planPredicated(Block, ArrayRef(Segments).drop_front(FirstSegment));
+  if (!AllCounts.empty())
+    planPredicated(Block, ArrayRef(Segments).take_back(AllCounts.size()), AllCounts);
 }
 
-void Planner::linkBlocks(const Clone &C, const CycleInfo &Cycles) {
+void Planner::linkBlocks() {
+  const Clone &C = Now->C;
+  const CycleInfo &Cycles = Now->Cycles;
   Governors Govern(*C.F, Cycles);
   const auto *Call = cast_or_null<Instruction>(C.Call);
   for (const BasicBlock &Each : *C.F) {
@@ -151,44 +144,51 @@ static bool isWorthCounting(const BasicBlock &Block, const CycleInfo &Cycles) {
   return countInstructions(Block) > 0 || (Entered && !Entered->contains(&Block));
 }
 
+static bool isNatural(const Cycle *Loop) {
+  return Loop->isReducible() && Loop->getCyclePreheader() && all_of(Loop->children(), isNatural);
+}
+
 void Planner::planClone(const Clone &C) {
   addLoopBorders(*C.F);
   FAM.invalidate(*C.F, PreservedAnalyses::none());
-  Current = &C;
-  Result.Segments.emplace_back();
-  CycleInfo Cycles;
-  Cycles.compute(*C.F);
-  markLocalMemory(*C.F, Cycles, Optimized);
-  DenseMap<const Cycle *, TallySet *> LoopTallies;
-  if (C.isKernel())
-    for (const Cycle *Outer : Cycles.toplevel_cycles())
-      LoopTallies[Outer] = &Result.TallySets.emplace_back(TallySet{{}, waysOutOf(*Outer)});
+  Progress Own(C);
+  Now = &Own;
+  Result.Functions.emplace_back();
+  Own.Cycles.compute(*C.F);
+  markLocalMemory(*C.F, Own.Cycles, Optimized);
+  own().Flushes.emplace_back().Before = waysOutOf(*C.F);
+  for (const Cycle *Outer : Own.Cycles.toplevel_cycles()) {
+    Own.FlushIndex[Outer] = own().Flushes.size();
+    own().Flushes.emplace_back().Before = waysOutOf(*Outer);
+  }
 
   BlockTraffic Blocks;
   for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(C.F)) {
-    if (isWorthCounting(*Block, Cycles))
+    if (isWorthCounting(*Block, Own.Cycles))
       BlockIndex[Block] = Tab.addBlock(countInstructions(*Block));
     Blocks[Block] = findStretches(*Block, T);
   }
   if (Optimized)
     predictPtxas(Blocks, SharedLayout(T, *C.F), FAM.getResult<DominatorTreeAnalysis>(*C.F),
-                 evolution());
+                 FAM.getResult<ScalarEvolutionAnalysis>(*C.F));
+  if (!isOracle() && all_of(Own.Cycles.toplevel_cycles(), isNatural))
+    Own.Known = std::make_unique<Facts>(T, C, Risks);
   for (const auto &[Block, Parts] : Blocks)
     if (BlockIndex.contains(Block))
-      planBlock(*Block, Parts,
-                C.isKernel() ? LoopTallies.lookup(Cycles.getTopLevelParentCycle(Block))
-                             : &Result.TallySets.front());
-  linkBlocks(C, Cycles);
+      planBlock(*Block, Parts);
+  linkBlocks();
+  Result.MayCall &= mayCallProbes(T, C, Own.Cycles, Own.Known ? &Own.Known->Lanes : nullptr);
+  Now = nullptr;
 }
 
 Plan Planner::run() {
-  Result.TallySets.emplace_back();
   for (const Clone &C : T.Clones)
     planClone(C);
-  if (T.Clones.size() > 1)
-    for (Instruction &I : instructions(T.kernel()))
-      if (isa<ReturnInst>(I) || endsThread(I))
-        Result.TallySets.front().FlushBefore.push_back(&I);
+  addMeterCounters();
+  addBitCounters();
+  if (!isOracle())
+    for (FunctionPlan &Each : Result.Functions)
+      tallyCosts(Each, Result.Meters);
   return std::move(Result);
 }
 
