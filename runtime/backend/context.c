@@ -8,7 +8,7 @@
 static struct context *contexts;
 static bool is_described[MOST_DEVICES];
 
-static int device_attribute(CUdevice device, CUdevice_attribute attribute) {
+int device_attribute(CUdevice device, CUdevice_attribute attribute) {
   int value = 0;
   return driver.cuDeviceGetAttribute(&value, attribute, device) ? 0 : value;
 }

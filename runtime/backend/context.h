@@ -16,7 +16,12 @@ struct context {
   CUstream stream; // The runtime's own; it waits for no other.
   int max_warps;   // On one SM.
   struct slot_pool *slots;
+  CUfunction collector; // Null if there is none.
+  bool has_tried_collector;
 };
+
+// Zero if it is not known.
+int device_attribute(CUdevice device, CUdevice_attribute attribute);
 
 // Writes its record in the profile, the first time.
 void describe_device(CUdevice device);

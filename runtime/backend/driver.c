@@ -23,7 +23,10 @@ static const char *fill_table(void) {
   void *library = dlopen(CUDA_DRIVER_LIBRARY, RTLD_NOW);
   if (!library)
     return "NVIDIA's driver, " CUDA_DRIVER_LIBRARY ", is not installed";
-  return fill_function_table(library, slots, count) ? "the driver is too old for CUDA 13" : NULL;
+  const struct function_slot more[] = {DRIVER_GPU_FUNCTIONS(SLOT)};
+  bool lacks_some = fill_function_table(library, slots, count) ||
+                    fill_function_table(library, more, sizeof more / sizeof *more);
+  return lacks_some ? "the driver is too old for CUDA 13" : NULL;
 }
 
 const char *driver_open(void) {

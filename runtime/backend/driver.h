@@ -59,8 +59,12 @@
 
 #define DRIVER_FUNCTIONS(X) DRIVER_BASIC_FUNCTIONS(X) DRIVER_GRAPH_FUNCTIONS(X)
 
+// Null on the CPU executor.
+#define DRIVER_GPU_FUNCTIONS(X) X(cuModuleLoadData) X(cuModuleGetFunction)
+
 struct driver {
   DRIVER_FUNCTIONS(FUNCTION_MEMBER)
+  DRIVER_GPU_FUNCTIONS(FUNCTION_MEMBER)
 };
 
 extern struct driver driver;

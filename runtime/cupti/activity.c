@@ -1,7 +1,9 @@
 #include "cupti/activity.h"
 
 #include "cupti/library.h"
+#include "cupti/pauses.h"
 #include "cupti/times.h"
+#include "launch/collection.h"
 #include "launch/kernels.h"
 #include "profile/writer.h"
 #include "session/session.h"
@@ -11,9 +13,11 @@
 // Each launching thread has a buffer. CUPTI's own are smaller than its default, since each costs as
 // much host memory as device memory; it adds more when it needs them.
 enum { BUFFER_BYTES = 128 << 10, DEVICE_BUFFER_BYTES = 1000000, DEVICE_BUFFERS = 2 };
+enum { RUNS_AT_ONCE = 64 };
 
 struct cupti cupti;
 
+static bool has_other_tool;
 static _Atomic uint64_t buffers_given;
 static _Atomic uint64_t buffers_returned;
 static _Atomic bool is_silent; // The last forced flush returned no buffer.
@@ -26,18 +30,25 @@ static void CUPTIAPI give_buffer(uint8_t **buffer, size_t *size, size_t *most_re
   *most_records = 0;
 }
 
+static bool is_of_program(const CUpti_Activity *record) {
+  if (record->kind != CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL)
+    return false;
+  const char *name = ((const CUpti_ActivityKernel10 *)record)->name;
+  return !name || strcmp(name, COLLECTOR_SYMBOL) != 0;
+}
+
 // Later versions of the record only add fields at its end.
-static void add_kernel_record(const CUpti_ActivityKernel10 *record) {
+static struct kernel_run run_of(const CUpti_ActivityKernel10 *record) {
   struct wt_dim3 grid = {(unsigned)record->gridX, (unsigned)record->gridY, (unsigned)record->gridZ};
   struct wt_dim3 block = {(unsigned)record->blockX, (unsigned)record->blockY,
                           (unsigned)record->blockZ};
-  times_add(&(struct kernel_run){
+  return (struct kernel_run){
       .symbol = record->name ? record->name : "",
       .correlation = record->correlationId,
       .shape = shape_of(grid, block),
       .warps = warps_of(grid, block),
       .registers = record->registersPerThread,
-      .time_ns = record->start && record->end > record->start ? record->end - record->start : 0});
+      .time_ns = record->start && record->end > record->start ? record->end - record->start : 0};
 }
 
 static void CUPTIAPI take_buffer(CUcontext context, uint32_t stream, uint8_t *buffer, size_t size,
@@ -46,9 +57,17 @@ static void CUPTIAPI take_buffer(CUcontext context, uint32_t stream, uint8_t *bu
   (void)stream;
   (void)size;
   CUpti_Activity *record = NULL;
-  while (filled && cupti.cuptiActivityGetNextRecord(buffer, filled, &record) == CUPTI_SUCCESS)
-    if (record->kind == CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL)
-      add_kernel_record((const CUpti_ActivityKernel10 *)record);
+  struct kernel_run runs[RUNS_AT_ONCE];
+  size_t count = 0;
+  while (filled && cupti.cuptiActivityGetNextRecord(buffer, filled, &record) == CUPTI_SUCCESS) {
+    if (is_of_program(record))
+      runs[count++] = run_of((const CUpti_ActivityKernel10 *)record);
+    if (count == RUNS_AT_ONCE) {
+      times_add(runs, count);
+      count = 0;
+    }
+  }
+  times_add(runs, count);
   free(buffer);
   buffers_returned++;
 }
@@ -92,7 +111,8 @@ static bool is_loaded_by_another(void) {
 }
 
 void activity_start(void) {
-  if (is_loaded_by_another()) {
+  has_other_tool = is_loaded_by_another();
+  if (has_other_tool) {
     record_warning(
         "no-cupti",
         "the program or another tool has loaded CUPTI, so there are counts but no kernel "
@@ -109,7 +129,8 @@ void activity_start(void) {
   }
   CUptiResult error = enable_records();
   const char *cause = "an unknown error";
-  if (error == CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED) {
+  has_other_tool = error == CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED;
+  if (has_other_tool) {
     record_warning("no-cupti",
                    "another tool is using CUPTI, so there are counts but no kernel times; "
                    "run the program without that tool to get them");
@@ -122,6 +143,10 @@ void activity_start(void) {
   }
 }
 
+bool activity_has_other_tool(void) {
+  return has_other_tool;
+}
+
 void activity_flush(bool force) {
   if (!cupti.is_recording)
     return;
@@ -132,12 +157,12 @@ void activity_flush(bool force) {
 }
 
 // The other tool has then been given one of the runtime's buffers, or kernels have run without any.
-void activity_warn_of_loss(void) {
+static void warn_of_takeover(void) {
   static uint64_t traffic;
   static uint64_t launches_by_then;
-  if (!cupti.is_recording)
-    return;
+  uint64_t untimed = pauses_count();
   uint64_t launches = kernels_count_launches();
+  launches -= untimed < launches ? untimed : launches;
   if (traffic != buffers_given + buffers_returned) {
     traffic = buffers_given + buffers_returned;
     launches_by_then = launches;
@@ -149,4 +174,16 @@ void activity_warn_of_loss(void) {
   record_warning("no-cupti",
                  "another tool took over CUPTI, so there are counts but no kernel times "
                  "from then on; run the program without that tool to get them");
+}
+
+void activity_warn_of_loss(void) {
+  static bool is_stuck;
+  if (!is_stuck && pauses_are_stuck()) {
+    is_stuck = true;
+    record_warning("no-cupti", "CUPTI did not go on after a launch that was left untimed, so there "
+                               "are counts but no kernel times from then on; --exact leaves no "
+                               "launch untimed");
+  }
+  if (cupti.is_recording && !is_stuck)
+    warn_of_takeover();
 }

@@ -8,6 +8,9 @@
 // functions do nothing.
 void activity_start(void);
 
+// Whether another tool was there first.
+bool activity_has_other_tool(void);
+
 // Delivers the finished records to times.h; with `force`, the unfinished ones too.
 void activity_flush(bool force);
 

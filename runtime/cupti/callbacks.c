@@ -2,6 +2,7 @@
 
 #include "backend/driver.h"
 #include "cupti/library.h"
+#include "cupti/pauses.h"
 #include <pthread.h>
 
 #define CALL(name) CUPTI_DRIVER_TRACE_CBID_##name
@@ -12,6 +13,10 @@ static const CUpti_CallbackId launches[] = {CALL(cuLaunchKernel),
                                             CALL(cuLaunchKernelEx_ptsz),
                                             CALL(cuLaunchCooperativeKernel),
                                             CALL(cuLaunchCooperativeKernel_ptsz),
+                                            CALL(cuLaunchCooperativeKernelMultiDevice),
+                                            CALL(cuLaunch),
+                                            CALL(cuLaunchGrid),
+                                            CALL(cuLaunchGridAsync),
                                             CALL(cuGraphLaunch),
                                             CALL(cuGraphLaunch_ptsz),
                                             0};
@@ -43,12 +48,20 @@ static CUpti_SubscriberHandle subscriber;
 static void (*notice_change)(const void *executable, bool is_destroyed);
 static _Thread_local const struct namesake *tags;
 static _Thread_local size_t tag_count;
+static _Thread_local bool are_tags_held;
 static _Thread_local bool has_echoed;
+static bool are_launches_watched;
 
 static bool is_among(CUpti_CallbackId id, const CUpti_CallbackId *ids) {
   while (*ids && *ids != id)
     ids++;
   return *ids;
+}
+
+static void see_launch(uint32_t correlation) {
+  pauses_notice_launch();
+  for (size_t i = 0; !are_tags_held && i < tag_count; i++)
+    tags_add(correlation, &tags[i]);
 }
 
 static void CUPTIAPI see_call(void *unused, CUpti_CallbackDomain domain, CUpti_CallbackId id,
@@ -62,8 +75,7 @@ static void CUPTIAPI see_call(void *unused, CUpti_CallbackDomain domain, CUpti_C
   else if (is_among(id, graph_changes))
     notice_change(*(const CUgraphExec *)call->functionParams, id == CALL(cuGraphExecDestroy));
   else
-    for (size_t i = 0; i < tag_count; i++)
-      tags_add(call->correlationId, &tags[i]);
+    see_launch(call->correlationId);
 }
 
 static void subscribe(void) {
@@ -81,14 +93,23 @@ static bool enable(const CUpti_CallbackId *ids) {
 }
 
 static void watch_launches(void) {
-  enable(launches);
+  are_launches_watched = enable(launches) && enable(echoes);
+}
+
+bool callbacks_watch_launches(void) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, watch_launches);
+  return are_launches_watched;
 }
 
 void callbacks_tag_launches(const struct namesake *namesakes, size_t count) {
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
-  pthread_once(&once, watch_launches);
+  callbacks_watch_launches();
   tags = namesakes;
   tag_count = count;
+}
+
+void callbacks_hold_tags(bool are_held) {
+  are_tags_held = are_held;
 }
 
 bool callbacks_watch_graphs(void (*notice)(const void *executable, bool is_destroyed)) {

@@ -8,11 +8,16 @@
 
 // Tags the calling thread's next launches; a count of 0 ends that.
 void callbacks_tag_launches(const struct namesake *namesakes, size_t count);
+// While they are held, the runtime's own launches get none.
+void callbacks_hold_tags(bool are_held);
+
+// Whether cupti/pauses.h will hear of every launch from now on.
+bool callbacks_watch_launches(void);
 
 // Has `notice` called before any code changes or destroys an executable graph. False if it won't
 // be.
 bool callbacks_watch_graphs(void (*notice)(const void *executable, bool is_destroyed));
-// After that has succeeded. Another tool can end the callbacks without a word, by cuptiFinalize.
+// After either has succeeded. Another tool can end the callbacks without a word, by cuptiFinalize.
 bool callbacks_still_come(void);
 
 #endif

@@ -14,6 +14,7 @@
   X(cuptiActivitySetAttribute)                                                                     \
   X(cuptiActivityRegisterCallbacks)                                                                \
   X(cuptiActivityEnable)                                                                           \
+  X(cuptiActivityDisable)                                                                          \
   X(cuptiActivityGetNextRecord)                                                                    \
   X(cuptiActivityFlushAll)
 

@@ -16,7 +16,7 @@ struct tag {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static void *by_run;
 static TAILQ_HEAD(tag_list, tag) by_age = TAILQ_HEAD_INITIALIZER(by_age);
-static size_t count;
+static _Atomic size_t count;
 
 static int compare_tags(const void *a, const void *b) {
   const struct tag *left = a;
@@ -55,14 +55,16 @@ void tags_add(uint32_t correlation, const struct namesake *namesake) {
   pthread_mutex_unlock(&lock);
 }
 
-uint32_t tags_take(uint32_t correlation, const char *symbol, struct shape shape) {
+struct namesake tags_take(uint32_t correlation, const char *symbol, struct shape shape) {
+  if (!count)
+    return (struct namesake){0};
   const struct tag key = {.correlation = correlation,
                           .namesake = {.symbol = symbol, .shape = shape}};
   pthread_mutex_lock(&lock);
   struct tag **entry = (struct tag **)tfind(&key, &by_run, compare_tags);
-  uint32_t kernel = entry ? (*entry)->namesake.kernel : 0;
+  struct namesake found = entry ? (*entry)->namesake : (struct namesake){0};
   if (entry && !--(*entry)->namesake.runs)
     drop(*entry);
   pthread_mutex_unlock(&lock);
-  return kernel;
+  return found;
 }

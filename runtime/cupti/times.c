@@ -7,37 +7,71 @@
 #include "support/twin_symbol.h"
 #include <pthread.h>
 
+struct clock {
+  uint64_t launches; // That were timed.
+  uint64_t weight;   // The launches that those stand for.
+  uint64_t weighted_ns;
+};
+
 struct timing {
   struct sum sum;
   uint32_t owner; // The kernel, even if that was found out only later.
   uint32_t registers;
-  struct {
-    uint64_t launches;
-    uint64_t time_ns;
-  } untouched, probed;
+  struct clock untouched;
+  struct clock probed;
   bool has_changed;
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct sums timings;
 
-void times_add(const struct kernel_run *run) {
+// The runs of one kernel mostly share the address of their symbol, which spares a search by name.
+struct recent {
+  const char *symbol;
+  struct timing *timing;
+};
+
+enum { RECENT_SYMBOLS = 31 };
+
+static bool is_timing_of(const struct timing *timing, struct sum_key key) {
+  return timing && timing->sum.key.kernel == key.kernel &&
+         shape_key(timing->sum.key.shape) == shape_key(key.shape);
+}
+
+static void add_run(const struct kernel_run *run, struct recent *recent) {
   const char *symbol = untouched_symbol(run->symbol);
   bool is_twin = symbol != run->symbol;
-  struct sum_key key = {symbol, run->shape,
-                        .kernel = tags_take(run->correlation, symbol, run->shape)};
-  pthread_mutex_lock(&lock);
-  struct timing *timing = sums_add(&timings, key, run->warps, sizeof *timing);
-  if (timing) {
-    timing->has_changed = true;
-    if (!is_twin)
-      timing->registers = run->registers;
-    if (run->time_ns) {
-      (is_twin ? &timing->probed : &timing->untouched)->launches++;
-      (is_twin ? &timing->probed : &timing->untouched)->time_ns += run->time_ns;
-    }
+  struct namesake tag = tags_take(run->correlation, symbol, run->shape);
+  struct sum_key key = {symbol, run->shape, .kernel = tag.kernel};
+  if (recent->symbol != run->symbol || !is_timing_of(recent->timing, key))
+    *recent = (struct recent){run->symbol, sums_find(&timings, key, sizeof(struct timing))};
+  struct timing *timing = recent->timing;
+  if (!timing)
+    return;
+  sum_add(&timing->sum, run->warps);
+  timing->has_changed = true;
+  if (!is_twin && run->registers)
+    timing->registers = run->registers;
+  if (run->time_ns) {
+    struct clock *clock = is_twin ? &timing->probed : &timing->untouched;
+    clock->launches++;
+    clock->weight += 1 + tag.untimed;
+    clock->weighted_ns += (1 + tag.untimed) * run->time_ns;
   }
+}
+
+void times_add(const struct kernel_run *runs, size_t count) {
+  struct recent recent[RECENT_SYMBOLS] = {0};
+  pthread_mutex_lock(&lock);
+  for (const struct kernel_run *run = runs; run < runs + count; run++)
+    add_run(run, &recent[(uintptr_t)run->symbol % RECENT_SYMBOLS]);
   pthread_mutex_unlock(&lock);
+}
+
+// The timed launches' number times their weighted mean.
+static uint64_t time_of(const struct clock *clock) {
+  __extension__ unsigned __int128 product = (unsigned __int128)clock->weighted_ns * clock->launches;
+  return clock->weight ? (uint64_t)(product / clock->weight) : 0;
 }
 
 static void write_timing(const struct timing *timing) {
@@ -54,9 +88,9 @@ static void write_timing(const struct timing *timing) {
   if (timing->registers)
     record_number("registers", timing->registers);
   record_number("untouched", timing->untouched.launches);
-  record_number("untouched_ns", timing->untouched.time_ns);
+  record_number("untouched_ns", time_of(&timing->untouched));
   record_number("probed", timing->probed.launches);
-  record_number("probed_ns", timing->probed.time_ns);
+  record_number("probed_ns", time_of(&timing->probed));
   record_end();
 }
 

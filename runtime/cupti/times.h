@@ -6,17 +6,18 @@
 #define WARPTALLY_CUPTI_TIMES_H
 
 #include "launch/shape.h"
+#include <stddef.h>
 
 struct kernel_run {
   const char *symbol;
-  uint32_t correlation;
   struct shape shape;
   uint64_t warps;
+  uint32_t correlation;
   uint32_t registers;
-  uint64_t time_ns; // Zero if the kernel had not finished.
+  uint64_t time_ns; // Zero if the kernel had not finished, or was not timed.
 };
 
-void times_add(const struct kernel_run *run);
+void times_add(const struct kernel_run *runs, size_t count);
 
 // Writes what has changed since the last time. Call with the session locked.
 void times_write(void);

@@ -4,11 +4,10 @@
 #include "graphs/model.h"
 #include "graphs/second.h"
 #include "graphs/watch.h"
-#include "launch/sampling.h"
 #include "launch/unhooked.h"
 #include "session/session.h"
-#include "session/settings.h"
 #include <errno.h>
+#include <math.h>
 #include <stdlib.h>
 
 struct replay {
@@ -32,7 +31,7 @@ static void add_to_part(struct executable *executable, struct graph_node *node) 
     twin_describe(node->twin, group, &node->geometry);
   if (!group->part) {
     group->part = &executable->parts[executable->part_count++];
-    group->part->group = group;
+    *group->part = (struct graph_part){.group = group, .sample.origin = BY_REPLAY};
   }
   node->part = group->part;
   node->part->sample.launches++;
@@ -54,25 +53,36 @@ static void find_parts(struct executable *executable) {
       executable->nodes[i].part->group->part = NULL;
 }
 
-// Every group has the same seed, so that those of one graph are counted in the same replays.
-static void enrol(struct replay *replay, struct graph_part *part, enum skip problem) {
+// All parts go by the one that differs most, so that they are counted in the same replays.
+static double density_of(const struct executable *executable) {
+  bool is_due = false;
+  for (size_t i = 0; i < executable->part_count; i++)
+    is_due |= group_is_due_for_replay(executable->parts[i].group);
+  if (!is_due)
+    return 1;
+  slots_harvest();
+  double density = 1;
+  for (size_t i = 0; i < executable->part_count; i++)
+    density = fmax(density, pace_density(&executable->parts[i].group->kernel->pace));
+  return density;
+}
+
+static void enrol(struct replay *replay, struct graph_part *part, enum skip problem,
+                  double density) {
   struct group *group = part->group;
   struct kernel *kernel = group->kernel;
-  group->replays++;
-  group->launches += part->sample.launches;
-  group->warps += part->sample.warps;
+  group_enrol(group, part->sample);
   group->has_changed = true;
   part->slot = NULL;
-  part->sample.weight =
-      settings.exact ? 1 : sampling_weight(sampling_seed(settings.seed), group->replays);
+  part->sample.draw = group_draw_replay(group, density);
   part->skip = kernel->is_selected ? problem : SKIP_FILTERED;
   if (kernel_needs_tag(kernel))
     replay->executable->tags[replay->tag_count++] = (struct namesake){
-        kernel->symbol, group->shape, kernel->id, (uint32_t)part->sample.launches};
+        kernel->symbol, group->shape, kernel->id, (uint32_t)part->sample.launches, 0};
 }
 
 static bool is_to_be_counted(const struct graph_part *part) {
-  return part && part->sample.weight && !part->skip;
+  return part && part->sample.draw.weight && !part->skip;
 }
 
 static void reserve_slots(struct replay *replay) {
@@ -112,9 +122,10 @@ static void choose(struct replay *replay) {
     problem = SKIP_GRAPH_ELSEWHERE;
   if (!executable->parts)
     find_parts(executable);
+  double density = density_of(executable);
   bool is_wanted = false;
   for (size_t i = 0; i < executable->part_count; i++) {
-    enrol(replay, &executable->parts[i], problem);
+    enrol(replay, &executable->parts[i], problem, density);
     is_wanted |= is_to_be_counted(&executable->parts[i]);
   }
   if (is_wanted)
@@ -127,13 +138,10 @@ static void conclude_part(const struct graph_part *part, int status) {
   if (part->slot)
     slot_await(part->slot);
   group->has_changed = true;
-  if (status) {
-    group->replays--;
-    group->launches -= part->sample.launches;
-    group->warps -= part->sample.warps;
-  } else if (part->skip) {
+  if (status)
+    group_withdraw(group, part->sample);
+  else if (part->skip)
     kernel_skip(group->kernel, part->skip, part->sample.launches);
-  }
 }
 
 // Returns whether the graph runs no kernels but those that were accounted for.

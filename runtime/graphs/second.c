@@ -103,7 +103,7 @@ bool second_launch(struct executable *executable, CUstream stream) {
     if (!is_launched)
       part->skip = SKIP_GRAPH_REFUSED;
     if (part->skip)
-      part->slot->sample.weight = 0;
+      part->slot->sample.draw.weight = 0;
     if (i < cleared)
       slot_copy_back(part->slot, stream);
     else

@@ -4,6 +4,7 @@
 #include "graphs/executables.h"
 #include "hooks/arguments.h"
 #include "hooks/graph_calls.h"
+#include "launch/collector.h"
 #include "launch/registry.h"
 #include "memory/allocations.h"
 #include "session/session.h"
@@ -106,6 +107,11 @@ static void preload(const void *stub) {
     return;
   CUstreamCaptureMode mode = driver_relax_capture();
   twin_preload(kernel);
+  session_lock();
+  struct context *context = context_current();
+  if (context)
+    collector_load(context);
+  session_unlock();
   driver_restore_capture(mode);
 }
 
@@ -129,9 +135,7 @@ static void note_beforehand(struct wt_call_site *site, enum wt_call call,
   if (call == WT_CALL_RESET && session_has_cuda())
     prepare_for_reset();
   session_lock();
-  if (call == WT_CALL_CONFIGURE)
-    site_configure_launch(site);
-  else if (call == WT_CALL_FREE)
+  if (call == WT_CALL_FREE)
     allocations_free(site_of_call(site), arguments[0]);
   else
     allocations_reset();
@@ -143,7 +147,9 @@ void wt_before_call(struct wt_call_site *site, uint32_t number, const uint64_t *
     return;
   enum wt_call call = (enum wt_call)number;
   int program_errno = errno;
-  if (call == WT_CALL_CONFIGURE || call == WT_CALL_FREE || call == WT_CALL_RESET)
+  if (call == WT_CALL_CONFIGURE)
+    site_configure_launch(site);
+  else if (call == WT_CALL_FREE || call == WT_CALL_RESET)
     note_beforehand(site, call, arguments);
   else if (is_graph_call(call))
     graph_call_begin(call, arguments);

@@ -1,7 +1,6 @@
 #include "hooks/sites.h"
 
 #include "profile/writer.h"
-#include "session/session.h"
 #include "session/settings.h"
 #include <errno.h>
 #include <stdlib.h>
@@ -25,18 +24,29 @@ static _Thread_local struct site *library_caller;
 static _Thread_local struct site *configured_at[MOST_NESTED_LAUNCHES];
 static _Thread_local size_t configured;
 
+// Of threads that first come by at once, one gets to keep its copy.
+static struct site *copy_site(struct wt_call_site *call) {
+  struct site *site = calloc(1, sizeof *site);
+  if (!site)
+    return &unknown_site;
+  *site = (struct site){strdup(call->file), call->has_path ? strdup(call->path) : NULL,
+                        strdup(call->text), call->line, NULL};
+  void *other = NULL;
+  if (__atomic_compare_exchange_n(&call->state, &other, site, false, __ATOMIC_ACQ_REL,
+                                  __ATOMIC_ACQUIRE))
+    return site;
+  free(site->file);
+  free(site->path);
+  free(site->text);
+  free(site);
+  return other;
+}
+
 struct site *site_of_call(struct wt_call_site *call) {
   if (!call)
     return library_caller ? library_caller : &unknown_site;
-  if (!call->state) {
-    struct site *site = calloc(1, sizeof *site);
-    if (!site)
-      return &unknown_site;
-    *site = (struct site){strdup(call->file), call->has_path ? strdup(call->path) : NULL,
-                          strdup(call->text), call->line, NULL};
-    call->state = site;
-  }
-  return call->state;
+  struct site *site = __atomic_load_n(&call->state, __ATOMIC_ACQUIRE);
+  return site ? site : copy_site(call);
 }
 
 void site_configure_launch(struct wt_call_site *call) {
@@ -53,9 +63,7 @@ void *wt_enter_library(struct wt_call_site *site) {
     return NULL;
   int program_errno = errno;
   struct site *outer = library_caller;
-  session_lock();
   library_caller = site_of_call(site);
-  session_unlock();
   errno = program_errno;
   return outer;
 }
@@ -119,8 +127,10 @@ static void write_use(const struct use *use) {
 
 void sites_write(void) {
   for (struct use *use = uses; use; use = use->next) {
-    if (use->has_changed)
+    uint64_t count = use->count;
+    if (use->has_changed || count != use->written_count)
       write_use(use);
+    use->written_count = count;
     use->has_changed = false;
   }
 }

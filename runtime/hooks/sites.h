@@ -1,5 +1,5 @@
 // The lines of the program that make CUDA calls, and how often each did what.
-// Call with the session locked.
+// Unless noted, call with the session locked.
 #ifndef WARPTALLY_HOOKS_SITES_H
 #define WARPTALLY_HOOKS_SITES_H
 
@@ -26,7 +26,8 @@ struct use {
   uint32_t id;
   enum use_kind kind;
   uint32_t detail;
-  uint64_t count;
+  _Atomic uint64_t count; // Launches that pass add to it without the lock.
+  uint64_t written_count;
   uint64_t bytes;
   // Allocations that have not been freed.
   uint64_t live_count;
@@ -35,7 +36,7 @@ struct use {
 };
 
 // The user's line behind a call: its own or, in library code, the line that entered the library.
-// Never null.
+// Never null. These three need no lock.
 struct site *site_of_call(struct wt_call_site *call);
 // The same for a launch, whose line may have come with its <<<configuration>>>.
 struct site *site_of_launch(struct wt_call_site *call);

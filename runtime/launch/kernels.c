@@ -31,6 +31,7 @@ static const char *const skip_reasons[SKIP_COUNT] = {
     [SKIP_REFUSED] = "the driver refused to launch its twin",
     [SKIP_NO_SLOT] = "no memory was free for its counters",
     [SKIP_UNFINISHED] = "it never finished: a kernel faulted, or the program ended first",
+    [SKIP_INCONSISTENT] = "its lanes did not meet where expected; build it with --probe-all",
     [SKIP_EXITING] = "launched while the program was exiting",
 };
 
@@ -102,10 +103,10 @@ struct group *kernel_group(struct kernel *kernel, struct shape shape) {
 
 void kernel_skip(struct kernel *kernel, enum skip reason, uint64_t launches) {
   kernel->skipped[reason] += launches;
-  kernel->has_new_skips = true;
+  kernel->all_skipped += launches;
 }
 
-static void write_new_examples(struct kernel *kernel, const struct wt_example *examples) {
+void kernel_write_new_examples(struct kernel *kernel, const struct wt_example *examples) {
   for (uint32_t i = 0; i < kernel->table.header.examples; i++) {
     if (!examples[i].mask || kernel->has_example[i])
       continue;
@@ -121,42 +122,6 @@ static void write_new_examples(struct kernel *kernel, const struct wt_example *e
     record_numbers("addresses", addresses, WT_WARP_SIZE);
     record_end();
   }
-}
-
-void group_add_slot(struct group *group, void *slot, struct sample sample) {
-  struct kernel *kernel = group->kernel;
-  if (!group->values)
-    group->values = calloc(kernel->table.header.values + 1, sizeof *group->values);
-  if (!group->values) {
-    kernel_skip(kernel, SKIP_NO_SLOT, sample.launches);
-    return;
-  }
-  table_add_slot(&kernel->table, slot, sample.weight, group->values);
-  group->counted += sample.launches;
-  group->counted_warps += sample.weight * sample.warps;
-  group->has_changed = true;
-  write_new_examples(kernel, slot);
-}
-
-static void write_group(const struct group *group) {
-  record_begin("launches");
-  record_number("kernel", group->kernel->id);
-  record_number("grid_log2", group->shape.grid_log2);
-  record_number("block_threads", group->shape.block_threads);
-  record_number("launches", group->launches);
-  record_number("warps", group->warps);
-  if (group->registers)
-    record_number("registers", (uint64_t)group->registers);
-  if (group->active_warps && group->max_warps) {
-    record_number("active_warps", (uint64_t)group->active_warps);
-    record_number("max_warps", (uint64_t)group->max_warps);
-  }
-  if (group->counted) {
-    record_number("counted", group->counted);
-    record_number("counted_warps", group->counted_warps);
-    record_numbers("values", group->values, group->kernel->table.header.values);
-  }
-  record_end();
 }
 
 static void write_skips(const struct kernel *kernel) {
@@ -181,17 +146,15 @@ uint64_t kernels_count_launches(void) {
 
 void kernels_write(void) {
   for (struct kernel *kernel = launched; kernel; kernel = kernel->next_launched) {
-    for (struct group *group = kernel->groups; group; group = group->next) {
-      if (group->has_changed && group->launches)
-        write_group(group);
-      group->has_changed = false;
-    }
+    for (struct group *group = kernel->groups; group; group = group->next)
+      group_write(group);
     // Until the program ends, the graph may yet be instantiated.
     if (kernel->is_in_graph && !kernel->is_in_executable && !kernel->skipped[SKIP_CAPTURED] &&
         !session_has_cuda())
       kernel_skip(kernel, SKIP_CAPTURED, 1);
-    if (kernel->has_new_skips)
+    uint64_t skipped = kernel->all_skipped;
+    if (skipped != kernel->written_skipped)
       write_skips(kernel);
-    kernel->has_new_skips = false;
+    kernel->written_skipped = skipped;
   }
 }

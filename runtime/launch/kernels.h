@@ -2,7 +2,7 @@
 #ifndef WARPTALLY_LAUNCH_KERNELS_H
 #define WARPTALLY_LAUNCH_KERNELS_H
 
-#include "launch/shape.h"
+#include "launch/groups.h"
 #include "launch/table.h"
 
 // Why a launch that should have been counted was not.
@@ -26,30 +26,9 @@ enum skip {
   SKIP_REFUSED,
   SKIP_NO_SLOT,
   SKIP_UNFINISHED,
+  SKIP_INCONSISTENT,
   SKIP_EXITING,
   SKIP_COUNT,
-};
-
-struct group {
-  struct shape shape; // First, as the key that groups are found by.
-  struct group *next;
-  struct kernel *kernel;
-  uint64_t launches;
-  uint64_t warps;
-  // Launches by calls are sampled apart from the replays of graphs that hold such launches.
-  uint64_t calls;
-  uint64_t replays;
-  struct graph_part *part; // Only while a graph's kernels are being sorted into parts.
-  // Of the launches whose counts have arrived; warps and values are weighted.
-  uint64_t counted;
-  uint64_t counted_warps;
-  uint64_t *values;
-  // Of the untouched kernel at its first launch in this shape; zero where unknown.
-  int registers;
-  int active_warps;
-  int max_warps;
-  bool is_described;
-  bool has_changed;
 };
 
 struct kernel {
@@ -73,8 +52,10 @@ struct kernel {
   struct group *groups;
   struct group *latest_group;
   void *groups_by_shape;
-  uint64_t skipped[SKIP_COUNT];
-  bool has_new_skips;
+  struct pace pace;
+  _Atomic uint64_t skipped[SKIP_COUNT];
+  _Atomic uint64_t all_skipped;
+  uint64_t written_skipped;
 };
 
 // Takes a stub or a cudaKernel_t. Null for a kernel of a file that was built without the plugin.
@@ -94,16 +75,11 @@ uint32_t kernel_of_untagged_times(const char *symbol);
 // Null if memory has run out.
 struct group *kernel_group(struct kernel *kernel, struct shape shape);
 
+// It needs no lock.
 void kernel_skip(struct kernel *kernel, enum skip reason, uint64_t launches);
 
-// The launches that write one slot: one, or those of a group in one replay of a graph.
-struct sample {
-  uint64_t launches;
-  uint64_t warps;
-  uint64_t weight; // How many times as many they stand for; zero if no twin ran.
-};
-
-void group_add_slot(struct group *group, void *slot, struct sample sample);
+// Takes the start of a slot that has arrived.
+void kernel_write_new_examples(struct kernel *kernel, const struct wt_example *examples);
 
 uint64_t kernels_count_launches(void);
 

@@ -2,17 +2,23 @@
 
 #include "backend/simulation.h"
 #include "cupti/callbacks.h"
+#include "cupti/pauses.h"
+#include "cupti/times.h"
 #include "graphs/lines.h"
-#include "launch/sampling.h"
+#include "launch/collector.h"
+#include "launch/shortcuts.h"
 #include "launch/twin.h"
 #include "launch/unhooked.h"
 #include "session/session.h"
-#include "session/settings.h"
 #include <errno.h>
 #include <stdlib.h>
 
 static uint64_t warps_in(const struct launch *launch) {
   return warps_of(launch->geometry.grid, launch->geometry.block);
+}
+
+static struct sample sample_of(const struct launch *launch) {
+  return (struct sample){.origin = BY_CALL, .launches = 1, .warps = warps_in(launch)};
 }
 
 // The CPU executor checks launches that are not counted too, and its findings quote the source that
@@ -37,6 +43,43 @@ static bool is_captured(const struct launch *launch) {
   return driver_is_capturing(launch->stream, &error);
 }
 
+static void choose_timing(struct launch *launch, uint64_t number) {
+  uint32_t weight = group_time_weight(launch->group, number, warps_in(launch));
+  if (weight == 1 || pauses_are_over() || !callbacks_watch_launches() || !callbacks_still_come())
+    return;
+  if (weight)
+    launch->tag = (struct namesake){launch->kernel->symbol, launch->group->shape, 0, 1, weight - 1};
+  else
+    launch->is_untimed = pause_begin();
+}
+
+// CUPTI's total of launches is what tells of those that no hook saw.
+static void end_untimed(const struct launch *launch, int status) {
+  const struct kernel_run run = {
+      .symbol = launch->kernel->symbol, .shape = launch->group->shape, .warps = warps_in(launch)};
+  if (pause_end() && !status)
+    times_add(&run, 1);
+}
+
+// Most launches repeat an earlier one and are not to be counted. Those take no lock, and ask the
+// driver only whether their stream is being captured, which any code may have begun.
+static bool pass(struct launch *launch) {
+  const struct shortcut *shortcut = shortcut_find(
+      launch->key, launch->site, shape_of(launch->geometry.grid, launch->geometry.block));
+  CUresult error = CUDA_SUCCESS;
+  if (!shortcut || shortcut->group->kernel->shares_symbol || !session_has_cuda() ||
+      driver_is_capturing(launch->stream, &error) || error)
+    return false;
+  uint64_t number = group_pass(shortcut->group, warps_in(launch));
+  if (!number)
+    return false;
+  launch->group = shortcut->group;
+  launch->kernel = shortcut->group->kernel;
+  launch->passed_at = shortcut->use;
+  choose_timing(launch, number);
+  return true;
+}
+
 // Gives the launch its kernel, and its place in a group.
 static void enrol(struct launch *launch) {
   struct kernel *kernel = launch->kernel = kernel_for_launch(launch->key);
@@ -49,40 +92,35 @@ static void enrol(struct launch *launch) {
       kernel_group(kernel, shape_of(launch->geometry.grid, launch->geometry.block));
   if (!group)
     return;
-  group->calls++;
-  group->launches++;
-  group->warps += warps_in(launch);
+  group_enrol(group, sample_of(launch));
   // On the CPU the call lasts as long as the kernel, and the program may end meanwhile.
   group->has_changed |= simulator != NULL;
   if (kernel_needs_tag(kernel))
-    launch->tag = (struct namesake){kernel->symbol, group->shape, kernel->id, 1};
+    launch->tag = (struct namesake){kernel->symbol, group->shape, kernel->id, 1, 0};
 }
 
-// How many launches this one stands for, or 0 if it is not to be counted.
-static uint64_t weigh(struct launch *launch) {
-  const struct group *group = launch->group;
-  if (!launch->kernel->is_selected) {
-    launch->skip = SKIP_FILTERED;
-    return 0;
-  }
-  uint64_t seed = sampling_seed(settings.seed) + ((uint64_t)launch->kernel->id << 40);
-  return settings.exact ? 1 : sampling_weight(seed + shape_key(group->shape), group->calls);
+static struct draw draw_for(struct launch *launch) {
+  if (launch->kernel->is_selected)
+    return group_draw_call(launch->group, warps_in(launch), launch->arguments);
+  launch->skip = SKIP_FILTERED;
+  return (struct draw){0};
 }
 
-static enum skip reserve_twin(struct launch *launch, struct twin *twin, uint64_t weight) {
+static enum skip reserve_twin(struct launch *launch, struct twin *twin, struct draw draw) {
   enum skip problem = twin ? twin_prepare(twin, launch->kernel, &launch->geometry) : SKIP_REFUSED;
   if (problem)
     return problem;
   launch->twin = twin->probed;
-  launch->slot =
-      slot_acquire(twin->context, launch->group, (struct sample){1, warps_in(launch), weight});
+  struct sample sample = sample_of(launch);
+  sample.draw = draw;
+  launch->slot = slot_acquire(twin->context, launch->group, sample);
   return launch->slot ? SKIP_NONE : SKIP_NO_SLOT;
 }
 
 static void choose(struct launch *launch) {
   struct group *group = launch->group;
-  uint64_t weight = weigh(launch);
-  if (!weight && group->is_described)
+  struct draw draw = draw_for(launch);
+  if (!draw.weight && group->is_described)
     return;
   if (!session_has_cuda()) {
     launch->skip = SKIP_EXITING;
@@ -90,11 +128,13 @@ static void choose(struct launch *launch) {
   }
   CUstreamCaptureMode mode = driver_relax_capture();
   struct twin *twin = twin_find(launch->kernel);
-  if (twin)
+  if (twin) {
+    collector_load(twin->context); // Now, since loading may wait for the kernels that run.
     twin_describe(twin, group, &launch->geometry);
+  }
   group->is_described = true;
-  if (weight)
-    launch->skip = reserve_twin(launch, twin, weight);
+  if (draw.weight)
+    launch->skip = reserve_twin(launch, twin, draw);
   driver_restore_capture(mode);
 }
 
@@ -129,20 +169,22 @@ static bool launch_twin(struct launch *launch) {
   }
   launch->skip = queue_twin(launch);
   if (launch->skip) // The slot is being cleared, so it comes back the usual way.
-    slot->sample.weight = 0;
+    slot->sample.draw.weight = 0;
   slot_copy_back(slot, launch->stream);
   return !launch->skip;
 }
 
 bool launch_begin(struct launch *launch) {
   launch->program_errno = errno;
-  session_lock();
   launch->site =
       launch->may_be_configured ? site_of_launch(launch->call) : site_of_call(launch->call);
-  enrol(launch);
-  if (launch->group)
-    choose(launch);
-  session_unlock();
+  if (!pass(launch)) {
+    session_lock();
+    enrol(launch);
+    if (launch->group)
+      choose(launch);
+    session_unlock();
+  }
   if (launch->tag.runs)
     callbacks_tag_launches(&launch->tag, 1);
   if (simulator)
@@ -157,11 +199,8 @@ static void conclude(const struct launch *launch, int status) {
     slot_await(launch->slot);
   if (group) {
     group->has_changed = true;
-    if (status) {
-      group->calls--;
-      group->launches--;
-      group->warps -= warps_in(launch);
-    }
+    if (status)
+      group_withdraw(group, sample_of(launch));
   }
   if (status) {
     site_count(launch->site, USE_FAILED_LAUNCH, id, 0);
@@ -170,8 +209,16 @@ static void conclude(const struct launch *launch, int status) {
   } else {
     if (launch->skip)
       kernel_skip(launch->kernel, launch->skip, 1);
-    site_count(launch->site, USE_LAUNCH, id, 0);
+    struct use *use = site_count(launch->site, USE_LAUNCH, id, 0);
+    if (use && group && group_allow_passing(group))
+      shortcut_add(launch->key, use, group);
   }
+}
+
+static void conclude_passed(const struct launch *launch) {
+  launch->passed_at->count++;
+  if (!launch->kernel->is_selected)
+    kernel_skip(launch->kernel, SKIP_FILTERED, 1);
 }
 
 int launch_end(struct launch *launch, int status) {
@@ -179,9 +226,15 @@ int launch_end(struct launch *launch, int status) {
     unhooked_expect(false);
   if (launch->tag.runs)
     callbacks_tag_launches(NULL, 0);
-  session_lock();
-  conclude(launch, status);
-  session_unlock();
+  if (launch->is_untimed)
+    end_untimed(launch, status);
+  if (launch->passed_at && !status) {
+    conclude_passed(launch);
+  } else {
+    session_lock();
+    conclude(launch, status);
+    session_unlock();
+  }
   session_after_call();
   errno = launch->program_errno;
   return status;

@@ -21,6 +21,8 @@ struct launch {
   struct site *site;
   struct kernel *kernel;
   struct group *group;
+  struct use *passed_at; // Set if it was enrolled without the lock.
+  bool is_untimed;
   bool is_captured;
   enum skip skip;
   CUfunction twin;

@@ -1,6 +1,7 @@
 #include "launch/slots.h"
 
 #include "backend/simulation.h"
+#include "launch/collector.h"
 #include "session/session.h"
 #include "support/clock.h"
 #include <stdatomic.h>
@@ -15,9 +16,11 @@
 
 enum {
   CHUNK_BYTES = 2 << 20, // The driver's page size, so that no chunk adjoins the program's buffers.
+  FIRST_CHUNK_BYTES = 512 << 10, // Pinning a whole chunk takes as long as 200 launches.
   MODEST_POOL_BYTES = 8 << 20,
   POOL_BYTES = 24 << 20,
-  SIZE_CLASSES = 64,
+  SIZES_PER_DOUBLING = 4,
+  SIZE_CLASSES = 48 * SIZES_PER_DOUBLING,
   POLL_NS = 50000,
 };
 
@@ -45,24 +48,46 @@ struct slot_pool {
 
 static struct slot_pool *pools;
 
-static size_t payload_bytes(const struct slot *slot) {
-  return table_slot_bytes(&slot->group->kernel->table);
+// Shards often fill a power of two, so with those sizes alone nearly half of a slot would be idle.
+static size_t bytes_of_class(unsigned size_class) {
+  size_t steps = SIZES_PER_DOUBLING + size_class % SIZES_PER_DOUBLING;
+  return steps * WT_SLOT_ALIGN << size_class / SIZES_PER_DOUBLING;
 }
 
-// The word after the payload. It is zero on the device, and on the host once it has been copied.
+static unsigned class_for(size_t bytes) {
+  unsigned size_class = 0;
+  while (size_class < SIZE_CLASSES - 1 && bytes_of_class(size_class) < bytes)
+    size_class++;
+  return size_class;
+}
+
+static const struct table *table_of(const struct slot *slot) {
+  return &slot->group->kernel->table;
+}
+
+static size_t payload_bytes(const struct slot *slot) {
+  return table_slot_bytes(table_of(slot));
+}
+
+// The word after the payload. It is zero on the device, and on the host once all has arrived.
 static _Atomic uint64_t *arrival_mark(const struct slot *slot) {
   return (_Atomic uint64_t *)(slot->host + payload_bytes(slot));
 }
 
+static size_t device_bytes(const struct chunk *chunk) {
+  return (chunk->bytes + CHUNK_BYTES - 1) / CHUNK_BYTES * CHUNK_BYTES;
+}
+
 // The host side is mapped here and only registered, because a reset unmaps what the driver
 // allocates.
-static bool map_chunk(struct chunk *chunk, CUdeviceptr *device) {
+static bool map_chunk(const struct context *context, struct chunk *chunk, CUdeviceptr *device) {
   chunk->host =
       mmap(NULL, chunk->bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (chunk->host == MAP_FAILED)
     return false;
-  if (!driver.cuMemAlloc(device, chunk->bytes)) {
-    if (!driver.cuMemHostRegister(chunk->host, chunk->bytes, 0))
+  if (!driver.cuMemAlloc(device, device_bytes(chunk))) {
+    if (!driver.cuMemHostRegister(chunk->host, chunk->bytes,
+                                  context->collector ? CU_MEMHOSTREGISTER_DEVICEMAP : 0))
       return true;
     driver.cuMemFree(*device);
   }
@@ -75,32 +100,33 @@ static bool add_chunk(struct slot_pool *pool, size_t bytes) {
   CUdeviceptr device = 0;
   if (chunk)
     *chunk = (struct chunk){.next = pool->chunks, .bytes = bytes};
-  if (!chunk || !map_chunk(chunk, &device)) {
+  if (!chunk || !map_chunk(pool->context, chunk, &device)) {
     free(chunk);
     return false;
   }
   pool->chunks = chunk;
   pool->device = device;
   pool->room = bytes;
-  pool->total_bytes += bytes;
+  pool->total_bytes += device_bytes(chunk);
   return true;
 }
 
-static struct slot *take_free(struct slot_pool *pool, unsigned size_log2) {
-  struct slot *slot = pool->free[size_log2];
+static struct slot *take_free(struct slot_pool *pool, unsigned size_class) {
+  struct slot *slot = pool->free[size_class];
   if (slot)
-    pool->free[size_log2] = slot->next;
+    pool->free[size_class] = slot->next;
   return slot;
 }
 
-static struct slot *carve(struct slot_pool *pool, unsigned size_log2) {
-  size_t bytes = (size_t)1 << size_log2;
-  size_t chunk_bytes = bytes > CHUNK_BYTES ? bytes : CHUNK_BYTES;
+static struct slot *carve(struct slot_pool *pool, unsigned size_class) {
+  size_t bytes = bytes_of_class(size_class);
+  size_t usual_bytes = pool->total_bytes ? CHUNK_BYTES : FIRST_CHUNK_BYTES;
+  size_t chunk_bytes = bytes > usual_bytes ? bytes : usual_bytes;
   // The first slot of a size may pass the limit, since smaller ones may have used up the pool.
-  bool may_grow = pool->total_bytes + chunk_bytes <= POOL_BYTES || !pool->has_size[size_log2];
+  bool may_grow = pool->total_bytes + chunk_bytes <= POOL_BYTES || !pool->has_size[size_class];
   if (pool->room < bytes && (!may_grow || !add_chunk(pool, chunk_bytes)))
     return NULL;
-  pool->has_size[size_log2] = true;
+  pool->has_size[size_class] = true;
   struct slot *slot = calloc(1, sizeof *slot);
   if (!slot)
     return NULL;
@@ -108,15 +134,15 @@ static struct slot *carve(struct slot_pool *pool, unsigned size_log2) {
   *slot = (struct slot){.pool = pool,
                         .device = pool->device + pool->room,
                         .host = pool->chunks->host + pool->room,
-                        .size_log2 = size_log2};
+                        .size_class = size_class};
   return slot;
 }
 
 // Any free slot that is large enough, for when the pool can't grow.
-static struct slot *take_larger(struct slot_pool *pool, unsigned size_log2) {
+static struct slot *take_larger(struct slot_pool *pool, unsigned size_class) {
   struct slot *slot = NULL;
-  for (; !slot && size_log2 < SIZE_CLASSES; size_log2++)
-    slot = take_free(pool, size_log2);
+  for (; !slot && size_class < SIZE_CLASSES; size_class++)
+    slot = take_free(pool, size_class);
   return slot;
 }
 
@@ -134,10 +160,12 @@ static bool harvest(struct slot_pool *pool, bool thorough) {
     }
     *link = slot->next;
     pool->slots_out--;
-    if (slot->sample.weight)
+    if (slot->sample.draw.weight) {
+      table_fold_shards(table_of(slot), slot->host, slot->shards);
       group_add_slot(slot->group, slot->host, slot->sample);
-    slot->next = pool->free[slot->size_log2];
-    pool->free[slot->size_log2] = slot;
+    }
+    slot->next = pool->free[slot->size_class];
+    pool->free[slot->size_class] = slot;
     pool->is_stalled = false;
     found = true;
   }
@@ -169,6 +197,7 @@ static bool wait_for_arrival(struct slot_pool *pool, uint64_t patience_ns) {
 static struct slot_pool *pool_of(struct context *context) {
   if (context->slots)
     return context->slots;
+  collector_load(context);
   struct slot_pool *pool = calloc(1, sizeof *pool);
   if (pool) {
     *pool =
@@ -180,13 +209,14 @@ static struct slot_pool *pool_of(struct context *context) {
 
 // A long queue of short kernels gains nothing from more slots, so past a modest size the pool grows
 // only if none comes back soon.
-static struct slot *take_soon(struct slot_pool *pool, unsigned size_log2) {
-  if (pool->total_bytes < MODEST_POOL_BYTES || pool->room >> size_log2 || pool->is_stalled)
+static struct slot *take_soon(struct slot_pool *pool, unsigned size_class) {
+  if (pool->total_bytes < MODEST_POOL_BYTES || pool->room >= bytes_of_class(size_class) ||
+      pool->is_stalled)
     return NULL;
   uint64_t deadline = monotonic_ns() + GROWTH_PATIENCE_NS;
-  struct slot *slot = take_larger(pool, size_log2);
+  struct slot *slot = take_larger(pool, size_class);
   while (!slot && monotonic_ns() < deadline && wait_for_arrival(pool, GROWTH_PATIENCE_NS))
-    slot = take_larger(pool, size_log2);
+    slot = take_larger(pool, size_class);
   return slot;
 }
 
@@ -194,40 +224,48 @@ struct slot *slot_acquire(struct context *context, struct group *group, struct s
   struct slot_pool *pool = pool_of(context);
   if (!pool)
     return NULL;
-  size_t bytes = table_slot_bytes(&group->kernel->table) + sizeof(uint64_t);
-  unsigned size_log2 = 64U - (unsigned)__builtin_clzll(bytes - 1);
+  unsigned size_class = class_for(table_slot_bytes(&group->kernel->table) + sizeof(uint64_t));
   harvest(pool, false);
-  struct slot *slot = take_free(pool, size_log2);
+  struct slot *slot = take_free(pool, size_class);
   if (!slot)
-    slot = take_soon(pool, size_log2);
+    slot = take_soon(pool, size_class);
   if (!slot)
-    slot = carve(pool, size_log2);
+    slot = carve(pool, size_class);
   if (!slot)
-    slot = take_larger(pool, size_log2);
+    slot = take_larger(pool, size_class);
   while (!slot && wait_for_arrival(pool, pool->is_stalled ? 0 : ACQUIRE_PATIENCE_NS))
-    slot = take_larger(pool, size_log2);
+    slot = take_larger(pool, size_class);
   pool->is_stalled = !slot;
   if (slot) {
     pool->slots_out++;
     slot->group = group;
     slot->sample = sample;
-    atomic_store(arrival_mark(slot), 1);
+    atomic_store(arrival_mark(slot), UINT64_MAX);
   }
   return slot;
 }
 
+// The collector keeps a slot clear for any kernel, if all of it was at first.
 CUresult slot_clear(const struct slot *slot, CUstream stream) {
-  return driver.cuMemsetD8Async(slot->device, 0, payload_bytes(slot) + sizeof(uint64_t), stream);
+  size_t bytes = slot->pool->context->collector ? bytes_of_class(slot->size_class)
+                                                : payload_bytes(slot) + sizeof(uint64_t);
+  return slot->is_clear ? CUDA_SUCCESS : driver.cuMemsetD8Async(slot->device, 0, bytes, stream);
 }
 
-void slot_copy_back(const struct slot *slot, CUstream stream) {
+void slot_copy_back(struct slot *slot, CUstream stream) {
+  slot->shards =
+      collector_launch(slot->pool->context, table_of(slot), slot->device, slot->host, stream);
+  slot->is_clear = slot->shards;
+  if (slot->is_clear)
+    return;
+  slot->shards = table_of(slot)->header.shards;
   size_t bytes = payload_bytes(slot);
   if (!driver.cuMemcpyDtoHAsync(slot->host, slot->device, bytes, stream))
     driver.cuMemcpyDtoHAsync(slot->host + bytes, slot->device + bytes, sizeof(uint64_t), stream);
 }
 
 void slot_cancel(struct slot *slot) {
-  slot->sample.weight = 0;
+  slot->sample.draw.weight = 0;
   atomic_store(arrival_mark(slot), 0);
 }
 
@@ -248,7 +286,7 @@ static void give_up(struct slot_pool *pool) {
     struct slot *lost = pool->in_flight;
     pool->in_flight = lost->next;
     pool->slots_out--;
-    if (lost->sample.weight)
+    if (lost->sample.draw.weight)
       kernel_skip(lost->group->kernel, SKIP_UNFINISHED, lost->sample.launches);
     free(lost);
   }
@@ -274,9 +312,9 @@ void slots_drain_device(CUdevice device) {
 
 // The pool itself stays, because another thread may be waiting in it.
 static void release(struct slot_pool *pool) {
-  for (unsigned size_log2 = 0; size_log2 < SIZE_CLASSES; size_log2++)
-    while (pool->free[size_log2])
-      free(take_free(pool, size_log2));
+  for (unsigned size_class = 0; size_class < SIZE_CLASSES; size_class++)
+    while (pool->free[size_class])
+      free(take_free(pool, size_class));
   while (pool->chunks) {
     struct chunk *chunk = pool->chunks;
     pool->chunks = chunk->next;

@@ -1,8 +1,8 @@
 // The memory that counted launches write, and its way back to the host.
 //
-// A slot is zeroed, written and copied to pinned memory on the launch's own stream, and a second,
-// tiny copy marks its arrival. So collecting counts takes no CUDA call, and what has arrived
-// outlives a fault or a reset. Unless noted, call with the session locked.
+// On the launch's own stream, the collector brings a slot to pinned memory and marks its arrival;
+// without one, two copies do. So reading counts takes no CUDA call, and those of a launch that has
+// finished outlive a later fault or a reset. Unless noted, call with the session locked.
 #ifndef WARPTALLY_LAUNCH_SLOTS_H
 #define WARPTALLY_LAUNCH_SLOTS_H
 
@@ -14,7 +14,9 @@ struct slot {
   struct slot_pool *pool;
   CUdeviceptr device;
   char *host;
-  unsigned size_log2;
+  unsigned size_class;
+  bool is_clear;   // On the device, once it has arrived.
+  uint32_t shards; // That arrive.
   // Of the launches that have it.
   struct group *group;
   struct sample sample;
@@ -26,7 +28,7 @@ struct slot *slot_acquire(struct context *context, struct group *group, struct s
 // These three need no lock. The first two queue the work before and after a twin's launch; if the
 // copy fails, the slot never arrives. A slot that nothing was queued for is cancelled.
 CUresult slot_clear(const struct slot *slot, CUstream stream);
-void slot_copy_back(const struct slot *slot, CUstream stream);
+void slot_copy_back(struct slot *slot, CUstream stream);
 void slot_cancel(struct slot *slot);
 
 // Takes a slot back, to be used again once it has arrived.

@@ -14,7 +14,7 @@ static int compare_sum_keys(const void *a, const void *b) {
   return order ? order : strcmp(left->symbol, right->symbol);
 }
 
-static struct sum *sum_for(struct sums *sums, struct sum_key key, size_t bytes) {
+void *sums_find(struct sums *sums, struct sum_key key, size_t bytes) {
   struct sum **known = (struct sum **)tfind(&key, &sums->by_key, compare_sum_keys);
   if (known)
     return *known;
@@ -29,13 +29,4 @@ static struct sum *sum_for(struct sums *sums, struct sum_key key, size_t bytes) 
     return sums->newest = sum;
   free(sum);
   return NULL;
-}
-
-void *sums_add(struct sums *sums, struct sum_key key, uint64_t warps, size_t bytes) {
-  struct sum *sum = sum_for(sums, key, bytes);
-  if (sum) {
-    sum->launches++;
-    sum->warps += warps;
-  }
-  return sum;
 }

@@ -28,8 +28,13 @@ struct sums {
   void *by_key;
 };
 
-// Adds one launch, and returns its sum. A new one has `bytes`, all zero past the struct sum, and
-// its own copy of the symbol. Null if memory has run out.
-void *sums_add(struct sums *sums, struct sum_key key, uint64_t warps, size_t bytes);
+// Returns the key's sum. A new one has `bytes`, all zero past the struct sum, and its own copy of
+// the symbol. Null if memory has run out.
+void *sums_find(struct sums *sums, struct sum_key key, size_t bytes);
+
+static inline void sum_add(struct sum *sum, uint64_t warps) {
+  sum->launches++;
+  sum->warps += warps;
+}
 
 #endif

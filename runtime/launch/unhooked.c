@@ -18,7 +18,7 @@ void unhooked_expect(bool is_accounted_for) {
 
 // A kernel that the plugin never saw is listed by its symbol, as a run without a time.
 static void add_unknown(const char *symbol, struct shape shape, uint64_t warps) {
-  times_add(&(struct kernel_run){.symbol = symbol, .shape = shape, .warps = warps});
+  times_add(&(struct kernel_run){.symbol = symbol, .shape = shape, .warps = warps}, 1);
 }
 
 void unhooked_notice(const void *stub, const char *symbol, struct wt_dim3 grid,
@@ -32,8 +32,10 @@ void unhooked_notice(const void *stub, const char *symbol, struct wt_dim3 grid,
   if (is_expected)
     return;
   pthread_mutex_lock(&lock);
-  sums_add(&tallies, (struct sum_key){symbol, shape_of(grid, block), .stub = stub},
-           warps_of(grid, block), sizeof(struct sum));
+  struct sum *tally = sums_find(
+      &tallies, (struct sum_key){symbol, shape_of(grid, block), .stub = stub}, sizeof *tally);
+  if (tally)
+    sum_add(tally, warps_of(grid, block));
   pthread_mutex_unlock(&lock);
 }
 

@@ -21,18 +21,24 @@ size_t utf8_length(const char *text) {
                                                                                          : length;
 }
 
+// How many bytes at the start need no escape.
+static size_t plain_length(const char *text) {
+  const char *end = text;
+  while ((unsigned char)*end >= ' ' && *end != '"' && *end != '\\' && utf8_length(end))
+    end += utf8_length(end);
+  return (size_t)(end - text);
+}
+
 void spell_json_string(const char *text, void (*put)(const char *bytes, size_t length, void *to),
                        void *to) {
   put("\"", 1, to);
   while (*text) {
-    size_t length = utf8_length(text);
+    size_t length = plain_length(text);
     char escape[sizeof "\\ufffd"] = "";
-    if (!length)
+    if (!utf8_length(text))
       memcpy(escape, "\\ufffd", sizeof escape);
-    else if (*text == '"' || *text == '\\')
-      snprintf(escape, sizeof escape, "\\%c", *text);
-    else if ((unsigned char)*text < ' ')
-      snprintf(escape, sizeof escape, "\\u%04x", (unsigned char)*text);
+    else if (!length)
+      snprintf(escape, sizeof escape, *text < ' ' ? "\\u%04x" : "\\%c", (unsigned char)*text);
     put(*escape ? escape : text, *escape ? strlen(escape) : length, to);
     text += length ? length : 1;
   }

@@ -16,6 +16,11 @@
 // RUN: (%fake FAKE_CUDA=fault %{try}) | FileCheck %s --check-prefix=FAULT
 // FAULT: step, 1 launch: it never finished
 
+// Nor is a launch counted whose values would wrap around.
+// RUN: (%fake FAKE_CUDA=negative %{try}) | FileCheck %s --check-prefix=NEGATIVE
+// NEGATIVE: warning: no kernel was counted
+// NEGATIVE: step, 1 launch: its lanes did not meet where expected
+
 // Without CUPTI there is one warning, and the counts still arrive.
 // RUN: %fake WARPTALLY_CUPTI=none warptally run -o %t.profile -- %t 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=UNTIMED -DCAUSE='CUPTI was not found' --implicit-check-not=warning

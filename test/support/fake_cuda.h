@@ -5,7 +5,8 @@
 //
 // It has several devices, and aborts if a launch mixes their functions or memory. FAKE_CUDA lists
 // what should go wrong; `log` there prints each launch on stdout, `loads` each look-up of a twin,
-// and with `late` the last device makes its copies only when the program waits for it.
+// with `late` the last device makes its copies only when the program waits for it, and with
+// `by-block` a kernel takes a nanosecond for each block.
 #ifndef WARPTALLY_TEST_FAKE_CUDA_H
 #define WARPTALLY_TEST_FAKE_CUDA_H
 

@@ -12,6 +12,7 @@ static CUpti_BuffersCallbackCompleteFunc complete_buffer;
 static CUpti_CallbackFunc subscribed;
 static bool is_enabled[CUPTI_DRIVER_TRACE_CBID_SIZE];
 static _Atomic uint32_t last_correlation;
+static _Atomic bool is_paused;
 static uint8_t *held;
 static size_t held_bytes;
 static size_t filled;
@@ -49,6 +50,8 @@ uint32_t fake_call_back(uint32_t id, const void *parameters) {
 void fake_record_activity(const char *symbol, struct wt_dim3 grid, struct wt_dim3 block,
                           unsigned ns) {
   uint32_t correlation = fake_call_back(CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel, NULL);
+  if (is_paused)
+    return;
   add_record((CUpti_ActivityKernel10){.kind = CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL,
                                       .name = symbol,
                                       .correlationId = correlation,
@@ -114,7 +117,15 @@ CUptiResult cuptiActivitySetAttribute(CUpti_ActivityAttribute attr, size_t *valu
   return CUPTI_SUCCESS;
 }
 
+CUptiResult cuptiActivityDisable(CUpti_ActivityKind kind) {
+  is_paused = true;
+  return CUPTI_SUCCESS;
+}
+
 CUptiResult cuptiActivityEnable(CUpti_ActivityKind kind) {
+  if (is_paused && fake_has("stay-paused"))
+    return CUPTI_ERROR_UNKNOWN;
+  is_paused = false;
   return CUPTI_SUCCESS;
 }
 

@@ -64,9 +64,10 @@ static void run_twin(const struct fake_function *twin, uint64_t warps, void **ar
                                     wt_slot_counters_offset(table->examples));
   if (!fake_is_driver_memory(counters))
     abort();
+  uint64_t amount = fake_has("negative") ? UINT64_MAX : 1;
   for (uint64_t warp = 0; warp < warps; warp++)
     for (uint32_t i = 0; i < table->counters; i++)
-      counters[(table->shards - 1 - warp % table->shards) * table->shard_words + i]++;
+      counters[(table->shards - 1 - warp % table->shards) * table->shard_words + i] += amount;
 }
 
 bool fake_launch(const struct fake_function *function, struct wt_dim3 grid, struct wt_dim3 block,
@@ -83,7 +84,7 @@ bool fake_launch(const struct fake_function *function, struct wt_dim3 grid, stru
     return true;
   if (fake_is_twin(function))
     run_twin(function, blocks * ((threads + WT_WARP_SIZE - 1) / WT_WARP_SIZE), arguments);
-  fake_record_activity(function->symbol, grid, block,
-                       fake_is_twin(function) ? TWIN_NS : UNTOUCHED_NS);
+  unsigned ns = fake_is_twin(function) ? TWIN_NS : UNTOUCHED_NS;
+  fake_record_activity(function->symbol, grid, block, fake_has("by-block") ? (unsigned)blocks : ns);
   return true;
 }

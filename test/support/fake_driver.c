@@ -1,6 +1,7 @@
 // The driver of fake_cuda.h.
 #include "fake_cuda.h"
 
+#include "launch/collection.h"
 #include <cuda.h>
 #include <cupti.h>
 #include <stdio.h>
@@ -17,7 +18,7 @@ static struct {
 static _Atomic size_t allocation_count;
 static struct late_copy {
   void *to;
-  const void *from;
+  void *from; // A copy of what was there.
   size_t bytes;
 } late_copies[MOST];
 static size_t late_count;
@@ -30,8 +31,10 @@ bool fake_is_driver_memory(const void *address) {
 }
 
 void fake_make_late_copies(void) {
-  for (size_t i = 0; i < late_count; i++)
+  for (size_t i = 0; i < late_count; i++) {
     memcpy(late_copies[i].to, late_copies[i].from, late_copies[i].bytes);
+    free(late_copies[i].from);
+  }
   late_count = 0;
 }
 
@@ -74,6 +77,8 @@ CUresult cuDeviceGetAttribute(int *pi, CUdevice_attribute attrib, CUdevice dev) 
   fake_call_back(CUPTI_DRIVER_TRACE_CBID_cuDeviceGetAttribute, NULL);
   if (attrib == CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR)
     return GIVE(pi, 2048);
+  if (attrib == CU_DEVICE_ATTRIBUTE_CAN_USE_HOST_POINTER_FOR_REGISTERED_MEM)
+    return GIVE(pi, 1);
   if (attrib == CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)
     return GIVE(pi, 2);
   return GIVE(pi, attrib == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR ? 9 : 0);
@@ -113,8 +118,40 @@ CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int *numBlocks, CUfunction 
   return GIVE(numBlocks, fake_is_twin((const struct fake_function *)func) ? 8 : 16);
 }
 
+CUresult cuModuleLoadData(CUmodule *module, const void *image) {
+  return fake_has("new-gpu") ? CUDA_ERROR_NO_BINARY_FOR_GPU : GIVE(module, (CUmodule)image);
+}
+
+CUresult cuModuleGetFunction(CUfunction *hfunc, CUmodule hmod, const char *name) {
+  return GIVE(hfunc, (CUfunction)&fake_contexts[fake_device]);
+}
+
+// The result goes to the host as a copy would, so it can be late or lost like one.
+static CUresult collect(const struct collection *job, CUstream stream) {
+  uint64_t *slot = host_pointer(job->slot);
+  uint64_t *host = host_pointer(job->host);
+  size_t kept = job->example_words + job->width;
+  size_t all = job->example_words + (size_t)job->width * job->rows;
+  uint64_t *result = calloc(kept + 1, sizeof *result);
+  if (!result || !fake_is_driver_memory(slot))
+    abort();
+  for (size_t i = 0; i < all; i++) {
+    result[i < kept ? i : job->example_words + (i - kept) % job->width] += slot[i];
+    slot[i] = 0;
+  }
+  cuMemcpyDtoHAsync(host, (CUdeviceptr)result, kept * sizeof *result, stream);
+  cuMemcpyDtoHAsync(host + all, (CUdeviceptr)(result + kept), sizeof *result, stream);
+  free(result);
+  fake_record_activity(COLLECTOR_SYMBOL, (struct wt_dim3){1, 1, 1},
+                       (struct wt_dim3){COLLECTOR_THREADS, 1, 1}, 1);
+  return CUDA_SUCCESS;
+}
+
 CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction f, void **kernelParams,
                           void **extra) {
+  if (f == (CUfunction)&fake_contexts[fake_device])
+    return fake_has("refuse-collector") ? CUDA_ERROR_INVALID_VALUE
+                                        : collect(kernelParams[0], config->hStream);
   struct wt_dim3 grid = {config->gridDimX, config->gridDimY, config->gridDimZ};
   struct wt_dim3 block = {config->blockDimX, config->blockDimY, config->blockDimZ};
   return !fake_has("refuse-twins") && fake_launch((const struct fake_function *)f, grid, block,
@@ -149,12 +186,20 @@ CUresult cuMemsetD8Async(CUdeviceptr dstDevice, unsigned char uc, size_t N, CUst
   return CUDA_SUCCESS;
 }
 
+static void *copy_of(CUdeviceptr address, size_t bytes) {
+  void *copy = bytes ? malloc(bytes) : NULL;
+  if (!copy)
+    abort();
+  return memcpy(copy, host_pointer(address), bytes);
+}
+
 // After a fault, only the runtime's own stream has worked: the copies behind the kernel never
 // happen.
 CUresult cuMemcpyDtoHAsync(void *dstHost, CUdeviceptr srcDevice, size_t ByteCount,
                            CUstream hStream) {
   if (!hStream && fake_device == FAKE_DEVICES - 1 && fake_has("late"))
-    late_copies[late_count++] = (struct late_copy){dstHost, host_pointer(srcDevice), ByteCount};
+    late_copies[late_count++] =
+        (struct late_copy){dstHost, copy_of(srcDevice, ByteCount), ByteCount};
   else if (hStream || !fake_has("fault"))
     memcpy(dstHost, host_pointer(srcDevice), ByteCount);
   return CUDA_SUCCESS;

@@ -1,36 +1,11 @@
 // The parts of the runtime that need no CUDA.
 #include "testing.h"
 
-#include "launch/sampling.h"
 #include "launch/table.h"
 #include "profile/compaction.h"
 #include "profile/path.h"
 #include <stdlib.h>
 #include <string.h>
-
-TEST(each_launch_is_stood_for_once) {
-  for (uint64_t seed = 0; seed < 20; seed++) {
-    assert_int_equal(sampling_weight(seed, 1), 1);
-    assert_int_equal(sampling_weight(seed, 2), 0);
-    uint64_t weights = 0;
-    uint64_t counted = 0;
-    for (uint64_t number = 1; number < 3ULL * LONGEST_STRETCH; number++) {
-      weights += sampling_weight(seed, number);
-      counted += sampling_weight(seed, number) > 0;
-    }
-    assert_int_equal(weights, 3 * LONGEST_STRETCH - 1);
-    assert_int_equal(counted, 14);
-  }
-}
-
-TEST(the_sample_has_no_rhythm) {
-  unsigned by_phase[4] = {0};
-  for (uint64_t seed = 0; seed < 400; seed++)
-    for (uint64_t number = 64; number < 128; number++)
-      by_phase[number % 4] += sampling_weight(seed, number) > 0;
-  for (int phase = 0; phase < 4; phase++)
-    assert_in_range(by_phase[phase], 70, 130);
-}
 
 struct image {
   struct wt_table_header header;
@@ -50,9 +25,10 @@ TEST(a_slot_is_summed_over_shards_and_terms) {
   assert_int_equal(table_slot_bytes(&table), sizeof slot);
   assert_memory_equal(table_text(&table), "null", 4);
   uint64_t values[] = {1, 0};
-  table_add_slot(&table, slot, 2, values);
-  assert_int_equal(values[0], 1 + 2 * (3 + (1ULL << 33)));
-  assert_int_equal(values[1], 2 * (32 * (3 + (1ULL << 33)) - 14));
+  table_fold_shards(&table, slot, table.header.shards);
+  assert_true(table_read_slot(&table, slot, values));
+  assert_int_equal(values[0], 3 + (1ULL << 33));
+  assert_int_equal(values[1], 32 * (3 + (1ULL << 33)) - 14);
 }
 
 TEST(an_unsound_table_is_refused) {
@@ -108,9 +84,7 @@ TEST(path_patterns_expand) {
   assert_non_null(expand_profile_path(endless, "7", 12, path));
 }
 
-RUN_TESTS(cmocka_unit_test(each_launch_is_stood_for_once),
-          cmocka_unit_test(the_sample_has_no_rhythm),
-          cmocka_unit_test(a_slot_is_summed_over_shards_and_terms),
+RUN_TESTS(cmocka_unit_test(a_slot_is_summed_over_shards_and_terms),
           cmocka_unit_test(an_unsound_table_is_refused),
           cmocka_unit_test(compaction_keeps_the_last_record_of_each_key),
           cmocka_unit_test(wildcards_quote_all_but_the_fields),

@@ -89,8 +89,8 @@ constexpr Approximation approximations[] = {
   X(round, (a), 0, 0, nullptr)
 
 inline Real decode(const Type &type, uint64_t bits, bool flushes) {
-  uint64_t fraction = bits & ones(type.fraction);
   uint64_t biased = bits >> type.fraction & ones(type.exponent);
+  uint64_t fraction = bits & ones(type.fraction);
   int scale = 1 - bias(type) - type.fraction;
   Real magnitude = 0;
   if (biased == ones(type.exponent))

@@ -1,0 +1,1 @@
+add_cuda_program(untimed programs/untimed.cu)
