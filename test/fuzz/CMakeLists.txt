@@ -38,7 +38,7 @@ function(add_fuzzer name)
 endfunction()
 
 add_fuzzer(ptx FROM wt_cpu_executor wt_cpu_memory PATTERN . RUNS 4000 FLAGS -O1)
-# Most of its time goes to Jansson and the C library, so optimising would only slow the build.
+# Its inputs are small, so optimising would only slow the build.
 add_fuzzer(profile FROM wt_tool wt_support RUNS 1000
   PATTERN "(^|/)(profile|analysis|output)/|support/(arena|map|units|json_string)"
   FLAGS -O0 -I${PROJECT_SOURCE_DIR}/tools/warptally LINK ${WT_JANSSON} ${WT_IBERTY})

@@ -69,6 +69,20 @@ TEST(governed_code_counts_and_not_the_number_of_splits) {
   arena_release(&sketch.arena);
 }
 
+TEST(a_bounds_check_stays_one_within_its_margin) {
+  for (uint64_t margin = 0; margin < 2; margin++) {
+    struct sketch sketch;
+    uint64_t margins[sizeof sketch.values / sizeof *sketch.values] = {0};
+    begin(&sketch, 32);
+    add_branch(&sketch, 0, 100, 100, 100, 100, 16);
+    sketch.kernel.launches = 99;
+    sketch.kernel.margins = margins;
+    margins[sketch.code.sites.items[0].at + AT_DIVERGENT_WARPS] = margin;
+    assert_int_equal(count_findings(&sketch), !margin);
+    arena_release(&sketch.arena);
+  }
+}
+
 TEST(nested_branches_share_the_idle_lanes) {
   struct sketch sketch;
   begin(&sketch, 32);
@@ -110,6 +124,7 @@ TEST(what_cannot_be_helped_is_no_finding) {
 }
 
 RUN_TESTS(cmocka_unit_test(governed_code_counts_and_not_the_number_of_splits),
+          cmocka_unit_test(a_bounds_check_stays_one_within_its_margin),
           cmocka_unit_test(nested_branches_share_the_idle_lanes),
           cmocka_unit_test(a_lone_warp_is_judged_if_it_leaves_a_loop_raggedly),
           cmocka_unit_test(what_cannot_be_helped_is_no_finding))

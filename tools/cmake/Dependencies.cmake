@@ -20,7 +20,5 @@ require(WARPTALLY_CUDA_ROOT "a CUDA 13 toolkit with CUPTI (or set CUDA_HOME)")
 set(WT_CUDA_INCLUDES ${WARPTALLY_CUDA_ROOT}/include ${WARPTALLY_CUDA_ROOT}/extras/CUPTI/include)
 
 # Linked statically, so that the command runs on a GPU node as it is.
-find_library(WT_JANSSON libjansson.a)
-require(WT_JANSSON "Jansson (libjansson-dev)")
 find_library(WT_IBERTY libiberty.a)
 require(WT_IBERTY "libiberty (libiberty-dev)")

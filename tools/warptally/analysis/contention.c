@@ -121,7 +121,7 @@ void judge_atomics(struct builder *builder, const struct kernel *kernel, const s
       continue;
     if (!site->is_combined)
       add_site(&lanes, site, traffic);
-    else if (queues_launch(site) && traffic.requests > kernel->launches)
+    else if (queues_launch(site) && exceeds_launches(kernel, site->at + AT_EXECUTIONS))
       add_site(&warps, site, traffic);
   }
   judge_lanes(builder, kernel, line, space, totals, &lanes);

@@ -123,7 +123,7 @@ static void judge_traffic(struct builder *builder, const struct kernel *kernel,
 // of a loop over an array is one too, but that splits its warp only once.
 static bool is_bounds_check(const struct kernel *kernel, const struct site *site) {
   const uint64_t *values = kernel->values + site->at;
-  return values[AT_DIVERGENT_WARPS] <= kernel->launches &&
+  return !exceeds_launches(kernel, site->at + AT_DIVERGENT_WARPS) &&
          (!site->leaves_loop || values[AT_DIVERGENT] / 2 <= values[AT_DIVERGENT_WARPS]);
 }
 
@@ -168,12 +168,15 @@ void add_kernel_findings(struct builder *builder, const struct kernel *kernel) {
   EACH(line, kernel->lines) {
     if (line->place.is_in_library)
       continue; // The user can't act on it.
+    size_t first = builder->report->findings.count;
     // The hardware lays out local memory, and constant memory has no sectors to share.
     for (enum space space = SPACE_GLOBAL; space <= SPACE_SHARED; space++) {
       judge_traffic(builder, kernel, line, space, &totals);
       judge_atomics(builder, kernel, line, space, &totals);
     }
     judge_branches(builder, kernel, line);
+    for (size_t i = first; kernel->margins && i < builder->report->findings.count; i++)
+      builder->report->findings.items[i].relative_margin = relative_margin_of_line(kernel, line);
   }
 }
 

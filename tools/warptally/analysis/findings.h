@@ -14,6 +14,14 @@ struct totals {
   double cycles;
 };
 
+// Whether a count is more than one for each launch. One that is exactly that can be scaled to a
+// little more, so its margin is allowed for, up to two for each launch.
+static inline bool exceeds_launches(const struct kernel *kernel, size_t at) {
+  uint64_t margin = kernel->margins ? kernel->margins[at] : 0;
+  return kernel->values[at] >
+         kernel->launches + (margin < kernel->launches ? margin : kernel->launches);
+}
+
 struct finding *add_finding(struct builder *builder, const char *kind, const struct kernel *kernel,
                             struct place place);
 // As in "(88% of this kernel's global traffic)", which must not claim what was not measured.

@@ -1,5 +1,6 @@
 // Adds up the processes' kernels. A sample stands first for the launches of its own shape and
 // process; at the end, all that was measured stands for whatever was not.
+#include "analysis/margins.h"
 #include "analysis/omissions.h"
 
 #include <inttypes.h>
@@ -10,6 +11,7 @@ struct total {
   LIST(struct shape_total *) shapes;
   struct map shapes_by_key;
   struct omissions omissions;
+  struct doubt doubt;
 };
 
 struct merger {
@@ -89,10 +91,8 @@ static double add_counts(struct builder *builder, struct total *total, const str
   add_capped(&total->counted_warps, *counted_warps);
   for (size_t i = 0; i < code->value_count; i++)
     add_capped(&kernel->values[i], values[i]);
-  double instructions = 0;
-  EACH(block, code->blocks)
-    instructions += (double)block->instructions * (double)values[block->at + AT_EXECUTIONS];
-  return instructions;
+  add_doubt(builder, &total->doubt, part);
+  return instructions_in(values, code);
 }
 
 // Each site keeps the first request that shows what is wrong with its addresses.
@@ -194,6 +194,7 @@ static void scale_to_all_launches(struct arena *arena, struct total *total) {
   kernel->time_is_estimate = duration.is_estimate;
   kernel->time_has_probes = duration.has_probes;
   kernel->time_ns = nanoseconds_of(&duration);
+  kernel->margins = settle_doubt(&total->doubt, kernel, total->counted_warps, duration.warps);
   for (size_t i = 0; kernel->values && i < kernel->code->value_count; i++)
     kernel->values[i] = scale(kernel->values[i], duration.warps, total->counted_warps);
   list_omissions(arena, &total->omissions, kernel);

@@ -49,14 +49,25 @@ static int compare_sites(const void *a, const void *b) {
   return order ? order : (left->site > right->site) - (left->site < right->site);
 }
 
+struct traffic traffic_in(const uint64_t *values, const struct site *site) {
+  const uint64_t *own = values + site->at;
+  return (struct traffic){own[AT_EXECUTIONS],
+                          own[AT_LANES],
+                          own[AT_TRANSACTIONS],
+                          own[AT_IDEAL],
+                          site->has_collisions ? values[site->collisions_at] : 0,
+                          site->has_collisions ? own[AT_EXECUTIONS] : 0};
+}
+
+double instructions_in(const uint64_t *values, const struct code *code) {
+  double instructions = 0;
+  EACH(block, code->blocks)
+    instructions += (double)block->instructions * (double)values[block->at + AT_EXECUTIONS];
+  return instructions;
+}
+
 struct traffic site_traffic(const struct kernel *kernel, const struct site *site) {
-  const uint64_t *values = kernel->values + site->at;
-  return (struct traffic){values[AT_EXECUTIONS],
-                          values[AT_LANES],
-                          values[AT_TRANSACTIONS],
-                          values[AT_IDEAL],
-                          site->has_collisions ? kernel->values[site->collisions_at] : 0,
-                          site->has_collisions ? values[AT_EXECUTIONS] : 0};
+  return traffic_in(kernel->values, site);
 }
 
 void add_traffic(struct traffic *sum, struct traffic more) {
@@ -89,6 +100,8 @@ static void add_unmeasured(struct arena *arena, struct kernel *kernel,
   }
   if (site->has_counts)
     add_capped(&entry->executions, kernel->values[site->at + AT_EXECUTIONS]);
+  if (site->has_counts && kernel->margins)
+    add_capped(&entry->margin, kernel->margins[site->at + AT_EXECUTIONS]);
 }
 
 static void add_to_line(struct arena *arena, struct kernel *kernel, const struct placed_site *new) {

@@ -53,6 +53,7 @@ struct unmeasured {
   // Sites.
   struct place place;
   uint64_t executions;       // Zero if they are unknown.
+  uint64_t margin;           // Of those, if the kernel has margins.
   bool is_unknown;           // They are of a later version, and need not be accesses.
   struct share memory_share; // Of the kernel's memory instructions.
 };
@@ -117,8 +118,9 @@ struct kernel {
   const struct code *code;
   const struct example **examples; // For each site; null, or with nulls, where there is none.
   uint64_t *values;                // Null if no launch was counted.
-  double *idle_lanes;              // For each of the code's sites.
-  double instructions;             // Issued by all warps; an estimate.
+  uint64_t *margins;   // Half of each value's 95% interval; null if they are exact, or have none.
+  double *idle_lanes;  // For each of the code's sites.
+  double instructions; // Issued by all warps; an estimate.
   LIST(struct line) lines;
   LIST(struct unmeasured) unmeasured;
   bool has_unmeasured_sites;
@@ -139,6 +141,7 @@ struct finding {
   const char *message;
   const char *evidence; // May be null.
   const char *advice;
+  double relative_margin; // Of its line's counts; zero if the kernel has no margins.
   bool has_stride;
   int64_t lane_stride;
   double wasted_cycles; // An estimate, for ranking; leaks have none and come last.
@@ -201,6 +204,11 @@ static inline bool finding_is_estimate(const struct finding *finding) {
   return !finding->harm && finding->kernel && counts_are_estimates(finding->kernel);
 }
 
+// Its waste was seen, but the sample leaves open whether there is much of it.
+static inline bool finding_is_uncertain(const struct finding *finding) {
+  return finding->relative_margin >= 0.5;
+}
+
 static inline uint64_t excess_of(struct traffic traffic) {
   return traffic.transactions > traffic.ideal_transactions
              ? traffic.transactions - traffic.ideal_transactions
@@ -218,6 +226,20 @@ static inline uint64_t addresses_of(struct traffic traffic) {
 
 // A line's loads, stores and atomics in one space, together.
 struct traffic line_traffic(const struct line *line, enum space space);
+
+struct branch_margins {
+  uint64_t executions;
+  uint64_t divergent;
+  uint64_t predicated;
+};
+
+// These four are for a kernel that has margins. A relative margin is a share of the estimate: of
+// the instructions that the kernel issued, or of the line's transactions and executions.
+struct traffic traffic_margins(const struct kernel *kernel, const struct line *line,
+                               enum space space, enum operation op);
+struct branch_margins branch_margins(const struct kernel *kernel, const struct line *line);
+double relative_margin(const struct kernel *kernel);
+double relative_margin_of_line(const struct kernel *kernel, const struct line *line);
 
 struct place place_of_calls(const struct calls *calls);
 

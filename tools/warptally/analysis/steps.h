@@ -92,6 +92,9 @@ void estimate_idle_lanes(struct arena *arena, struct kernel *kernel);
 void sum_lines(struct arena *arena, struct kernel *kernel);
 struct place place_in(const struct file *file, uint32_t line);
 struct place place_of_site(const struct site *site);
+// These two take a kernel's values or its margins.
+struct traffic traffic_in(const uint64_t *values, const struct site *site);
+double instructions_in(const uint64_t *values, const struct code *code);
 struct traffic site_traffic(const struct kernel *kernel, const struct site *site);
 void add_traffic(struct traffic *sum, struct traffic more);
 

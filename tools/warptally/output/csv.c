@@ -4,10 +4,17 @@
 
 #include "output/metrics.h"
 #include "support/json_string.h"
+#include <inttypes.h>
 #include <string.h>
 
 // Spreadsheets take no more in a cell, and every row repeats its kernel's names.
 enum { LONGEST_CELL = 32000 };
+
+// Those that have columns for the ends of their interval.
+static const enum metric_id counts[] = {
+    METRIC_REQUESTS,   METRIC_LANES,      METRIC_TRANSACTIONS, METRIC_IDEAL_TRANSACTIONS,
+    METRIC_COLLISIONS, METRIC_EXECUTIONS, METRIC_DIVERGENT};
+enum { COUNTS = sizeof counts / sizeof *counts };
 
 struct row {
   const char *kind;
@@ -16,6 +23,7 @@ struct row {
   const char *space;
   const char *op;
   struct reading readings[METRICS];
+  struct interval intervals[METRICS]; // Zeros where there is none.
   bool is_estimate;
   const char *note;
 };
@@ -66,7 +74,21 @@ static void put_row(FILE *out, const struct row *row) {
   fputs(row->kernel->is_simulated ? "true," : "false,", out);
   for (enum metric_id id = METRIC_COLLISIONS; id < METRICS; id++)
     fprintf(out, "%s,", row->readings[id].text);
+  for (size_t i = 0; i < COUNTS; i++) {
+    struct interval interval = row->intervals[counts[i]];
+    if (interval.high && *row->readings[counts[i]].text)
+      fprintf(out, "%" PRIu64 ",%" PRIu64 ",", interval.low, interval.high);
+    else
+      fputs(",,", out);
+  }
   put_text_cell(out, row->kernel->symbol, '\n');
+}
+
+static void set_traffic_intervals(struct row *row, const struct traffic *traffic,
+                                  struct traffic margins) {
+  for (enum metric_id id = METRIC_REQUESTS; id <= METRIC_IDEAL_TRANSACTIONS; id++)
+    row->intervals[id] = traffic_interval(traffic, &margins, id);
+  row->intervals[METRIC_COLLISIONS] = traffic_interval(traffic, &margins, METRIC_COLLISIONS);
 }
 
 static void put_line(FILE *out, const struct kernel *kernel, const struct line *line) {
@@ -85,6 +107,9 @@ static void put_line(FILE *out, const struct kernel *kernel, const struct line *
       for (enum metric_id id = METRIC_REQUESTS; id <= METRIC_IDEAL_TRANSACTIONS; id++)
         row.readings[id] = read_traffic(&line->memory[space][op], id);
       row.readings[METRIC_COLLISIONS] = read_traffic(&line->memory[space][op], METRIC_COLLISIONS);
+      if (kernel->margins)
+        set_traffic_intervals(&row, &line->memory[space][op],
+                              traffic_margins(kernel, line, space, op));
       put_row(out, &row);
     }
   }
@@ -92,6 +117,9 @@ static void put_line(FILE *out, const struct kernel *kernel, const struct line *
     struct row row = blank;
     row.kind = "predicated";
     row.readings[METRIC_EXECUTIONS] = whole_reading(line->predicated);
+    if (kernel->margins)
+      row.intervals[METRIC_EXECUTIONS] =
+          interval_around(line->predicated, branch_margins(kernel, line).predicated);
     put_row(out, &row);
   }
   if (!line->executions)
@@ -100,6 +128,11 @@ static void put_line(FILE *out, const struct kernel *kernel, const struct line *
   row.kind = "branch";
   for (enum metric_id id = METRIC_EXECUTIONS; id <= METRIC_IDLE_LANES; id++)
     row.readings[id] = read_branches(line, id);
+  if (kernel->margins) {
+    struct branch_margins margins = branch_margins(kernel, line);
+    row.intervals[METRIC_EXECUTIONS] = interval_around(line->executions, margins.executions);
+    row.intervals[METRIC_DIVERGENT] = interval_around(line->divergent, margins.divergent);
+  }
   put_row(out, &row);
 }
 
@@ -116,6 +149,8 @@ static void put_unmeasured(FILE *out, const struct kernel *kernel, const struct 
     row.readings[METRIC_KERNEL_TIME_SHARE] = read_share(kernel->time_share);
   if (entry->executions)
     row.readings[METRIC_EXECUTIONS] = whole_reading(entry->executions);
+  if (kernel->margins)
+    row.intervals[METRIC_EXECUTIONS] = interval_around(entry->executions, entry->margin);
   row.readings[METRIC_TIME_SHARE] = read_share(entry->time_share);
   row.readings[METRIC_MEMORY_SHARE] = read_share(entry->memory_share);
   put_row(out, &row);
@@ -140,6 +175,7 @@ static void put_kernel(FILE *out, const struct report *report, const struct kern
   for (enum metric_id id = METRIC_TIME; id <= METRIC_OCCUPANCY; id++)
     row.readings[id] = read_kernel(kernel, id);
   row.readings[METRIC_TIME_SHARE] = read_share(kernel->time_share);
+  row.readings[METRIC_RELATIVE_MARGIN] = read_kernel(kernel, METRIC_RELATIVE_MARGIN);
   put_row(out, &row);
   if (report->compares_ranks)
     put_imbalance(out, kernel, &kernel->imbalance);
@@ -154,6 +190,8 @@ void write_csv(const struct report *report, FILE *out) {
   for (enum metric_id id = 0; id < METRICS; id++)
     fprintf(out, "%s%s,", id == METRIC_COLLISIONS ? "is_estimate,note,signature,simulated," : "",
             metrics[id].tag);
+  for (size_t i = 0; i < COUNTS; i++)
+    fprintf(out, "%s_low,%s_high,", metrics[counts[i]].tag, metrics[counts[i]].tag);
   fputs("symbol\n", out);
   if (report->compares_ranks) // That of the whole run has no kernel's names.
     put_imbalance(out, &(struct kernel){.is_simulated = report->is_simulated}, &report->imbalance);

@@ -16,7 +16,38 @@ static void put_share(struct json *json, enum metric_id id, struct share share) 
   put_literal(json, metrics[id].tag, read_share(share).text);
 }
 
-static void put_accesses(struct json *json, const struct line *line) {
+static void put_interval(struct json *json, enum metric_id id, struct interval interval) {
+  open_nested(json, metrics[id].tag, '[');
+  put_number(json, NULL, interval.low);
+  put_number(json, NULL, interval.high);
+  close_nested(json, ']');
+}
+
+static void put_traffic_intervals(struct json *json, const struct traffic *traffic,
+                                  struct traffic margins) {
+  open_nested(json, "intervals", '{');
+  for (enum metric_id id = METRIC_REQUESTS; id <= METRIC_IDEAL_TRANSACTIONS; id++)
+    put_interval(json, id, traffic_interval(traffic, &margins, id));
+  if (knows_collisions(*traffic))
+    put_interval(json, METRIC_COLLISIONS, traffic_interval(traffic, &margins, METRIC_COLLISIONS));
+  close_nested(json, '}');
+}
+
+static void put_branch_intervals(struct json *json, const struct line *line,
+                                 struct branch_margins margins) {
+  open_nested(json, "intervals", '{');
+  put_interval(json, METRIC_EXECUTIONS, interval_around(line->executions, margins.executions));
+  put_interval(json, METRIC_DIVERGENT, interval_around(line->divergent, margins.divergent));
+  close_nested(json, '}');
+}
+
+static void put_executions_interval(struct json *json, uint64_t executions, uint64_t margin) {
+  open_nested(json, "intervals", '{');
+  put_interval(json, METRIC_EXECUTIONS, interval_around(executions, margin));
+  close_nested(json, '}');
+}
+
+static void put_accesses(struct json *json, const struct kernel *kernel, const struct line *line) {
   open_nested(json, "memory", '[');
   for (enum space space = 0; space < SPACES; space++) {
     for (enum operation op = 0; op < OPERATIONS; op++) {
@@ -30,28 +61,35 @@ static void put_accesses(struct json *json, const struct line *line) {
       if (op == OP_ATOMIC)
         put_literal(json, metrics[METRIC_COLLISIONS].tag,
                     read_traffic(&line->memory[space][op], METRIC_COLLISIONS).text);
+      if (kernel->margins)
+        put_traffic_intervals(json, &line->memory[space][op],
+                              traffic_margins(kernel, line, space, op));
       close_nested(json, '}');
     }
   }
   close_nested(json, ']');
 }
 
-static void put_line(struct json *json, const struct line *line) {
+static void put_line(struct json *json, const struct kernel *kernel, const struct line *line) {
   open_nested(json, NULL, '{');
   put_place(json, line->place.file, line->place.line);
   if (line->is_approximate)
     put_flag(json, "line_is_approximate", true);
-  put_accesses(json, line);
+  put_accesses(json, kernel, line);
   if (line->executions) {
     open_nested(json, "branch", '{');
     for (enum metric_id id = METRIC_EXECUTIONS; id <= METRIC_DIVERGENT; id++)
       put_literal(json, metrics[id].tag, read_branches(line, id).text);
+    if (kernel->margins)
+      put_branch_intervals(json, line, branch_margins(kernel, line));
     close_nested(json, '}');
     put_literal(json, metrics[METRIC_IDLE_LANES].tag, read_branches(line, METRIC_IDLE_LANES).text);
   }
   if (line->predicated) {
     open_nested(json, "predicated", '{');
     put_number(json, metrics[METRIC_EXECUTIONS].tag, line->predicated);
+    if (kernel->margins)
+      put_executions_interval(json, line->predicated, branch_margins(kernel, line).predicated);
     close_nested(json, '}');
   }
   close_nested(json, '}');
@@ -84,6 +122,8 @@ static void put_unmeasured(struct json *json, const struct kernel *kernel,
     put_flag(json, "is_estimate", entry->time_share.is_estimate);
   } else {
     put_number_if(json, metrics[METRIC_EXECUTIONS].tag, entry->executions, entry->executions);
+    if (kernel->margins && entry->executions)
+      put_executions_interval(json, entry->executions, entry->margin);
     put_share(json, METRIC_MEMORY_SHARE, entry->memory_share);
     put_share(json, METRIC_KERNEL_TIME_SHARE, kernel->time_share);
     put_flag(json, "is_estimate", counts_are_estimates(kernel));
@@ -115,6 +155,8 @@ static void put_kernel(struct json *json, const struct kernel *kernel) {
     put_literal(json, metrics[id].tag, read_kernel(kernel, id).text);
   put_flag(json, "simulated", kernel->is_simulated);
   put_flag(json, "counts_are_estimates", counts_are_estimates(kernel));
+  put_literal(json, metrics[METRIC_RELATIVE_MARGIN].tag,
+              read_kernel(kernel, METRIC_RELATIVE_MARGIN).text);
   if (kernel->has_time) {
     put_flag(json, "time_is_estimate", kernel->time_is_estimate);
     put_flag(json, "time_includes_probes", kernel->time_has_probes);
@@ -128,7 +170,7 @@ static void put_kernel(struct json *json, const struct kernel *kernel) {
   close_nested(json, ']');
   open_nested(json, "lines", '[');
   EACH(line, kernel->lines)
-    put_line(json, line);
+    put_line(json, kernel, line);
   close_nested(json, ']');
   close_nested(json, '}');
 }
@@ -142,6 +184,11 @@ static void put_finding(struct json *json, const struct finding *finding) {
   put_string(json, "evidence", finding->evidence);
   put_string(json, "advice", finding->advice);
   put_flag(json, "is_estimate", finding_is_estimate(finding));
+  if (finding->relative_margin > 0) {
+    put_literal(json, metrics[METRIC_RELATIVE_MARGIN].tag,
+                read_relative_margin(finding->relative_margin).text);
+    put_flag(json, "is_uncertain", finding_is_uncertain(finding));
+  }
   if (finding->is_approximate)
     put_flag(json, "line_is_approximate", true);
   if (finding->lanes)

@@ -1,40 +1,54 @@
 #include "output/json_writer.h"
 
 #include "support/json_string.h"
-#include <inttypes.h>
 
 // Deeper than this, an object stays on one line.
 enum { INDENTED_DEPTH = 4 };
 
+// A report has millions of small pieces, for which stdio's formatting and locking are too slow.
+static void put_text(struct json *json, const char *text) {
+  for (; *text; text++)
+    putc_unlocked(*text, json->out);
+}
+
+static void begin_line(struct json *json) {
+  put_text(json, "\n");
+  for (int i = 0; i < json->depth; i++)
+    put_text(json, "  ");
+}
+
 void begin_value(struct json *json, const char *key) {
   if (json->has_items)
-    fputc(',', json->out);
+    putc_unlocked(',', json->out);
   if (json->depth && json->depth <= INDENTED_DEPTH)
-    fprintf(json->out, "\n%*s", 2 * json->depth, "");
+    begin_line(json);
   else if (json->has_items)
-    fputc(' ', json->out);
-  if (key)
-    fprintf(json->out, "\"%s\": ", key);
+    putc_unlocked(' ', json->out);
+  if (key) {
+    put_text(json, "\"");
+    put_text(json, key);
+    put_text(json, "\": ");
+  }
   json->has_items = true;
 }
 
 void open_nested(struct json *json, const char *key, char bracket) {
   begin_value(json, key);
-  fputc(bracket, json->out);
+  putc_unlocked(bracket, json->out);
   json->depth++;
   json->has_items = false;
 }
 
 void close_nested(struct json *json, char bracket) {
   if (json->depth-- <= INDENTED_DEPTH && json->has_items)
-    fprintf(json->out, "\n%*s", 2 * json->depth, "");
-  fputc(bracket, json->out);
+    begin_line(json);
+  putc_unlocked(bracket, json->out);
   json->has_items = true;
 }
 
 void put_literal(struct json *json, const char *key, const char *literal) {
   begin_value(json, key);
-  fputs(*literal ? literal : "null", json->out);
+  put_text(json, *literal ? literal : "null");
 }
 
 void put_flag(struct json *json, const char *key, bool flag) {
@@ -42,8 +56,12 @@ void put_flag(struct json *json, const char *key, bool flag) {
 }
 
 void put_number(struct json *json, const char *key, uint64_t number) {
-  begin_value(json, key);
-  fprintf(json->out, "%" PRIu64, number);
+  char digits[sizeof "18446744073709551615"] = "";
+  char *first = digits + sizeof digits - 1;
+  do
+    *--first = (char)('0' + number % 10);
+  while (number /= 10);
+  put_literal(json, key, first);
 }
 
 void put_number_if(struct json *json, const char *key, bool is_known, uint64_t number) {

@@ -65,7 +65,18 @@ static const char *describe_branches(const struct listing *listing, const struct
           : "");
 }
 
+// Only a kernel with margins has this column.
+static void write_precision(const struct listing *listing, const char *text) {
+  if (listing->kernel->margins)
+    fprintf(listing->page.out, "%-*s", MARGIN_WIDTH, text);
+}
+
 static void write_margin(const struct listing *listing, const struct line *line) {
+  if (listing->kernel->margins && line->sites.count)
+    write_precision(
+        listing, describe_margin(&listing->page, relative_margin_of_line(listing->kernel, line)));
+  else
+    write_precision(listing, "");
   struct traffic global = line_traffic(line, SPACE_GLOBAL);
   struct traffic shared = line_traffic(line, SPACE_SHARED);
   uint64_t requests = global.requests + shared.requests;
@@ -164,6 +175,7 @@ static void write_passage(const struct listing *listing, const struct row *befor
   uint32_t to = line + CONTEXT_LINES;
   if (!before || !in_same_file(before, row)) {
     set_style(&listing->page.terminal, STYLE_DIM);
+    write_precision(listing, metrics[METRIC_RELATIVE_MARGIN].label);
     fprintf(listing->page.out, ACCESS_FORMAT BRANCH_FORMAT "        | ",
             metrics[METRIC_REQUESTS].label, transaction_names[SPACE_GLOBAL],
             transaction_names[SPACE_SHARED], metrics[METRIC_EXECUTIONS].label,
@@ -219,6 +231,13 @@ static void write_rows(struct listing *listing) {
                   i + 1 < count ? &rows.items[i + 1] : NULL);
 }
 
+static const char *describe_sample(const struct kernel *kernel) {
+  if (!counts_are_estimates(kernel))
+    return "";
+  return kernel->margins ? ", so these are estimates, with margins for 95% confidence"
+                         : ", so these are estimates, with no interval";
+}
+
 static void write_kernel(struct listing *listing) {
   const struct kernel *kernel = listing->kernel;
   const struct terminal *terminal = &listing->page.terminal;
@@ -228,8 +247,7 @@ static void write_kernel(struct listing *listing) {
     fputs(": no launch was recorded\n", terminal->out);
   else
     fprintf(terminal->out, ": %" PRIu64 " of %" PRIu64 " launches counted%s\n",
-            kernel->counted_launches, kernel->launches,
-            counts_are_estimates(kernel) ? ", so these are estimates" : "");
+            kernel->counted_launches, kernel->launches, describe_sample(kernel));
   EACH(unmeasured, kernel->unmeasured) {
     if (!unmeasured->launches)
       continue;

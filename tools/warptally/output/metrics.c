@@ -38,6 +38,8 @@ const struct metric metrics[METRICS] = {
     [METRIC_MOST] = {"most", "most", "measure", "of any rank"},
     [METRIC_MOST_RANK] = {"most_rank", "rank", "rank", "the one that has the most"},
     [METRIC_MAX_OVER_MEAN] = {"max_over_mean", "max/mean", "ratio", "1 if the ranks are balanced"},
+    [METRIC_RELATIVE_MARGIN] = {"relative_margin", "margin", "share of the estimate",
+                                "half the 95% interval of the work; 0 if all was counted"},
 };
 
 const char *const measure_names[MEASURES] = {"time_ns", "counted_work"};
@@ -66,17 +68,36 @@ struct reading read_kernel(const struct kernel *kernel, enum metric_id id) {
     return whole_reading(kernel->counted_launches);
   case METRIC_REGISTERS:
     return kernel->registers ? whole_reading(kernel->registers) : none;
+  case METRIC_RELATIVE_MARGIN:
+    if (kernel->margins)
+      return read_relative_margin(relative_margin(kernel));
+    return kernel->counted_launches && !counts_are_estimates(kernel) ? whole_reading(0) : none;
   default:
     return kernel->occupancy > 0 ? rounded(100 * kernel->occupancy, 1) : none;
   }
 }
 
-struct reading read_traffic(const struct traffic *traffic, enum metric_id id) {
-  if (id == METRIC_COLLISIONS)
-    return knows_collisions(*traffic) ? whole_reading(traffic->collisions) : (struct reading){""};
-  const uint64_t values[] = {traffic->requests, traffic->lanes, traffic->transactions,
+static uint64_t count_in(const struct traffic *traffic, enum metric_id id) {
+  const uint64_t counts[] = {traffic->requests, traffic->lanes, traffic->transactions,
                              traffic->ideal_transactions};
-  return whole_reading(values[id - METRIC_REQUESTS]);
+  return id == METRIC_COLLISIONS ? traffic->collisions : counts[id - METRIC_REQUESTS];
+}
+
+struct reading read_traffic(const struct traffic *traffic, enum metric_id id) {
+  return id != METRIC_COLLISIONS || knows_collisions(*traffic)
+             ? whole_reading(count_in(traffic, id))
+             : (struct reading){""};
+}
+
+// Both numbers are below 2^63, and so are the results.
+struct interval interval_around(uint64_t count, uint64_t margin) {
+  return (struct interval){count > margin ? count - margin : 0,
+                           count + margin < INT64_MAX ? count + margin : INT64_MAX};
+}
+
+struct interval traffic_interval(const struct traffic *traffic, const struct traffic *margins,
+                                 enum metric_id id) {
+  return interval_around(count_in(traffic, id), count_in(margins, id));
 }
 
 struct reading read_branches(const struct line *line, enum metric_id id) {
@@ -91,6 +112,10 @@ struct reading read_share(struct share share) {
   if (share.fraction > 0)
     snprintf(reading.text, sizeof reading.text, "%.4g", share.fraction);
   return reading;
+}
+
+struct reading read_relative_margin(double margin) {
+  return read_share((struct share){.fraction = margin});
 }
 
 struct reading read_imbalance(const struct imbalance *imbalance, enum metric_id id) {

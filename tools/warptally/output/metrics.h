@@ -34,6 +34,8 @@ enum metric_id {
   METRIC_MOST,
   METRIC_MOST_RANK,
   METRIC_MAX_OVER_MEAN,
+  // Of a kernel's counts.
+  METRIC_RELATIVE_MARGIN,
   METRICS,
 };
 
@@ -56,10 +58,21 @@ struct reading {
   char text[32];
 };
 
+// The 95% interval of a count.
+struct interval {
+  uint64_t low;
+  uint64_t high;
+};
+
+struct interval interval_around(uint64_t count, uint64_t margin);
+struct interval traffic_interval(const struct traffic *traffic, const struct traffic *margins,
+                                 enum metric_id id);
+
 struct reading whole_reading(uint64_t value);
 struct reading read_kernel(const struct kernel *kernel, enum metric_id id);
 struct reading read_traffic(const struct traffic *traffic, enum metric_id id);
 struct reading read_branches(const struct line *line, enum metric_id id);
+struct reading read_relative_margin(double margin);
 struct reading read_share(struct share share);
 // Only for one that is known.
 struct reading read_imbalance(const struct imbalance *imbalance, enum metric_id id);

@@ -1,5 +1,6 @@
 #include "output/page.h"
 
+#include <math.h>
 #include <string.h>
 
 struct page page_for(struct arena *arena, const struct report *report, FILE *out,
@@ -29,6 +30,11 @@ size_t width_of_names(const struct page *page, const char *title) {
 void put_name(const struct page *page, const char *name, size_t width) {
   bool overflows = page->options.show_all && text_width(name, width + 1) > width;
   put_cell(&page->terminal, STYLE_PLAIN, name, overflows ? UNLIMITED : width);
+}
+
+// Rounded up, so that the interval is never shown narrower than it is.
+const char *describe_margin(const struct page *page, double margin) {
+  return margin < 9.99 ? arena_printf(page->arena, "+-%.0f%%", ceil(100 * margin)) : ">999%";
 }
 
 void write_line(const struct page *page, enum style style, const char *text) {

@@ -4,9 +4,9 @@
 
 #include "output/output.h"
 
-// With these limits the summary takes at most 48 lines, warnings and ranks aside.
+// With these limits the summary takes at most 49 lines, warnings and ranks aside.
 enum { SHOWN_KERNELS = 6, SHOWN_FINDINGS = 5, SHOWN_UNMEASURED = 3 };
-enum { SCREEN_WIDTH = 100, NAME_WIDTH = 40, LONGEST_LINE = 200 };
+enum { SCREEN_WIDTH = 100, NAME_WIDTH = 40, MARGIN_WIDTH = 8, LONGEST_LINE = 200 };
 
 struct page {
   struct arena *arena;
@@ -23,6 +23,9 @@ size_t width_for(const struct page *page, size_t limit);
 // Of a column of the shown kernels' names.
 size_t width_of_names(const struct page *page, const char *title);
 void put_name(const struct page *page, const char *name, size_t width);
+
+// As "+-14%", from a relative margin.
+const char *describe_margin(const struct page *page, double margin);
 
 void write_line(const struct page *page, enum style style, const char *text);
 void write_rest(const struct page *page, size_t hidden);

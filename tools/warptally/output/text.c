@@ -10,7 +10,16 @@ static bool shows_times(const struct page *page) {
   return !page->report->is_simulated || page->report->is_mixed;
 }
 
-static void write_kernel(const struct page *page, const struct kernel *kernel, size_t name_width) {
+static const char *describe_precision(const struct page *page, const struct kernel *kernel) {
+  if (kernel->margins)
+    return describe_margin(page, relative_margin(kernel));
+  if (counts_are_estimates(kernel))
+    return "unknown";
+  return kernel->counted_launches ? "exact" : "-";
+}
+
+static void write_kernel(const struct page *page, const struct kernel *kernel, size_t name_width,
+                         bool shows_margins) {
   struct figure none = {"-"};
   put_name(page, kernel->name, name_width);
   const char *time = kernel->has_time
@@ -22,8 +31,11 @@ static void write_kernel(const struct page *page, const struct kernel *kernel, s
         page->out, " %9s%c %5s", time, kernel->time_has_probes ? '*' : ' ',
         (kernel->has_time ? format_percent((double)kernel->time_ns, page->report->time_ns) : none)
             .text);
-  fprintf(page->out, " %9s %8s %10s %10s\n", format_count(kernel->launches).text,
-          format_count(kernel->counted_launches).text,
+  fprintf(page->out, " %9s %8s", format_count(kernel->launches).text,
+          format_count(kernel->counted_launches).text);
+  if (shows_margins)
+    fprintf(page->out, "%*s", MARGIN_WIDTH, describe_precision(page, kernel));
+  fprintf(page->out, " %10s %10s\n",
           (kernel->registers ? format_count(kernel->registers) : none).text,
           (kernel->occupancy > 0 ? format_percent(kernel->occupancy, 1) : none).text);
 }
@@ -35,28 +47,42 @@ static void write_kernels(const struct page *page) {
 
   bool has_estimates = false;
   bool has_probes = false;
+  bool has_samples = false;
+  bool has_margins = false;
   for (size_t i = 0; i < shown; i++) {
     const struct kernel *kernel = report->kernels.items[i];
     has_estimates |= kernel->has_time && kernel->time_is_estimate;
     has_probes |= kernel->time_has_probes;
+    has_samples |= counts_are_estimates(kernel);
+    has_margins |= kernel->margins != NULL;
   }
+  if (has_margins && shows_times(page) && name_width > width_for(page, NAME_WIDTH - MARGIN_WIDTH))
+    name_width = NAME_WIDTH - MARGIN_WIDTH;
 
   fputc('\n', page->out);
   const char *times = shows_times(page) ? arena_printf(page->arena, " %9s  %5s",
                                                        metrics[METRIC_TIME].label, "share")
                                         : "";
   write_line(page, STYLE_BOLD,
-             arena_printf(page->arena, "%-*s%s %9s %8s %10s %10s", (int)name_width, "kernel", times,
-                          metrics[METRIC_LAUNCHES].label, metrics[METRIC_COUNTED_LAUNCHES].label,
+             arena_printf(page->arena, "%-*s%s %9s %8s%*s %10s %10s", (int)name_width, "kernel",
+                          times, metrics[METRIC_LAUNCHES].label,
+                          metrics[METRIC_COUNTED_LAUNCHES].label, has_margins ? MARGIN_WIDTH : 0,
+                          has_margins ? metrics[METRIC_RELATIVE_MARGIN].label : "",
                           metrics[METRIC_REGISTERS].label, metrics[METRIC_OCCUPANCY].label));
   for (size_t i = 0; i < shown; i++)
-    write_kernel(page, report->kernels.items[i], name_width);
+    write_kernel(page, report->kernels.items[i], name_width, has_margins);
   write_rest(page, report->kernels.count - shown);
   if (has_estimates || has_probes)
     write_line(page, STYLE_DIM,
                arena_printf(page->arena, "%s%s",
                             has_estimates ? "  ~ estimated from the launches that were timed" : "",
                             has_probes ? "  * timed with probes, so too high" : ""));
+  if (has_samples)
+    write_line(page, STYLE_DIM,
+               has_margins ? "  counts are scaled from a sample, and right to within the margin "
+                             "with 95% confidence"
+                           : "  counts are scaled from a sample, and have no interval; --exact "
+                             "counts every launch");
 }
 
 static void write_note(const struct page *page, int indent, enum style style, const char *note) {
@@ -69,8 +95,12 @@ static void write_note(const struct page *page, int indent, enum style style, co
 static const char *describe_origin(const struct page *page, const struct finding *finding) {
   if (!finding_is_estimate(finding))
     return "";
-  return arena_printf(page->arena, ", estimated from %" PRIu64 " of %" PRIu64 " launches",
-                      finding->kernel->counted_launches, finding->kernel->launches);
+  const char *doubt = finding_is_uncertain(finding)
+                          ? arena_printf(page->arena, " (uncertain, %s; confirm with --exact)",
+                                         describe_margin(page, finding->relative_margin))
+                          : "";
+  return arena_printf(page->arena, ", estimated from %" PRIu64 " of %" PRIu64 " launches%s",
+                      finding->kernel->counted_launches, finding->kernel->launches, doubt);
 }
 
 static const char *describe_place(struct arena *arena, const struct place *place) {
@@ -113,7 +143,8 @@ static void write_findings(const struct page *page) {
   fputc('\n', page->out);
   for (size_t i = 0; i < shown; i++) {
     const struct finding *finding = &report->findings.items[i];
-    if (finding->kernel != current ||
+    if (finding->kernel != current || finding_is_uncertain(finding) ||
+        (i && finding_is_uncertain(finding - 1)) ||
         (i && finding_is_estimate(finding) != finding_is_estimate(finding - 1))) {
       current = finding->kernel;
       set_style(&page->terminal, STYLE_DIM);

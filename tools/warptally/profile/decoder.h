@@ -4,8 +4,8 @@
 #define WARPTALLY_PROFILE_DECODER_H
 
 #include "profile/catalog.h"
+#include "profile/item.h"
 #include "profile/limits.h"
-#include <jansson.h>
 
 struct decoder {
   struct arena *arena; // The profile's.
@@ -23,46 +23,46 @@ void mark_bad(struct decoder *decoder, const char *field);
 bool check_limit(struct decoder *decoder, uint64_t amount, uint64_t limit, const char *what);
 
 // `value` as a whole number below `limit`; `field` names it in the error.
-uint64_t number_below(struct decoder *decoder, const json_t *value, const char *field,
+uint64_t number_below(struct decoder *decoder, const struct item *value, const char *field,
                       uint64_t limit);
-uint32_t line_number(struct decoder *decoder, const json_t *value, const char *field);
+uint32_t line_number(struct decoder *decoder, const struct item *value, const char *field);
 
-uint64_t get_number(struct decoder *decoder, const json_t *object, const char *field);
+uint64_t get_number(struct decoder *decoder, const struct item *object, const char *field);
 // Lasts as long as the record.
-const char *get_text(struct decoder *decoder, const json_t *object, const char *field);
+const char *get_text(struct decoder *decoder, const struct item *object, const char *field);
 // The catalog's copy.
-const char *get_name(struct decoder *decoder, const json_t *object, const char *field);
-const json_t *get_array(struct decoder *decoder, const json_t *object, const char *field);
+const char *get_name(struct decoder *decoder, const struct item *object, const char *field);
+const struct item *get_array(struct decoder *decoder, const struct item *object, const char *field);
 // An array of exactly `count` numbers, into `numbers`.
-void get_numbers(struct decoder *decoder, const json_t *object, const char *field,
+void get_numbers(struct decoder *decoder, const struct item *object, const char *field,
                  uint64_t *numbers, size_t count);
 // The index of the field's value among `names`, or `count` for a name of a later version.
-size_t get_choice(struct decoder *decoder, const json_t *object, const char *field,
+size_t get_choice(struct decoder *decoder, const struct item *object, const char *field,
                   const char *const *names, size_t count);
 
 // These give zero, null or false for a field that is absent.
-uint64_t optional_number(struct decoder *decoder, const json_t *object, const char *field);
+uint64_t optional_number(struct decoder *decoder, const struct item *object, const char *field);
 // The profile's copy.
-const char *optional_string(struct decoder *decoder, const json_t *object, const char *field);
-const char *optional_name(struct decoder *decoder, const json_t *object, const char *field);
+const char *optional_string(struct decoder *decoder, const struct item *object, const char *field);
+const char *optional_name(struct decoder *decoder, const struct item *object, const char *field);
 // The same with the limit for paths.
-const char *optional_path(struct decoder *decoder, const json_t *object, const char *field);
-bool optional_flag(const json_t *object, const char *field);
+const char *optional_path(struct decoder *decoder, const struct item *object, const char *field);
+bool optional_flag(const struct item *object, const char *field);
 
 // The item that an earlier record made under this key, for this one to overwrite, or a new one.
 void *latest(struct decoder *decoder, struct key key, size_t size, bool *is_new);
 
 // Each adds to the decoder's profile, or marks the record as damaged. Unknown types are passed
 // over.
-void decode_record(struct decoder *decoder, const json_t *record);
-const struct code *decode_code(struct decoder *decoder, const json_t *object);
+void decode_record(struct decoder *decoder, const struct item *record);
+const struct code *decode_code(struct decoder *decoder, const struct item *object);
 
 // process.c
-uint32_t optional_rank(struct decoder *decoder, const json_t *header);
-void decode_header(struct decoder *decoder, const json_t *header);
-void decode_device(struct decoder *decoder, const json_t *record);
-void decode_warning(struct decoder *decoder, const json_t *record);
-void decode_memory(struct decoder *decoder, const json_t *record);
-void decode_end(struct decoder *decoder, const json_t *record);
+uint32_t optional_rank(struct decoder *decoder, const struct item *header);
+void decode_header(struct decoder *decoder, const struct item *header);
+void decode_device(struct decoder *decoder, const struct item *record);
+void decode_warning(struct decoder *decoder, const struct item *record);
+void decode_memory(struct decoder *decoder, const struct item *record);
+void decode_end(struct decoder *decoder, const struct item *record);
 
 #endif

@@ -15,55 +15,56 @@ bool check_limit(struct decoder *decoder, uint64_t amount, uint64_t limit, const
   return amount <= limit;
 }
 
-uint64_t number_below(struct decoder *decoder, const json_t *value, const char *field,
+uint64_t number_below(struct decoder *decoder, const struct item *value, const char *field,
                       uint64_t limit) {
-  json_int_t number = json_integer_value(value);
-  if (json_is_integer(value) && number >= 0 && (uint64_t)number < limit)
+  int64_t number = integer_of(value);
+  if (is_kind(value, ITEM_INTEGER) && number >= 0 && (uint64_t)number < limit)
     return (uint64_t)number;
   mark_bad(decoder, field);
   return 0;
 }
 
-uint64_t get_number(struct decoder *decoder, const json_t *object, const char *field) {
-  return number_below(decoder, json_object_get(object, field), field, UINT64_MAX);
+uint64_t get_number(struct decoder *decoder, const struct item *object, const char *field) {
+  return number_below(decoder, member_of(object, field), field, UINT64_MAX);
 }
 
-uint32_t line_number(struct decoder *decoder, const json_t *value, const char *field) {
+uint32_t line_number(struct decoder *decoder, const struct item *value, const char *field) {
   uint64_t line = number_below(decoder, value, field, UINT64_MAX);
   return check_limit(decoder, line, LAST_LINE, "for a line's number") ? (uint32_t)line : 0;
 }
 
-const char *get_text(struct decoder *decoder, const json_t *object, const char *field) {
-  const json_t *text = json_object_get(object, field);
-  if (!json_is_string(text))
+const char *get_text(struct decoder *decoder, const struct item *object, const char *field) {
+  const struct item *text = member_of(object, field);
+  if (!is_kind(text, ITEM_STRING))
     mark_bad(decoder, field);
-  check_limit(decoder, json_string_length(text), MOST_TEXT_BYTES, "bytes in a name or message");
-  return decoder->fault ? "" : json_string_value(text);
+  check_limit(decoder, string_length(text), MOST_TEXT_BYTES, "bytes in a name or message");
+  return decoder->fault ? "" : string_of(text);
 }
 
-const char *get_name(struct decoder *decoder, const json_t *object, const char *field) {
+const char *get_name(struct decoder *decoder, const struct item *object, const char *field) {
   return catalog_string(decoder->catalog, get_text(decoder, object, field));
 }
 
-const json_t *get_array(struct decoder *decoder, const json_t *object, const char *field) {
-  const json_t *array = json_object_get(object, field);
-  if (!json_is_array(array))
+const struct item *get_array(struct decoder *decoder, const struct item *object,
+                             const char *field) {
+  const struct item *array = member_of(object, field);
+  if (!is_kind(array, ITEM_ARRAY))
     mark_bad(decoder, field);
   return array;
 }
 
-void get_numbers(struct decoder *decoder, const json_t *object, const char *field,
+void get_numbers(struct decoder *decoder, const struct item *object, const char *field,
                  uint64_t *numbers, size_t count) {
-  const json_t *array = get_array(decoder, object, field);
-  if (json_array_size(array) != count)
+  const struct item *array = get_array(decoder, object, field);
+  if (array_length(array) != count)
     mark_bad(decoder, field);
   for (size_t i = 0; i < count && !decoder->fault; i++)
-    numbers[i] = number_below(decoder, json_array_get(array, i), field, UINT64_MAX);
+    numbers[i] = number_below(decoder, element_of(array, i), field, UINT64_MAX);
 }
 
-size_t get_choice(struct decoder *decoder, const json_t *object, const char *field,
+size_t get_choice(struct decoder *decoder, const struct item *object, const char *field,
                   const char *const *names, size_t count) {
-  const char *name = json_string_value(json_object_get(object, field));
+  const char *name = string_of(member_of(object, field));
   if (!name) {
     mark_bad(decoder, field);
     return count;
@@ -74,28 +75,26 @@ size_t get_choice(struct decoder *decoder, const json_t *object, const char *fie
   return choice;
 }
 
-uint64_t optional_number(struct decoder *decoder, const json_t *object, const char *field) {
-  return json_object_get(object, field) ? get_number(decoder, object, field) : 0;
+uint64_t optional_number(struct decoder *decoder, const struct item *object, const char *field) {
+  return member_of(object, field) ? get_number(decoder, object, field) : 0;
 }
 
-const char *optional_string(struct decoder *decoder, const json_t *object, const char *field) {
-  return json_object_get(object, field)
-             ? arena_string(decoder->arena, get_text(decoder, object, field))
-             : NULL;
+const char *optional_string(struct decoder *decoder, const struct item *object, const char *field) {
+  return member_of(object, field) ? arena_string(decoder->arena, get_text(decoder, object, field))
+                                  : NULL;
 }
 
-const char *optional_name(struct decoder *decoder, const json_t *object, const char *field) {
-  return json_object_get(object, field) ? get_name(decoder, object, field) : NULL;
+const char *optional_name(struct decoder *decoder, const struct item *object, const char *field) {
+  return member_of(object, field) ? get_name(decoder, object, field) : NULL;
 }
 
-const char *optional_path(struct decoder *decoder, const json_t *object, const char *field) {
-  check_limit(decoder, json_string_length(json_object_get(object, field)), MOST_PATH_BYTES,
-              "bytes in a path");
+const char *optional_path(struct decoder *decoder, const struct item *object, const char *field) {
+  check_limit(decoder, string_length(member_of(object, field)), MOST_PATH_BYTES, "bytes in a path");
   return optional_name(decoder, object, field);
 }
 
-bool optional_flag(const json_t *object, const char *field) {
-  return json_is_true(json_object_get(object, field));
+bool optional_flag(const struct item *object, const char *field) {
+  return is_kind(member_of(object, field), ITEM_TRUE);
 }
 
 void *latest(struct decoder *decoder, struct key key, size_t size, bool *is_new) {

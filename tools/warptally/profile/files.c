@@ -90,7 +90,7 @@ static const char *add_lines(struct lines *lines, struct profiles *profiles, con
       return NULL;
     if (!lines->length)
       continue;
-    const char *bytes = lines->buffer.items;
+    const char *bytes = lines->text;
     const char *path = skip_byte_order_mark(bytes, lines->length);
     int length = (int)(bytes + lines->length - path);
     if (state == LINE_TOO_LONG || *bytes == '{' || memchr(bytes, '\0', lines->length))
@@ -131,7 +131,7 @@ struct profiles order_by_rank(struct arena *arena, const struct profiles *profil
   struct arena scratch = arena_beside(arena);
   LIST(struct ranked_file) files = {0};
   for (size_t i = 0; i < profiles->list.count; i++)
-    *APPEND(&scratch, files) = (struct ranked_file){peek_rank(profiles->list.items[i]), i};
+    *APPEND(&scratch, files) = (struct ranked_file){peek_rank(arena, profiles->list.items[i]), i};
   SORT(files, compare_ranks);
   struct profiles ordered = {0};
   EACH(file, files)

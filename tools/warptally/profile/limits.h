@@ -8,7 +8,7 @@ enum {
   // Small, so that a large file of another kind is refused at once.
   MOST_HEADER_BYTES = 64 << 10,
   MOST_RECORD_BYTES = 64 << 20,
-  MOST_RECORD_ITEMS = 1 << 22, // Each takes up to 250 bytes while its record is parsed.
+  MOST_RECORD_ITEMS = 1 << 22, // Each takes 24 bytes while its record is parsed.
   MOST_NESTING = 32,
   MOST_SOURCE_BYTES = 16 << 20, // Of a source file, or one line of it.
   MOST_TEXT_BYTES = 1 << 20,    // Of any other string, paths aside.

@@ -3,52 +3,57 @@
 #include "profile/limits.h"
 #include <string.h>
 
+// EOF if there is none, and otherwise it is still to be taken.
+static int peek_byte(struct lines *lines) {
+  if (lines->next == lines->end) {
+    size_t filled = fread(lines->block, 1, sizeof lines->block - 1, lines->file);
+    lines->block[filled] = '\0';
+    lines->next = lines->block;
+    lines->end = lines->block + filled;
+  }
+  return lines->next == lines->end ? EOF : (unsigned char)*lines->next;
+}
+
+static bool take_byte(struct lines *lines, int byte) {
+  bool is_next = peek_byte(lines) == byte;
+  lines->next += is_next;
+  lines->bytes_read += is_next;
+  return is_next;
+}
+
+static void extend_line(struct lines *lines, size_t more) {
+  if (lines->length + more > lines->room) {
+    lines->room = 2 * (lines->length + more);
+    char *larger = ARENA_NEW(lines->arena, char, lines->room);
+    lines->text = lines->length ? memcpy(larger, lines->text, lines->length) : larger;
+  }
+  memcpy(lines->text + lines->length, lines->next, more);
+  lines->length += more;
+  lines->next += more;
+  lines->bytes_read += more;
+}
+
 enum line_state read_line(struct lines *lines, size_t limit) {
   lines->number++;
   lines->length = 0;
   int byte = 0;
-  while ((byte = getc_unlocked(lines->file)) != EOF && byte != '\n' && byte != '\r') {
-    if (lines->length == limit)
+  while ((byte = peek_byte(lines)) != EOF && byte != '\n' && byte != '\r') {
+    extend_line(lines, 1 + strcspn(lines->next + 1, "\r\n")); // It stops at zeros too.
+    if (lines->length > limit)
       return LINE_TOO_LONG;
-    if (lines->length == lines->buffer.count)
-      (void)APPEND(lines->arena, lines->buffer);
-    lines->buffer.items[lines->length++] = (char)byte;
   }
-  int next = byte == '\r' ? getc_unlocked(lines->file) : EOF;
-  if (next != EOF && next != '\n')
-    ungetc(next, lines->file);
-  lines->bytes_read += lines->length + (byte != EOF) + (next == '\n');
-  return byte == EOF && !lines->length ? LINE_NONE : LINE_READ;
+  if (byte == EOF)
+    return lines->length ? LINE_READ : LINE_NONE;
+  take_byte(lines, '\r');
+  take_byte(lines, '\n');
+  return LINE_READ;
 }
 
 bool is_at_end(struct lines *lines) {
-  for (size_t blanks = 0; blanks < MOST_RECORD_BYTES; blanks++) {
-    int byte = getc_unlocked(lines->file);
-    if (byte != '\n' && byte != '\r' && byte != ' ')
-      return byte == EOF;
-  }
+  for (size_t blanks = 0; blanks < MOST_RECORD_BYTES; blanks++)
+    if (!take_byte(lines, '\n') && !take_byte(lines, '\r') && !take_byte(lines, ' '))
+      return peek_byte(lines) == EOF;
   return false;
-}
-
-struct json_shape measure_json(const char *bytes, size_t length) {
-  struct json_shape shape = {0};
-  size_t depth = 0;
-  bool is_in_string = false;
-  for (size_t i = 0; i < length; i++) {
-    if (bytes[i] == '"') {
-      is_in_string = !is_in_string;
-    } else if (is_in_string) {
-      i += bytes[i] == '\\';
-    } else if (bytes[i] == '[' || bytes[i] == '{') {
-      shape.items++;
-      shape.depth += depth++ == shape.depth;
-    } else if (bytes[i] == ']' || bytes[i] == '}') {
-      depth -= depth > 0;
-    } else {
-      shape.items += bytes[i] == ',';
-    }
-  }
-  return shape;
 }
 
 const char *recognize_file(const char *bytes, size_t length) {

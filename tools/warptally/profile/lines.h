@@ -11,8 +11,10 @@ struct lines {
   FILE *file;
   uint64_t bytes_read;
   size_t number;
-  LIST(char) buffer; // Only grows; the line is its first `length` bytes.
-  size_t length;
+  char *text; // The line, which does not end in a zero byte.
+  size_t length, room;
+  char block[16 << 10];   // What was last read from the file, and then a zero byte.
+  const char *next, *end; // What is left of it.
 };
 
 enum line_state { LINE_READ, LINE_TOO_LONG, LINE_NONE };
@@ -20,13 +22,6 @@ enum line_state { LINE_READ, LINE_TOO_LONG, LINE_NONE };
 enum line_state read_line(struct lines *lines, size_t limit);
 // Reads on to the end, if nothing but blank space is left.
 bool is_at_end(struct lines *lines);
-
-struct json_shape {
-  size_t items; // At least the number of its values.
-  size_t depth;
-};
-
-struct json_shape measure_json(const char *bytes, size_t length);
 
 // What kind of file starts with these bytes and what to do about it, or null.
 const char *recognize_file(const char *bytes, size_t length);

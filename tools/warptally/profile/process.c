@@ -5,14 +5,14 @@
 #include <limits.h>
 #include <string.h>
 
-uint32_t optional_rank(struct decoder *decoder, const json_t *header) {
-  if (!json_object_get(header, "rank"))
+uint32_t optional_rank(struct decoder *decoder, const struct item *header) {
+  if (!member_of(header, "rank"))
     return NO_RANK;
   uint64_t rank = get_number(decoder, header, "rank");
   return check_limit(decoder, rank + 1, MOST_RANKS, "ranks") ? (uint32_t)rank : NO_RANK;
 }
 
-void decode_header(struct decoder *decoder, const json_t *header) {
+void decode_header(struct decoder *decoder, const struct item *header) {
   struct profile *profile = decoder->profile;
   profile->command = arena_string(decoder->arena, get_text(decoder, header, "command"));
   profile->program = optional_string(decoder, header, "program");
@@ -29,7 +29,7 @@ void decode_header(struct decoder *decoder, const json_t *header) {
                                       .rank = optional_rank(decoder, header)};
 }
 
-void decode_device(struct decoder *decoder, const json_t *record) {
+void decode_device(struct decoder *decoder, const struct item *record) {
   struct profile *profile = decoder->profile;
   uint64_t index = optional_number(decoder, record, "index");
   bool is_new = false;
@@ -41,7 +41,7 @@ void decode_device(struct decoder *decoder, const json_t *record) {
   profile->is_simulated |= is_simulated;
 }
 
-void decode_warning(struct decoder *decoder, const json_t *record) {
+void decode_warning(struct decoder *decoder, const struct item *record) {
   struct warning warning = {get_name(decoder, record, "code"), get_name(decoder, record, "message"),
                             true};
   bool is_new = false;
@@ -57,12 +57,12 @@ bool has_warning(const warning_list *warnings, const char *code) {
   return false;
 }
 
-void decode_memory(struct decoder *decoder, const json_t *record) {
+void decode_memory(struct decoder *decoder, const struct item *record) {
   struct profile *profile = decoder->profile;
   profile->has_peak = true;
   profile->peak_bytes = get_number(decoder, record, "peak_bytes");
   profile->unseen_frees = get_number(decoder, record, "unseen_frees");
-  size_t devices = json_array_size(json_object_get(record, "device_peaks"));
+  size_t devices = array_length(member_of(record, "device_peaks"));
   if (!devices || !check_limit(decoder, devices, MOST_DEVICES, "devices"))
     return;
   if (!profile->device_peaks)
@@ -70,11 +70,11 @@ void decode_memory(struct decoder *decoder, const json_t *record) {
   get_numbers(decoder, record, "device_peaks", profile->device_peaks, devices);
 }
 
-void decode_end(struct decoder *decoder, const json_t *record) {
+void decode_end(struct decoder *decoder, const struct item *record) {
   struct process *process = &decoder->profile->process;
-  process->has_status = json_object_get(record, "status");
+  process->has_status = member_of(record, "status");
   process->status = optional_number(decoder, record, "status");
-  const json_t *signal = json_object_get(record, "signal");
+  const struct item *signal = member_of(record, "signal");
   process->signal = signal ? (int)number_below(decoder, signal, "signal", INT_MAX) : 0;
   if (optional_flag(record, "stopped"))
     process->ending = ENDING_STOPPED;

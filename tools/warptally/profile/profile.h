@@ -107,6 +107,9 @@ struct group {
   uint64_t counted;
   uint64_t counted_warps;
   uint64_t *values;
+  uint64_t sampled; // The launches that `margins` speak for; with none, there are no margins.
+  uint64_t *margins;
+  bool is_replayed;
 };
 
 // The same as CUPTI saw them.

@@ -4,6 +4,7 @@
 #include "profile/decoder.h"
 #include "profile/format.h"
 #include "profile/lines.h"
+#include "profile/parser.h"
 #include "support/hash.h"
 #include <errno.h>
 #include <string.h>
@@ -14,13 +15,14 @@ struct reader {
   struct arena scratch;
   struct decoder decoder; // Its profile is null until the header has been read.
   struct lines lines;
+  struct parser parser;
   const char *path;
   profile_taker *take;
   void *context;
 };
 
 static const char *foreign(const struct reader *reader) {
-  const char *hint = recognize_file(reader->lines.buffer.items, reader->lines.length);
+  const char *hint = recognize_file(reader->lines.text, reader->lines.length);
   return arena_printf(reader->lasting, "%s is not a warptally profile; %s", reader->path,
                       hint ? hint : "give the file that `warptally run` wrote");
 }
@@ -39,6 +41,15 @@ static const char *over_limit(const struct reader *reader, uint64_t limit, const
                       reader->path, reader->lines.number, (unsigned long long)limit, what);
 }
 
+static const char *malformed(struct reader *reader, const struct parsed *parsed) {
+  if (parsed->fault == PARSE_TOO_DEEP)
+    return over_limit(reader, MOST_NESTING, "levels of nesting");
+  if (parsed->fault == PARSE_TOO_MANY)
+    return over_limit(reader, MOST_RECORD_ITEMS, "items in a record");
+  return damaged(reader, arena_printf(&reader->scratch, "expected %s at byte %zu", parsed->expected,
+                                      parsed->offset + 1));
+}
+
 static const char *too_large(const struct reader *reader) {
   return arena_printf(reader->lasting,
                       "%s is over the limit of %llu GiB for a file; give joined profiles apart, or "
@@ -46,8 +57,8 @@ static const char *too_large(const struct reader *reader) {
                       reader->path, MOST_FILE_BYTES >> 30);
 }
 
-static bool is_header(const json_t *record) {
-  const char *format = json_string_value(json_object_get(record, "format"));
+static bool is_header(const struct item *record) {
+  const char *format = string_of(member_of(record, "format"));
   return format && !strcmp(format, PROFILE_FORMAT);
 }
 
@@ -57,7 +68,7 @@ static void hand_over(struct reader *reader) {
   arena_release(&reader->scratch);
 }
 
-static const char *begin_profile(struct reader *reader, const json_t *header) {
+static const char *begin_profile(struct reader *reader, const struct item *header) {
   hand_over(reader);
   struct decoder *decoder = &reader->decoder;
   *decoder = (struct decoder){.arena = &reader->scratch,
@@ -77,7 +88,7 @@ static const char *begin_profile(struct reader *reader, const json_t *header) {
   return NULL;
 }
 
-static const char *take_record(struct reader *reader, const json_t *record) {
+static const char *take_record(struct reader *reader, const struct item *record) {
   struct decoder *decoder = &reader->decoder;
   const char *error = NULL;
   if (is_header(record))
@@ -96,21 +107,22 @@ static const char *take_record(struct reader *reader, const json_t *record) {
 
 // A last record that is not whole was being written when the process or the copy ended.
 static const char *take_broken(struct reader *reader, const char *bytes, size_t length,
-                               const json_error_t *error, bool ends_profile) {
-  if (reader->decoder.profile && (ends_profile || is_at_end(&reader->lines)))
+                               const struct parsed *parsed, bool ends_profile) {
+  bool is_over_limit = parsed->fault == PARSE_TOO_DEEP || parsed->fault == PARSE_TOO_MANY;
+  if (reader->decoder.profile && !is_over_limit && (ends_profile || is_at_end(&reader->lines)))
     return NULL;
-  if (json_error_code(error) == json_error_invalid_utf8 &&
+  if (parsed->fault == PARSE_ENCODING &&
       (reader->decoder.profile || memmem(bytes, length, PROFILE_MAGIC, strlen(PROFILE_MAGIC))))
     return arena_printf(reader->lasting,
                         "%s:%zu: the profile is not UTF-8; convert it back, or copy it again",
                         reader->path, reader->lines.number);
   if (reader->decoder.profile)
-    return damaged(reader, error->text);
+    return malformed(reader, parsed);
   size_t compared = length < strlen(PROFILE_MAGIC) ? length : strlen(PROFILE_MAGIC);
   if (memcmp(bytes, PROFILE_MAGIC, compared) != 0)
     return foreign(reader);
   if (ends_profile || !is_at_end(&reader->lines))
-    return compared < strlen(PROFILE_MAGIC) ? foreign(reader) : damaged(reader, error->text);
+    return compared < strlen(PROFILE_MAGIC) ? foreign(reader) : malformed(reader, parsed);
   return arena_printf(
       reader->lasting,
       "%s is cut short inside its first record; copy it again, or profile the program again",
@@ -125,26 +137,18 @@ static const char *take_text(struct reader *reader, const char *text, size_t len
     length--;
   if (!length)
     return NULL;
-  struct json_shape shape = measure_json(bytes, length);
-  if (reader->decoder.profile && shape.depth > MOST_NESTING)
-    return over_limit(reader, MOST_NESTING, "levels of nesting");
-  if (shape.items > MOST_RECORD_ITEMS)
-    return over_limit(reader, MOST_RECORD_ITEMS, "items in a record");
-
-  json_error_t parse_error;
-  json_t *record = json_loadb(bytes, length, JSON_ALLOW_NUL, &parse_error);
-  if (!record)
-    return take_broken(reader, bytes, length, &parse_error, ends_profile);
-  const char *error = take_record(reader, record);
-  json_decref(record);
+  struct parsed parsed = parse_record(&reader->parser, bytes, length);
+  if (parsed.fault)
+    return take_broken(reader, bytes, length, &parsed, ends_profile);
+  const char *error = take_record(reader, parsed.record);
   if (!error)
-    reader->decoder.profile->hash = hash_bytes(reader->decoder.profile->hash, bytes, length);
+    reader->decoder.profile->hash = hash_item(reader->decoder.profile->hash, parsed.record);
   return error;
 }
 
 // Where files were joined and one had no last newline, the next starts in the middle of a line.
 static const char *take_line(struct reader *reader) {
-  const char *start = reader->lines.buffer.items;
+  const char *start = reader->lines.text;
   const char *end = start + reader->lines.length;
   for (;;) {
     const char *next =
@@ -196,28 +200,30 @@ const char *read_profiles(struct catalog *catalog, const char *path, profile_tak
                           .scratch = arena_beside(catalog->arena),
                           .decoder = {.catalog = catalog},
                           .lines = {.arena = &buffer, .file = file},
+                          .parser = {.arena = arena_beside(catalog->arena)},
                           .path = path,
                           .take = take,
                           .context = context};
   const char *error = read_records(&reader);
   arena_release(&reader.scratch);
+  arena_release(&reader.parser.arena);
   arena_release(&buffer);
   fclose(file);
   return error;
 }
 
-uint32_t peek_rank(const char *path) {
+uint32_t peek_rank(const struct arena *arena, const char *path) {
   struct stat status;
   FILE *file = stat(path, &status) || !S_ISREG(status.st_mode) ? NULL : fopen(path, "re");
   if (!file)
     return NO_RANK;
+  struct parser parser = {.arena = arena_beside(arena)};
   char bytes[MOST_HEADER_BYTES];
-  size_t length = fgets(bytes, sizeof bytes, file) ? strlen(bytes) : 0;
+  size_t length = fgets(bytes, sizeof bytes, file) ? strcspn(bytes, "\r\n") : 0;
   fclose(file);
   const char *start = skip_byte_order_mark(bytes, length);
-  json_t *header =
-      json_loadb(start, length - (size_t)(start - bytes), JSON_DISABLE_EOF_CHECK, NULL);
-  uint32_t rank = optional_rank(&(struct decoder){0}, header);
-  json_decref(header);
+  struct parsed header = parse_record(&parser, start, length - (size_t)(start - bytes));
+  uint32_t rank = optional_rank(&(struct decoder){0}, header.record);
+  arena_release(&parser.arena);
   return rank;
 }

@@ -15,6 +15,6 @@ const char *read_profiles(struct catalog *catalog, const char *path, profile_tak
 
 // The rank that a file's first line gives, or NO_RANK. It reads only regular files, which can be
 // read again.
-uint32_t peek_rank(const char *path);
+uint32_t peek_rank(const struct arena *arena, const char *path);
 
 #endif

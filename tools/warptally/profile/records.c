@@ -5,14 +5,14 @@
 #include <inttypes.h>
 #include <string.h>
 
-static void *latest_by_id(struct decoder *decoder, const json_t *record, const char *type,
+static void *latest_by_id(struct decoder *decoder, const struct item *record, const char *type,
                           size_t size, bool *is_new) {
   return latest(decoder, make_key("%s %" PRIu64, type, get_number(decoder, record, "id")), size,
                 is_new);
 }
 
 // Null, with the record marked, if no earlier record describes the kernel.
-static struct profile_kernel *get_kernel(struct decoder *decoder, const json_t *record) {
+static struct profile_kernel *get_kernel(struct decoder *decoder, const struct item *record) {
   struct profile_kernel *kernel = map_get(
       &decoder->known, make_key("kernel %" PRIu64, get_number(decoder, record, "kernel")).text);
   if (!kernel)
@@ -20,22 +20,22 @@ static struct profile_kernel *get_kernel(struct decoder *decoder, const json_t *
   return kernel;
 }
 
-static struct profile_kernel *optional_kernel(struct decoder *decoder, const json_t *record) {
-  return json_object_get(record, "kernel") ? get_kernel(decoder, record) : NULL;
+static struct profile_kernel *optional_kernel(struct decoder *decoder, const struct item *record) {
+  return member_of(record, "kernel") ? get_kernel(decoder, record) : NULL;
 }
 
 // Null if the record has none.
-static const struct source *optional_source(struct decoder *decoder, const json_t *record) {
-  const json_t *text = json_object_get(record, "text");
-  if (text && !json_is_string(text))
+static const struct source *optional_source(struct decoder *decoder, const struct item *record) {
+  const struct item *text = member_of(record, "text");
+  if (text && !is_kind(text, ITEM_STRING))
     mark_bad(decoder, "text");
-  check_limit(decoder, json_string_length(text), MOST_SOURCE_BYTES, "bytes in a source file");
+  check_limit(decoder, string_length(text), MOST_SOURCE_BYTES, "bytes in a source file");
   return text && !decoder->fault
-             ? catalog_source(decoder->catalog, json_string_value(text), json_string_length(text))
+             ? catalog_source(decoder->catalog, string_of(text), string_length(text))
              : NULL;
 }
 
-static void decode_source(struct decoder *decoder, const json_t *record) {
+static void decode_source(struct decoder *decoder, const struct item *record) {
   const char *id = get_text(decoder, record, "id");
   if (map_get(&decoder->sources, id))
     return;
@@ -46,7 +46,7 @@ static void decode_source(struct decoder *decoder, const json_t *record) {
   check_limit(decoder, decoder->sources.count, MOST_SOURCES, "source files");
 }
 
-static void decode_kernel(struct decoder *decoder, const json_t *record) {
+static void decode_kernel(struct decoder *decoder, const struct item *record) {
   bool is_new = false;
   struct profile_kernel *kernel = latest_by_id(decoder, record, "kernel", sizeof *kernel, &is_new);
   if (!is_new)
@@ -59,13 +59,13 @@ static void decode_kernel(struct decoder *decoder, const json_t *record) {
   kernel->signature = get_name(decoder, record, "signature");
 }
 
-static void decode_kernel_code(struct decoder *decoder, const json_t *record) {
+static void decode_kernel_code(struct decoder *decoder, const struct item *record) {
   struct profile_kernel *kernel = get_kernel(decoder, record);
   if (kernel && !kernel->code)
-    kernel->code = decode_code(decoder, json_object_get(record, "code"));
+    kernel->code = decode_code(decoder, member_of(record, "code"));
 }
 
-static void decode_example(struct decoder *decoder, const json_t *record) {
+static void decode_example(struct decoder *decoder, const struct item *record) {
   struct profile_kernel *kernel = get_kernel(decoder, record);
   if (!kernel)
     return;
@@ -77,25 +77,33 @@ static void decode_example(struct decoder *decoder, const json_t *record) {
   if (is_new)
     map_put(decoder->arena, &kernel->examples, arena_printf(decoder->arena, "%" PRIu64, index),
             example);
-  example->mask =
-      (uint32_t)number_below(decoder, json_object_get(record, "mask"), "mask", 1ULL << 32);
+  example->mask = (uint32_t)number_below(decoder, member_of(record, "mask"), "mask", 1ULL << 32);
   get_numbers(decoder, record, "addresses", example->address, WARP_LANES);
 }
 
-static void decode_counts(struct decoder *decoder, const json_t *record, const struct code *code,
-                          struct group *group) {
+static void decode_counts(struct decoder *decoder, const struct item *record,
+                          const struct code *code, struct group *group) {
   group->counted_warps = get_number(decoder, record, "counted_warps");
   if (!code || !group->counted_warps || group->counted > group->launches ||
-      json_array_size(json_object_get(record, "values")) != code->value_count) {
+      array_length(member_of(record, "values")) != code->value_count) {
     mark_bad(decoder, "values");
     return;
   }
   if (!group->values)
     group->values = ARENA_NEW(decoder->arena, uint64_t, code->value_count);
   get_numbers(decoder, record, "values", group->values, code->value_count);
+  group->sampled = optional_number(decoder, record, "sampled");
+  if (!group->sampled)
+    return;
+  if (group->sampled > group->launches)
+    mark_bad(decoder, "sampled");
+  if (!group->margins)
+    group->margins = ARENA_NEW(decoder->arena, uint64_t, code->value_count);
+  get_numbers(decoder, record, "margins", group->margins, code->value_count);
+  group->is_replayed = optional_flag(record, "replayed");
 }
 
-static void decode_launches(struct decoder *decoder, const json_t *record) {
+static void decode_launches(struct decoder *decoder, const struct item *record) {
   struct profile_kernel *kernel = get_kernel(decoder, record);
   if (!kernel)
     return;
@@ -115,12 +123,13 @@ static void decode_launches(struct decoder *decoder, const json_t *record) {
                           .active_warps = optional_number(decoder, record, "active_warps"),
                           .max_warps = optional_number(decoder, record, "max_warps"),
                           .counted = optional_number(decoder, record, "counted"),
-                          .values = group->values};
+                          .values = group->values,
+                          .margins = group->margins};
   if (group->counted)
     decode_counts(decoder, record, kernel->code, group);
 }
 
-static void decode_skipped(struct decoder *decoder, const json_t *record) {
+static void decode_skipped(struct decoder *decoder, const struct item *record) {
   struct profile_kernel *kernel = get_kernel(decoder, record);
   if (!kernel)
     return;
@@ -133,7 +142,7 @@ static void decode_skipped(struct decoder *decoder, const json_t *record) {
   *skip = (struct skip){reason, get_number(decoder, record, "launches")};
 }
 
-static void decode_times(struct decoder *decoder, const json_t *record) {
+static void decode_times(struct decoder *decoder, const struct item *record) {
   bool is_new = false;
   struct timing *timing = latest_by_id(decoder, record, "times", sizeof *timing, &is_new);
   if (is_new)
@@ -151,12 +160,13 @@ static void decode_times(struct decoder *decoder, const json_t *record) {
                             .probed_ns = get_number(decoder, record, "probed_ns")};
 }
 
-static void describe_calls(struct decoder *decoder, const json_t *record, struct calls *calls) {
+static void describe_calls(struct decoder *decoder, const struct item *record,
+                           struct calls *calls) {
   struct file file = {.name = optional_path(decoder, record, "file"),
                       .is_users = true,
                       .path = optional_path(decoder, record, "path")};
   calls->file = file.name ? catalog_file(decoder->catalog, file) : NULL;
-  const json_t *line = json_object_get(record, "line");
+  const struct item *line = member_of(record, "line");
   calls->line = line ? line_number(decoder, line, "line") : 0;
   const struct source *text = optional_source(decoder, record);
   calls->text = text && text->lines.count ? text->lines.items[0] : NULL;
@@ -165,7 +175,7 @@ static void describe_calls(struct decoder *decoder, const json_t *record, struct
   calls->kernel = optional_kernel(decoder, record);
 }
 
-static void decode_calls(struct decoder *decoder, const json_t *record) {
+static void decode_calls(struct decoder *decoder, const struct item *record) {
   static const char *const kinds[CALL_KINDS] = {"launch",     "failed-launch", "graph-launch",
                                                 "allocation", "free",          "copy"};
   enum call_kind kind = (enum call_kind)get_choice(decoder, record, "kind", kinds, CALL_KINDS);
@@ -184,7 +194,7 @@ static void decode_calls(struct decoder *decoder, const json_t *record) {
   calls->live_bytes = optional_number(decoder, record, "live_bytes");
 }
 
-static void decode_incident(struct decoder *decoder, const json_t *record) {
+static void decode_incident(struct decoder *decoder, const struct item *record) {
   bool is_new = false;
   struct incident *incident = latest_by_id(decoder, record, "incident", sizeof *incident, &is_new);
   if (is_new) {
@@ -199,14 +209,14 @@ static void decode_incident(struct decoder *decoder, const json_t *record) {
   incident->is_approximate = optional_flag(record, "approximate");
   incident->lanes = optional_number(decoder, record, "lanes");
   if (incident->file)
-    incident->line = line_number(decoder, json_object_get(record, "line"), "line");
+    incident->line = line_number(decoder, member_of(record, "line"), "line");
   decoder->profile->is_simulated = true;
 }
 
-void decode_record(struct decoder *decoder, const json_t *record) {
+void decode_record(struct decoder *decoder, const struct item *record) {
   static const struct {
     const char *type;
-    void (*decode)(struct decoder *, const json_t *);
+    void (*decode)(struct decoder *, const struct item *);
   } decoders[] = {
       {"device", decode_device},     {"warning", decode_warning},  {"source", decode_source},
       {"kernel", decode_kernel},     {"code", decode_kernel_code}, {"example", decode_example},
@@ -214,7 +224,7 @@ void decode_record(struct decoder *decoder, const json_t *record) {
       {"calls", decode_calls},       {"memory", decode_memory},    {"end", decode_end},
       {"incident", decode_incident},
   };
-  const char *type = json_string_value(json_object_get(record, "type"));
+  const char *type = string_of(member_of(record, "type"));
   if (!type) {
     mark_bad(decoder, "type");
     return;
