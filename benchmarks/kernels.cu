@@ -1,16 +1,33 @@
-// Times each kernel of kernels.cuh. Prints its name, its median time in microseconds, and a hash of
-// every bit of its output.
+// Times each kernel of kernels.cuh. Prints its name, a hash of every bit of its output, and times
+// in microseconds.
+//
+//   kernels WAY LAUNCHES [small]
+//
+// events  a time for each launch, between CUDA events, after one launch that is not timed
+// loop    one time, by the host's clock, for all launches and a wait for the last
+// apart   a time for each launch and a wait for it, by the host's clock
 #include "kernels.cuh"
 
-#include <algorithm>
+#include <chrono>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
+#include <functional>
+#include <vector>
 
 namespace {
 
-constexpr int elements = 1 << 26;
-constexpr int side = 1 << 13;
-constexpr int repeats = 9;
+struct sizes {
+  int side;  // of a square of all elements
+  int order; // of the matrices that are multiplied
+  int bodies;
+  int sweepers; // the blocks of a kernel that strides over all elements
+};
+constexpr sizes full_size = {1 << 13, 2048, 1 << 16, 2048};
+constexpr sizes small_size = {1 << 7, 64, 1 << 9, 6}; // for tests, also on the CPU
+
+using times = std::vector<double>;
+using action = std::function<void()>;
 
 void check(cudaError_t error) {
   if (error != cudaSuccess) {
@@ -34,7 +51,7 @@ __global__ void fill(float *x, float *y, int *random, int *starts) {
   starts[i] = static_cast<int>(16 * i + scramble(i) % 16);
 }
 
-__global__ void hash(const unsigned *words, unsigned *sum) {
+__global__ void hash(const unsigned *words, unsigned elements, unsigned *sum) {
   unsigned part = 0;
   for (unsigned i = blockIdx.x * blockDim.x + threadIdx.x; i < elements;
        i += gridDim.x * blockDim.x)
@@ -49,52 +66,92 @@ template <typename T> T *allocate(size_t count) {
   return buffer;
 }
 
-// `launch` takes the buffer to write to. The events enclose all that a counted launch puts on the
-// stream; the memset ahead of them keeps the GPU busy while the host gets that ready.
-template <typename Out, typename Launch> void measure(const char *name, Launch launch) {
-  auto *out = allocate<unsigned>(elements + 1);
+// The events enclose all that a counted launch puts on the stream; clearing the output ahead of
+// them keeps the GPU busy while the host gets that ready.
+times between_events(int launches, const action &clear, const action &launch) {
   cudaEvent_t start = nullptr;
   cudaEvent_t stop = nullptr;
   check(cudaEventCreate(&start));
   check(cudaEventCreate(&stop));
-  float ms[repeats];
-  for (float &each : ms) {
-    check(cudaMemsetAsync(out, 0, elements * sizeof *out));
+  times all;
+  launch();
+  for (int i = 0; i < launches; i++) {
+    float ms = 0;
+    clear();
     check(cudaEventRecord(start));
-    launch(reinterpret_cast<Out *>(out));
-    check(cudaGetLastError());
+    launch();
     check(cudaEventRecord(stop));
     check(cudaEventSynchronize(stop));
-    check(cudaEventElapsedTime(&each, start, stop));
+    check(cudaEventElapsedTime(&ms, start, stop));
+    all.push_back(1000 * ms);
   }
-  std::sort(ms, ms + repeats);
-  unsigned sum = 0;
-  hash<<<1024, 256>>>(out, out + elements);
-  check(cudaMemcpy(&sum, out + elements, sizeof sum, cudaMemcpyDeviceToHost));
-  printf("%s %.1f %08x\n", name, 1000 * ms[repeats / 2], sum);
   check(cudaEventDestroy(start));
   check(cudaEventDestroy(stop));
-  check(cudaFree(out));
+  return all;
 }
 
-} // namespace
+times in_a_loop(int launches, const action &clear, const action &launch) {
+  using std::chrono::steady_clock;
+  clear();
+  check(cudaDeviceSynchronize());
+  steady_clock::time_point start = steady_clock::now();
+  for (int i = 0; i < launches; i++)
+    launch();
+  check(cudaDeviceSynchronize());
+  return {std::chrono::duration<double, std::micro>(steady_clock::now() - start).count()};
+}
 
-int main() {
-  auto *x = allocate<float>(elements);
-  auto *y = allocate<float>(elements);
-  auto *random = allocate<int>(elements);
-  auto *starts = allocate<int>(elements);
-  constexpr int blocks = elements / 256;
+times apart(int launches, const action &clear, const action &launch) {
+  times all(launches);
+  for (double &each : all)
+    each = in_a_loop(1, clear, launch)[0];
+  return all;
+}
+
+struct bench {
+  times (*way)(int launches, const action &clear, const action &launch);
+  int launches;
+  sizes size;
+
+  int elements() const { return size.side * size.side; }
+
+  // `launch` takes the buffer to write to.
+  template <typename Out, typename Launch> void measure(const char *name, Launch launch) const {
+    auto *out = allocate<unsigned>(elements() + 1);
+    times all = way(
+        launches, [&] { check(cudaMemsetAsync(out, 0, elements() * sizeof *out)); },
+        [&] { launch(reinterpret_cast<Out *>(out)); });
+    check(cudaGetLastError());
+    unsigned sum = 0;
+    hash<<<size.sweepers, 256>>>(out, elements(), out + elements());
+    check(cudaMemcpy(&sum, out + elements(), sizeof sum, cudaMemcpyDeviceToHost));
+    check(cudaFree(out));
+    printf("%s %08x", name, sum);
+    for (double each : all)
+      printf(" %.1f", each);
+    putchar('\n');
+  }
+
+  void measure_all() const;
+};
+
+void bench::measure_all() const {
+  const int n = elements();
+  const int side = size.side;
+  const int order = size.order;
+  const int blocks = n / 256;
+  const int rows = n / 32;
+  auto *x = allocate<float>(n);
+  auto *y = allocate<float>(n);
+  auto *random = allocate<int>(n);
+  auto *starts = allocate<int>(n);
   fill<<<blocks, 256>>>(x, y, random, starts);
 
-  constexpr int order = 2048;
-  constexpr int rows = elements / 32;
-  constexpr int bodies = 1 << 16;
   const dim3 tiles(order / tile, order / tile);
   const dim3 full(tile, tile);
   const dim3 flat(tile, 8);
-  measure<float>("streaming", [&](float *out) { streaming<<<blocks, 256>>>(x, y, out, elements); });
-  measure<float>("gather", [&](float *out) { gather<<<blocks, 256>>>(x, random, out, elements); });
+  measure<float>("streaming", [&](float *out) { streaming<<<blocks, 256>>>(x, y, out, n); });
+  measure<float>("gather", [&](float *out) { gather<<<blocks, 256>>>(x, random, out, n); });
   measure<float>("transpose", [&](float *out) {
     transpose<<<dim3(side / tile, side / tile), flat>>>(x, out, side);
   });
@@ -106,19 +163,38 @@ int main() {
                  [&](float *out) { stencil<<<dim3(side / tile, side / 8), flat>>>(x, out, side); });
   measure<float>("reduction", [&](float *out) { reduction<<<blocks / 2, 256>>>(x, out); });
   measure<int>("escape_time", [&](int *out) {
-    escape_time<<<dim3(4096 / tile, 4096 / 8), flat>>>(out, 4096, 512);
+    escape_time<<<dim3(side / 2 / tile, side / 2 / 8), flat>>>(out, side / 2, 512);
   });
   measure<float>("sparse_product", [&](float *out) {
     sparse_product<<<rows / 256, 256>>>(starts, random, x, y, out, rows);
   });
   measure<float4>("n_body", [&](float4 *out) {
-    n_body<<<bodies / 256, 256>>>(reinterpret_cast<float4 *>(x), out, bodies);
+    n_body<<<size.bodies / 256, 256>>>(reinterpret_cast<float4 *>(x), out, size.bodies);
   });
-  measure<int>("histogram", [&](int *out) { histogram<<<2048, 256>>>(random, out, elements); });
+  measure<int>("histogram", [&](int *out) { histogram<<<size.sweepers, 256>>>(random, out, n); });
   measure<float>("scan", [&](float *out) { scan<<<blocks, 256>>>(x, out); });
 
   check(cudaFree(x));
   check(cudaFree(y));
   check(cudaFree(random));
   check(cudaFree(starts));
+}
+
+} // namespace
+
+int main(int argc, char **argv) {
+  const struct {
+    const char *name;
+    decltype(bench::way) way;
+  } ways[] = {{"events", between_events}, {"loop", in_a_loop}, {"apart", apart}};
+  bool is_small = argc == 4 && !strcmp(argv[3], "small");
+  int launches = argc == 3 || is_small ? static_cast<int>(strtol(argv[2], nullptr, 10)) : 0;
+  for (const auto &[name, way] : ways) {
+    if (launches < 1 || strcmp(argv[1], name) != 0)
+      continue;
+    bench{way, launches, is_small ? small_size : full_size}.measure_all();
+    return 0;
+  }
+  fputs("usage: kernels events|loop|apart LAUNCHES [small]\n", stderr);
+  return 2;
 }

@@ -1,8 +1,8 @@
 set(example ../../tools/example)
-add_cuda_program(patterns truth/patterns.cu)
+add_cuda_program(patterns truth/patterns.cu WITH_ORACLE)
 add_cuda_program(patterns-sm_75 truth/patterns.cu ARCH sm_75)
-add_cuda_program(wide programs/wide.cu DEPENDS programs/check.cuh)
-add_cuda_program(constructs programs/constructs.cu DEPENDS programs/check.cuh WITH_PLAIN)
+add_cuda_program(wide programs/wide.cu DEPENDS programs/check.cuh WITH_ORACLE)
+add_cuda_program(constructs programs/constructs.cu DEPENDS programs/check.cuh WITH_PLAIN WITH_ORACLE)
 add_cuda_program(constructs-rdc programs/constructs.cu FLAGS -fgpu-rdc
                  DEPENDS programs/check.cuh WITH_PLAIN)
 add_cuda_program(constructs-static programs/constructs.cu CUDART static
@@ -36,8 +36,6 @@ foreach(test ${tests})
 endforeach()
 
 # One folder with all that a GPU node needs, which is nothing but the driver, bash and awk.
-find_library(WT_CUPTI cupti PATHS ${WARPTALLY_CUDA_ROOT} PATH_SUFFIXES lib64 lib extras/CUPTI/lib64
-             NO_DEFAULT_PATH REQUIRED)
 set(pack ${PROJECT_BINARY_DIR}/gpu-pack)
 set(copy ${CMAKE_COMMAND} -E copy)
 add_custom_target(gpu-pack

@@ -1,0 +1,1 @@
+add_cuda_program(varying varying.cu WITH_PLAIN)

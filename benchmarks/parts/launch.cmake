@@ -1,0 +1,1 @@
+add_cuda_program(empty empty.cu WITH_PLAIN)
