@@ -143,6 +143,7 @@ void add_process(struct builder *builder, const struct profile *profile) {
   *APPEND(builder->arena, report->processes) = profile->process;
   report->is_complete &= profile->process.ending != ENDING_CUT_SHORT;
   report->is_simulated |= profile->is_simulated;
+  report->is_sampled |= profile->is_sampled;
   name_run(builder, profile);
   warn_of_ending(builder, profile);
   notice_repeats(builder, profile);

@@ -153,6 +153,7 @@ struct report {
   const char *device; // Null if no kernel reached one.
   bool is_simulated;  // Some or all of it.
   bool is_mixed;      // It is simulated in part, and `device` is the real GPU.
+  bool is_sampled;    // Some process ran without --exact.
   bool is_complete;
   size_t refused_files;
   const char *first_refused;

@@ -40,6 +40,14 @@ static void write_kernel(const struct page *page, const struct kernel *kernel, s
           (kernel->occupancy > 0 ? format_percent(kernel->occupancy, 1) : none).text);
 }
 
+static const char *describe_scaling(const struct report *report, bool has_margins) {
+  if (has_margins)
+    return "  counts are scaled from a sample, and right to within the margin with 95% confidence";
+  if (report->is_sampled)
+    return "  counts are scaled from a sample, and have no interval; --exact counts every launch";
+  return "  counts are scaled to the launches that could not be counted, and have no interval";
+}
+
 static void write_kernels(const struct page *page) {
   const struct report *report = page->report;
   size_t shown = shown_of(page, report->kernels.count, SHOWN_KERNELS);
@@ -78,11 +86,7 @@ static void write_kernels(const struct page *page) {
                             has_estimates ? "  ~ estimated from the launches that were timed" : "",
                             has_probes ? "  * timed with probes, so too high" : ""));
   if (has_samples)
-    write_line(page, STYLE_DIM,
-               has_margins ? "  counts are scaled from a sample, and right to within the margin "
-                             "with 95% confidence"
-                           : "  counts are scaled from a sample, and have no interval; --exact "
-                             "counts every launch");
+    write_line(page, STYLE_DIM, describe_scaling(report, has_margins));
 }
 
 static void write_note(const struct page *page, int indent, enum style style, const char *note) {

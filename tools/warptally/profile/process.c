@@ -21,6 +21,8 @@ void decode_header(struct decoder *decoder, const struct item *header) {
         arena_printf(decoder->arena, "%.*s", (int)strcspn(profile->command, " "), profile->command);
   profile->build = optional_name(decoder, header, "build");
   profile->job = optional_name(decoder, header, "job");
+  const char *counting = optional_name(decoder, header, "counting");
+  profile->is_sampled = !counting || strcmp(counting, "exact") != 0;
   profile->ranks = optional_number(decoder, header, "ranks");
   check_limit(decoder, profile->ranks, MOST_RANKS, "ranks");
   profile->process = (struct process){.host = optional_name(decoder, header, "host"),

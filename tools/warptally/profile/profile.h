@@ -230,6 +230,7 @@ struct profile {
   struct process process;
   LIST(struct device) devices; // Those that a kernel reached.
   bool is_simulated;
+  bool is_sampled; // It ran without --exact.
   bool has_peak;
   uint64_t peak_bytes;
   uint64_t *device_peaks; // By the devices' indices; null if they are unknown.
