@@ -56,6 +56,8 @@ struct Access {
   /// For a piece of a copy of known length, the bytes of all of it.
   unsigned Whole = 0;
   Combining Combines = Combining::Never;
+
+  bool mayBeGlobal() const { return Where == Space::Global || Where == Space::Generic; }
 };
 
 /// Both parts are empty for an instruction that causes no memory traffic.

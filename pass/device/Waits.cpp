@@ -20,8 +20,7 @@ static bool isSeenByOtherBlocks(Instruction &I, Value *Pointer) {
   Traffic Ignored;
   std::optional<Access> A = accessAt(I, {Pointer}, Operation::Load, Ignored);
   std::optional<SyncScope::ID> Scope = getAtomicSyncScopeID(&I);
-  return A && is_contained({Space::Global, Space::Generic}, A->Where) &&
-         Scope != I.getContext().getOrInsertSyncScopeID("block");
+  return A && A->mayBeGlobal() && Scope != I.getContext().getOrInsertSyncScopeID("block");
 }
 
 static bool loadsFromGrid(Instruction &I) {

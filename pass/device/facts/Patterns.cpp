@@ -13,7 +13,7 @@ static constexpr unsigned DeepestStride = 5, LaneBits = 5;
 static uint64_t periodOf(const Access &A) {
   if (A.Rule == CostRule::PastCache)
     return LineSize;
-  if (is_contained({Space::Global, Space::Generic}, A.Where))
+  if (A.mayBeGlobal())
     return SectorSize;
   return A.Size < WordSize ? WordSize : 1;
 }

@@ -33,8 +33,7 @@ Value *Emitter::emitAddress(const Access &A) {
     Pointer = B.CreateAddrSpaceCast(Pointer, B.getPtrTy(ADDRESS_SPACE_GLOBAL));
   else if (A.Where == Space::Shared)
     Pointer = B.CreateAddrSpaceCast(Pointer, B.getPtrTy(ADDRESS_SPACE_SHARED));
-  bool IsWide = is_contained({Space::Global, Space::Generic}, A.Where);
-  Type *Ty = IsWide ? B.getInt64Ty() : B.getInt32Ty();
+  Type *Ty = A.mayBeGlobal() ? B.getInt64Ty() : B.getInt32Ty();
   Value *Address = B.CreatePtrToInt(Pointer, Ty);
   return A.Offset ? B.CreateAdd(Address, ConstantInt::getSigned(Ty, A.Offset)) : Address;
 }

@@ -2,6 +2,7 @@
 
 #include "device/probes/Loops.h"
 #include "device/Twin.h"
+#include "device/probes/ProbeLibrary.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
@@ -83,7 +84,7 @@ void warptally::keepProbedLoopsRolled(const DominatorTree &DT) {
   LoopInfo Loops(DT);
   auto IsProbe = [](const Instruction &I) {
     const auto *Call = dyn_cast<CallInst>(&I);
-    return Call && Call->getCalledOperand()->getName().starts_with("wt_probe_");
+    return Call && ProbeLibrary::isProbe(Call->getCalledFunction());
   };
   for (Loop *L : Loops.getLoopsInPreorder())
     if (L->isInnermost() &&

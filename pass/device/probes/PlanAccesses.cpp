@@ -15,7 +15,7 @@ static constexpr size_t BatchSize = 8;
 
 /// Whether the high bits of \p A's address bear on its cost.
 static bool needsWholeAddress(const Access &A) {
-  return is_contained({Space::Global, Space::Generic}, A.Where);
+  return A.mayBeGlobal();
 }
 
 static Value *emitStep(const Form &Step, const Forms &Values, Instruction *Before) {

@@ -66,7 +66,7 @@ CallInst *ProbeLibrary::callCopyFor(IRBuilder<> &B, const Twine &Name, ArrayRef<
   return call(B, Own, Args);
 }
 
-static bool isProbe(const Function *F) {
+bool ProbeLibrary::isProbe(const Function *F) {
   return F && F->getName().starts_with(Prefix);
 }
 

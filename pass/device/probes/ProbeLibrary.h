@@ -14,6 +14,8 @@ class ProbeLibrary {
 public:
   /// Adds to \p M the probes for the architecture that \p Kernel is compiled for.
   static llvm::Expected<ProbeLibrary> link(llvm::Module &M, const llvm::Function &Kernel);
+  /// \p F may be null.
+  static bool isProbe(const llvm::Function *F);
 
   /// Calls `wt_probe_` \p Name.
   llvm::CallInst *call(llvm::IRBuilder<> &B, const llvm::Twine &Name,

@@ -12,7 +12,6 @@
 using namespace llvm;
 using namespace warptally;
 
-static constexpr unsigned WordBytes = 4;
 /// How many loads apart two may be and still be compared, which keeps long spells linear.
 static constexpr size_t Window = 128;
 
@@ -39,7 +38,7 @@ static const Value *assemblyOf(const Access &A) {
 /// Whether \p A could become part of a shared access of \p Bytes.
 static bool isMergeable(const Access &A, unsigned Bytes) {
   return isOrdinary(A) && A.Where == Space::Shared && A.Size <= Bytes &&
-         A.Size >= (A.What == Operation::Load ? WordBytes : std::max(2U, Bytes / 4));
+         A.Size >= (A.What == Operation::Load ? WordSize : std::max(2U, Bytes / 4));
 }
 
 namespace {
@@ -61,7 +60,7 @@ public:
   }
 
   void mergeIfFull() {
-    unsigned MayMiss = Bytes == 16 && First.What == Operation::Load ? WordBytes : 0;
+    unsigned MayMiss = Bytes == 16 && First.What == Operation::Load ? WordSize : 0;
     if (Others.empty() || popcount(Covered) + MayMiss < Bytes)
       return;
     First.Offset -= Place;
