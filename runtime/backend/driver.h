@@ -63,7 +63,8 @@
 #define DRIVER_GPU_FUNCTIONS(X)                                                                    \
   X(cuModuleLoadData)                                                                              \
   X(cuModuleGetFunction)                                                                           \
-  X(cuKernelGetAttribute) X(cuCtxSetCurrent) X(cuCtxGetDevice_v2) X(cuDeviceGetUuid)
+  X(cuKernelGetAttribute)                                                                          \
+  X(cuCtxSetCurrent) X(cuCtxSynchronize) X(cuCtxGetDevice_v2) X(cuDeviceGetUuid)
 
 struct driver {
   DRIVER_FUNCTIONS(FUNCTION_MEMBER)

@@ -1,8 +1,9 @@
 #include "cupti/callbacks.h"
 
 #include "backend/driver.h"
-#include "cupti/library.h"
 #include "cupti/pauses.h"
+#include "cupti/subscription.h"
+#include <cupti.h>
 #include <errno.h>
 #include <pthread.h>
 
@@ -53,9 +54,9 @@ static const CUpti_CallbackId resources[] = {CUPTI_CBID_RESOURCE_CONTEXT_CREATED
                                              CUPTI_CBID_RESOURCE_CONTEXT_DESTROY_STARTING,
                                              CUPTI_CBID_RESOURCE_MODULE_LOADED, 0};
 
-static CUpti_SubscriberHandle subscriber;
 static const struct cupti_listener *_Atomic listener;
 static void (*notice_change)(const void *executable, bool is_destroyed);
+static void (*_Atomic hold_work)(void);
 static _Thread_local const struct namesake *tags;
 static _Thread_local size_t tag_count;
 static _Thread_local bool are_tags_held;
@@ -86,13 +87,17 @@ static void see_resource(CUpti_CallbackId id, const CUpti_ResourceData *resource
 }
 
 static void see_entry(CUpti_CallbackId id, const CUpti_CallbackData *call) {
+  if (subscription_is_work(id)) {
+    subscription_keep();
+    hold_work();
+  }
   if (is_among(id, echoes))
     has_echoed = true;
   else if (is_among(id, graph_changes))
     notice_change(*(const CUgraphExec *)call->functionParams, id == CALL(cuGraphExecDestroy));
   else if (is_among(id, context_calls))
     listener->before_new_context();
-  else
+  else if (is_among(id, launches))
     see_launch(call->correlationId);
 }
 
@@ -118,21 +123,8 @@ bool callbacks_is_within(void) {
   return depth;
 }
 
-static void subscribe(void) {
-  if (cupti.is_open && cupti.cuptiSubscribe(&subscriber, see_call, NULL))
-    subscriber = NULL;
-}
-
-static bool enable_in(CUpti_CallbackDomain domain, const CUpti_CallbackId *ids) {
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
-  pthread_once(&once, subscribe);
-  while (subscriber && *ids && !cupti.cuptiEnableCallback(1, subscriber, domain, *ids))
-    ids++;
-  return !*ids;
-}
-
 static bool enable(const CUpti_CallbackId *ids) {
-  return enable_in(CUPTI_CB_DOMAIN_DRIVER_API, ids);
+  return subscription_enable(see_call, CUPTI_CB_DOMAIN_DRIVER_API, ids);
 }
 
 static void watch_launches(void) {
@@ -162,15 +154,22 @@ bool callbacks_watch_graphs(void (*notice)(const void *executable, bool is_destr
 
 bool callbacks_listen(const struct cupti_listener *chosen) {
   listener = chosen;
-  return enable_in(CUPTI_CB_DOMAIN_RESOURCE, resources) && enable(context_calls) &&
-         callbacks_watch_launches();
+  return subscription_enable(see_call, CUPTI_CB_DOMAIN_RESOURCE, resources) &&
+         enable(context_calls) && callbacks_watch_launches();
+}
+
+void callbacks_watch_work(void (*hold)(void)) {
+  hold_work = hold;
+  subscription_borrow(see_call);
+}
+
+void callbacks_unwatch_work(void) {
+  subscription_give_back();
 }
 
 void callbacks_resume(void) {
-  CUpti_SubscriberHandle renewed = NULL;
-  if (!subscriber || cupti.cuptiSubscribe(&renewed, see_call, NULL))
+  if (!subscription_renew(see_call))
     return;
-  subscriber = renewed;
   if (listener)
     callbacks_listen(listener);
   if (are_launches_watched)

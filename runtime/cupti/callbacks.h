@@ -1,5 +1,4 @@
-// CUPTI's calls from inside the driver's. A process has only one subscriber to them, so the runtime
-// becomes that no sooner than it has to. Call without the session's lock.
+// CUPTI's calls from inside the driver's. Call without the session's lock.
 #ifndef WARPTALLY_CUPTI_CALLBACKS_H
 #define WARPTALLY_CUPTI_CALLBACKS_H
 
@@ -32,6 +31,11 @@ bool callbacks_watch_launches(void);
 bool callbacks_watch_graphs(void (*notice)(const void *executable, bool is_destroyed));
 // After either has succeeded. Another tool can end the callbacks without a word, by cuptiFinalize.
 bool callbacks_still_come(void);
+
+// Has `hold` called before any code gives the GPU work, unless another tool has subscribed. It may
+// be called after the watch has ended too.
+void callbacks_watch_work(void (*hold)(void));
+void callbacks_unwatch_work(void);
 
 // Whether CUPTI has called the runtime on this thread.
 bool callbacks_is_within(void);

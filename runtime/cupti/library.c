@@ -28,7 +28,8 @@ static bool is_loaded(void) {
 }
 
 // Subscribing finds out whether another tool has CUPTI, whose records would otherwise be taken.
-// Records need no subscription, so it is left free for a tool that starts later.
+// Records need no subscription, so it is left free for a tool that starts later. The first one must
+// come before any records: after that it crashes other threads that are inside the driver.
 static void open_library(void) {
   cupti.has_other_tool = is_loaded_by_another = is_loaded();
   if (is_loaded_by_another)

@@ -11,6 +11,7 @@
   X(cuptiSubscribe)                                                                                \
   X(cuptiUnsubscribe)                                                                              \
   X(cuptiEnableCallback)                                                                           \
+  X(cuptiGetCallbackName)                                                                          \
   X(cuptiActivitySetAttribute)                                                                     \
   X(cuptiActivityRegisterCallbacks)                                                                \
   X(cuptiActivityEnable)                                                                           \

@@ -4,6 +4,7 @@
 #include "graphs/model.h"
 #include "graphs/second.h"
 #include "graphs/watch.h"
+#include "hardware/gate.h"
 #include "launch/unhooked.h"
 #include "session/session.h"
 #include "trace/functions.h"
@@ -196,6 +197,7 @@ int wt_launch_graph(void *executable, void *stream, wt_graph_launch_function *la
   if (!session_start())
     return launch_untouched(executable, stream);
   int program_errno = errno;
+  gate_enter();
   functions_see_launch();
   struct replay replay = {.stream = driver_stream(stream, per_thread_stream)};
   CUresult error = CUDA_SUCCESS;
@@ -215,6 +217,7 @@ int wt_launch_graph(void *executable, void *stream, wt_graph_launch_function *la
   conclude(replay.executable, site, status);
   if (replay.executable)
     executables_put_back(replay.executable);
+  gate_leave();
   session_after_call();
   errno = program_errno;
   return status;

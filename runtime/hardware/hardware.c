@@ -5,6 +5,7 @@
 #include "hardware/cubins.h"
 #include "hardware/functions.h"
 #include "hardware/further_launches.h"
+#include "hardware/gate.h"
 #include "hardware/notices.h"
 #include "hardware/resources.h"
 #include "hardware/sampler.h"
@@ -49,12 +50,12 @@ void hardware_write(void) {
 }
 
 // A thread that was cancelled here would keep its claim, and lose the launch that it is making.
-static bool start_sampling(CUcontext context) {
+static bool start_sampling(CUcontext context, bool is_in_use) {
   int cancel_state = 0;
   pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
   CUstreamCaptureMode mode = driver_relax_capture();
   uint64_t own_start = label_own();
-  bool is_new = sampler_start(context, period_log2);
+  bool is_new = sampler_start(context, period_log2, is_in_use);
   label_own_end(own_start);
   driver_restore_capture(mode);
   dlerror(); // The program must not find an error that it did not cause.
@@ -64,7 +65,7 @@ static bool start_sampling(CUcontext context) {
 
 void hardware_see_new_context(CUcontext context) {
   if (period_log2 && !is_over)
-    start_sampling(context);
+    start_sampling(context, false);
 }
 
 bool hardware_see_context(void) {
@@ -83,7 +84,7 @@ bool hardware_see_context(void) {
     return false;
   }
   seen = id;
-  bool is_new = start_sampling(context);
+  bool is_new = start_sampling(context, true);
   captures_admit();
   return is_new;
 }
@@ -108,29 +109,47 @@ void hardware_stop(CUcontext context) {
   further_stop(context);
 }
 
-static void *stop_sampling(void *unused) {
+static void *await_work(void *unused) {
+  driver_relax_capture();
+  sampler_await_work();
+  return unused;
+}
+
+static void *stop_all(void *unused) {
   driver_relax_capture();
   sampler_stop(NULL);
   return unused;
 }
 
-// CUPTI waits for the kernels that still run, and a program may exit while one never ends.
-static void stop_sampling_patiently(void) {
+// A program may exit while a kernel never ends. Returns whether the job was done in time.
+static bool do_patiently(void *(*job)(void *)) {
   sigset_t all;
   sigset_t before;
   sigfillset(&all);
   pthread_t thread;
   pthread_sigmask(SIG_SETMASK, &all, &before);
-  bool has_thread = !pthread_create(&thread, NULL, stop_sampling, NULL);
+  bool has_thread = !pthread_create(&thread, NULL, job, NULL);
   pthread_sigmask(SIG_SETMASK, &before, NULL);
   struct timespec deadline = timespec_of(monotonic_ns() + STOP_PATIENCE_NS);
-  if (has_thread && pthread_clockjoin_np(thread, NULL, CLOCK_MONOTONIC, &deadline))
+  bool is_done = has_thread && !pthread_clockjoin_np(thread, NULL, CLOCK_MONOTONIC, &deadline);
+  if (has_thread && !is_done)
     pthread_detach(thread);
+  return is_done;
+}
+
+// Work that the gate could not see may be waiting inside the driver for room in a queue.
+static bool stop_sampling(void) {
+  if (!gate_close())
+    return false;
+  bool has_stopped = do_patiently(await_work) && do_patiently(stop_all);
+  gate_open();
+  return has_stopped;
 }
 
 void hardware_finish(void) {
   is_over = true;
-  if (period_log2)
-    stop_sampling_patiently();
+  if (sampler_has_started() && !stop_sampling())
+    notice(NOTICE_LOSS, "the GPU was still at work when the program ended, so its last stall "
+                        "samples are missing");
   further_stop(NULL);
 }

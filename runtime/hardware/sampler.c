@@ -7,6 +7,7 @@
 #include "hardware/claim.h"
 #include "hardware/counters.h"
 #include "hardware/functions.h"
+#include "hardware/gate.h"
 #include "hardware/notices.h"
 #include "profile/further.h"
 #include <cupti_pcsampling.h>
@@ -64,6 +65,7 @@ static struct {
 } api;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct sampled *contexts;
+static _Atomic bool has_ever_started;
 
 static bool make_buffer(CUpti_PCSamplingData *data, size_t instructions, size_t reasons) {
   CUpti_PCSamplingPCData *records =
@@ -165,12 +167,9 @@ static CUptiResult switch_on(struct sampled *sampled, uint32_t period_log2, bool
   return error;
 }
 
-static bool enable(struct sampled *sampled, uint32_t period_log2) {
-#define SLOT(name) FUNCTION_SLOT(api, name)
-  const struct function_slot slots[] = {SAMPLING_FUNCTIONS(SLOT)};
+static bool claim_and_switch_on(struct sampled *sampled, uint32_t period_log2) {
   struct claim claim;
-  if (!counters_fill_table(slots, sizeof slots / sizeof *slots) ||
-      !claim_begin(&claim, sampled->context))
+  if (!claim_begin(&claim, sampled->context))
     return false;
   bool is_fatal = false;
   CUptiResult error = switch_on(sampled, period_log2, &is_fatal);
@@ -182,6 +181,22 @@ static bool enable(struct sampled *sampled, uint32_t period_log2) {
   if (is_fatal)
     recover_from_shutdown();
   return !error;
+}
+
+static bool enable(struct sampled *sampled, uint32_t period_log2, bool is_in_use) {
+#define SLOT(name) FUNCTION_SLOT(api, name)
+  const struct function_slot slots[] = {SAMPLING_FUNCTIONS(SLOT)};
+  if (!counters_fill_table(slots, sizeof slots / sizeof *slots) || !counters_api())
+    return false;
+  if (is_in_use && !gate_close()) {
+    notice(NOTICE_LOSS, "sampling can't start while another thread waits inside a launch, so a "
+                        "context has no stall samples");
+    return false;
+  }
+  bool has_started = claim_and_switch_on(sampled, period_log2);
+  if (is_in_use)
+    gate_open();
+  return has_started;
 }
 
 static const char *reason_of(const struct sampled *sampled, uint32_t index) {
@@ -275,16 +290,17 @@ bool sampler_has_tried(uint64_t context_id) {
 }
 
 // Starting calls the dynamic loader, so it is done without the lock.
-bool sampler_start(CUcontext context, uint32_t period_log2) {
+bool sampler_start(CUcontext context, uint32_t period_log2, bool is_in_use) {
   uint64_t id = driver_context_id(context);
   pthread_mutex_lock(&lock);
   struct sampled *sampled = id ? add_context(context, id) : NULL;
   pthread_mutex_unlock(&lock);
   if (!sampled)
     return false;
-  bool has_started = enable(sampled, period_log2);
+  bool has_started = enable(sampled, period_log2, is_in_use);
   pthread_mutex_lock(&lock);
   sampled->is_running = has_started;
+  has_ever_started |= has_started;
   sampled->is_starting = false;
   pthread_mutex_unlock(&lock);
   return true;
@@ -295,6 +311,22 @@ void sampler_fetch(void) {
   for (struct sampled *sampled = contexts; sampled; sampled = sampled->next)
     if (is_running(sampled))
       fetch(sampled);
+  pthread_mutex_unlock(&lock);
+}
+
+bool sampler_has_started(void) {
+  return has_ever_started;
+}
+
+void sampler_await_work(void) {
+  pthread_mutex_lock(&lock);
+  for (struct sampled *sampled = contexts; sampled; sampled = sampled->next) {
+    if (!is_running(sampled))
+      continue;
+    fetch(sampled); // The wait may never end.
+    driver.cuCtxSetCurrent(sampled->context);
+    driver.cuCtxSynchronize();
+  }
   pthread_mutex_unlock(&lock);
 }
 

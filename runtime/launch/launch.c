@@ -5,6 +5,7 @@
 #include "cupti/pauses.h"
 #include "cupti/times.h"
 #include "graphs/lines.h"
+#include "hardware/gate.h"
 #include "launch/collector.h"
 #include "launch/shortcuts.h"
 #include "launch/twin.h"
@@ -193,6 +194,7 @@ static bool launch_twin(struct launch *launch) {
 
 bool launch_begin(struct launch *launch) {
   launch->program_errno = errno;
+  gate_enter();
   launch->site =
       launch->may_be_configured ? site_of_launch(launch->call) : site_of_call(launch->call);
   functions_see_launch();
@@ -260,6 +262,7 @@ int launch_end(struct launch *launch, int status) {
     conclude(launch, status);
     session_unlock();
   }
+  gate_leave();
   session_after_call();
   errno = launch->program_errno;
   return status;

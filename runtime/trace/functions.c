@@ -1,5 +1,6 @@
 #include "trace/functions.h"
 
+#include "cupti/library.h"
 #include "session/settings.h"
 #include "trace/events.h"
 #include "trace/state.h"
@@ -49,7 +50,7 @@ static enum call_role role_of(const char *name) {
 // CUPTI's names go on with a version, as in cudaMemcpy_ptds_v7000.
 static bool describe(struct function *function, CUpti_CallbackDomain domain, CUpti_CallbackId id) {
   const char *name = NULL;
-  if (tracing.cuptiGetCallbackName(domain, id, &name) || !name || !*name)
+  if (cupti.cuptiGetCallbackName(domain, id, &name) || !name || !*name)
     return false;
   char *own = function->name;
   snprintf(own, sizeof function->name, "%.*s", (int)strcspn(name + 1, "_") + 1, name);

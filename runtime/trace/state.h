@@ -7,7 +7,6 @@
 #include <stdbool.h>
 
 #define TRACING_FUNCTIONS(X)                                                                       \
-  X(cuptiGetCallbackName)                                                                          \
   X(cuptiGetStreamIdEx)                                                                            \
   X(cuptiGetTimestamp)                                                                             \
   X(cuptiSetThreadIdType)                                                                          \

@@ -9,19 +9,23 @@
 #include <stdlib.h>
 #include <string.h>
 
-static CUpti_CallbackFunc subscribed;
+static _Atomic CUpti_CallbackFunc subscribed;
 static _Thread_local bool is_telling;
-static bool is_enabled[CUPTI_DRIVER_TRACE_CBID_SIZE];
+static _Atomic bool is_enabled[CUPTI_DRIVER_TRACE_CBID_SIZE];
 static bool hears_of_resources;
 static _Atomic uint32_t last_correlation;
 
 uint32_t fake_call_back(uint32_t id, const void *parameters) {
   uint32_t correlation = ++last_correlation;
-  if (subscribed && is_enabled[id])
-    subscribed(NULL, CUPTI_CB_DOMAIN_DRIVER_API, id,
-               &(CUpti_CallbackData){.callbackSite = CUPTI_API_ENTER,
-                                     .functionParams = parameters,
-                                     .correlationId = correlation});
+  CUpti_CallbackFunc callback = subscribed;
+  if (!callback || !is_enabled[id])
+    return correlation;
+  callback(NULL, CUPTI_CB_DOMAIN_DRIVER_API, id,
+           &(CUpti_CallbackData){.callbackSite = CUPTI_API_ENTER,
+                                 .functionParams = parameters,
+                                 .correlationId = correlation});
+  if (subscribed != callback)
+    abort(); // CUPTI has freed the subscriber under this thread.
   return correlation;
 }
 
@@ -84,6 +88,7 @@ void fake_measure_launch(const struct fake_function *function, struct wt_dim3 gr
   if (hears_of_resources) {
     announce_resources(function, call.context);
     tell(CUPTI_CB_DOMAIN_DRIVER_API, CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel, &call);
+    fake_give_work((uint64_t)grid.x * grid.y * grid.z);
   }
   add_to_logs(function, warps_of(grid, block));
   call.callbackSite = CUPTI_API_EXIT;
@@ -106,7 +111,8 @@ CUptiResult cuptiSubscribe(CUpti_SubscriberHandle *subscriber, CUpti_CallbackFun
 CUptiResult cuptiUnsubscribe(CUpti_SubscriberHandle subscriber) {
   subscribed = NULL;
   hears_of_resources = false;
-  memset(is_enabled, 0, sizeof is_enabled);
+  for (size_t i = 0; i < CUPTI_DRIVER_TRACE_CBID_SIZE; i++)
+    is_enabled[i] = false;
   return CUPTI_SUCCESS;
 }
 

@@ -38,20 +38,24 @@ CUptiResult cuptiGetCubinCrc(CUpti_GetCubinCrcParams *pParams) {
 }
 
 CUptiResult cuptiPCSamplingEnable(CUpti_PCSamplingEnableParams *pParams) {
+  fake_switch_sampling();
   if (fake_is_capturing())
     abort(); // CUPTI would invalidate the capture.
   return fake_has("unsampled") ? CUPTI_ERROR_NOT_SUPPORTED : fake_switch_on(&fake_sampled);
 }
 
 CUptiResult cuptiPCSamplingStart(CUpti_PCSamplingStartParams *pParams) {
+  fake_switch_sampling();
   return CUPTI_SUCCESS;
 }
 
 CUptiResult cuptiPCSamplingStop(CUpti_PCSamplingStopParams *pParams) {
+  fake_switch_sampling();
   return CUPTI_SUCCESS;
 }
 
 CUptiResult cuptiPCSamplingDisable(CUpti_PCSamplingDisableParams *pParams) {
+  fake_switch_sampling();
   fake_sampled.is_on = false;
   return CUPTI_SUCCESS;
 }

@@ -6,6 +6,9 @@
 // shuts CUPTI down, which the refusal of `unsampled` does not. With `injecting` the first launch
 // loads the library that CUDA_INJECTION64_PATH names.
 //
+// With `racing`, a switch of the sampling takes 20 ms, and a launch 0.1 ms for each block. If a
+// launch or a memset overlaps a switch on its device it aborts, where CUPTI would deadlock.
+//
 // Each process has GPUs of its own. The command in FAKE_RIVAL shares them, and is run while the
 // process first asks whether the counters are free. With `forking` it forks then.
 //
@@ -39,6 +42,7 @@ extern struct fake_log fake_sampled, fake_profiled, fake_patched[FAKE_DEVICES];
 uint64_t fake_checksum(const char *cubin);
 // The ways exclude one another, as CUPTI's do.
 CUptiResult fake_switch_on(struct fake_log *log);
+void fake_switch_sampling(void);
 // Called as a kernel starts.
 bool fake_runs_patched(const struct fake_function *function);
 // Tells a subscriber that asked about contexts, and the logs.

@@ -52,6 +52,8 @@ size_t fake_buffer_id(const void *address);
 bool fake_is_capturing(void);
 // Tells CUPTI's subscriber of a call to the driver, if it asked. Returns the call's correlation id.
 uint32_t fake_call_back(uint32_t id, const void *parameters);
+// Takes the time of a call that gives the device work.
+void fake_give_work(uint64_t blocks);
 void fake_record_activity(const char *symbol, struct wt_dim3 grid, struct wt_dim3 block,
                           unsigned ns);
 

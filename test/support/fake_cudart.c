@@ -2,6 +2,7 @@
 #include "fake_cuda.h"
 
 #include <cuda_runtime_api.h>
+#include <cupti_driver_cbid.h>
 #include <cupti_runtime_cbid.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -182,6 +183,13 @@ cudaError_t cudaDeviceReset(void) {
 cudaError_t cudaMemcpy(void *dst, const void *src, size_t count, enum cudaMemcpyKind kind) {
   memcpy(dst, src, count);
   fake_record_waiting_call(CUPTI_RUNTIME_TRACE_CBID_cudaMemcpy_v3020, count);
+  return cudaSuccess;
+}
+
+cudaError_t cudaMemsetAsync(void *devPtr, int value, size_t count, cudaStream_t stream) {
+  fake_call_back(CUPTI_DRIVER_TRACE_CBID_cuMemsetD8Async, NULL);
+  fake_give_work(0);
+  memset(devPtr, value, count);
   return cudaSuccess;
 }
 

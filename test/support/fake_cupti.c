@@ -46,6 +46,7 @@ void fake_add_record(const void *record, size_t bytes) {
 void fake_record_activity(const char *symbol, struct wt_dim3 grid, struct wt_dim3 block,
                           unsigned ns) {
   uint32_t correlation = fake_call_back(CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel, NULL);
+  fake_give_work((uint64_t)grid.x * grid.y * grid.z);
   uint64_t time = fake_has("slow") ? ns * 1000000000ULL : ns;
   uint64_t start = fake_record_launch(symbol, correlation, time);
   if (is_paused)

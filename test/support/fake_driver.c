@@ -235,6 +235,10 @@ CUresult cuStreamSynchronize(CUstream hStream) {
   return CUDA_SUCCESS;
 }
 
+CUresult cuCtxSynchronize(void) {
+  return CUDA_SUCCESS;
+}
+
 CUresult cuStreamIsCapturing(CUstream hStream, CUstreamCaptureStatus *captureStatus) {
   bool is_hidden = hStream == CU_STREAM_LEGACY && fake_has("non-blocking");
   return GIVE(captureStatus, fake_is_capturing() && !is_hidden ? CU_STREAM_CAPTURE_STATUS_ACTIVE

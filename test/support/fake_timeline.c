@@ -15,6 +15,8 @@ static const char *const cudart_names[CUPTI_RUNTIME_TRACE_CBID_SIZE] = {
     [CUDART(cudaMemcpy_v3020)] = "cudaMemcpy_v3020",
     [CUDART(cudaLaunchKernel_v7000)] = "cudaLaunchKernel_v7000"};
 static const char *const driver_names[CUPTI_DRIVER_TRACE_CBID_SIZE] = {
+    [DRIVER(cuLaunchKernel)] = "cuLaunchKernel",
+    [DRIVER(cuMemsetD8Async)] = "cuMemsetD8Async",
     [DRIVER(cuLaunchKernelEx)] = "cuLaunchKernelEx",
     [DRIVER(cuCtxSynchronize)] = "cuCtxSynchronize"};
 
@@ -77,7 +79,10 @@ void fake_record_waiting_call(uint32_t id, size_t copied_bytes) {
 }
 
 CUptiResult cuptiGetCallbackName(CUpti_CallbackDomain domain, uint32_t cbid, const char **name) {
-  *name = (domain == CUPTI_CB_DOMAIN_RUNTIME_API ? cudart_names : driver_names)[cbid];
+  if (domain == CUPTI_CB_DOMAIN_RUNTIME_API)
+    *name = cbid < CUPTI_RUNTIME_TRACE_CBID_SIZE ? cudart_names[cbid] : NULL;
+  else
+    *name = cbid < CUPTI_DRIVER_TRACE_CBID_SIZE ? driver_names[cbid] : NULL;
   return *name ? CUPTI_SUCCESS : CUPTI_ERROR_INVALID_PARAMETER;
 }
 
