@@ -40,10 +40,14 @@ static void before_end_of_context(CUcontext context) {
 static void around_launch(CUpti_CallbackId id, const CUpti_CallbackData *call) {
   static _Thread_local CUcontext latest;
   static atomic_bool has_launched[MOST_DEVICES];
-  if (!is_programs_call())
+  // A launch that began before the process's exit has a lock to give back.
+  static _Thread_local bool is_followed;
+  if (call->callbackSite == CUPTI_API_ENTER)
+    is_followed = is_programs_call();
+  if (!is_followed)
     return;
   hardware_see_launch(id, call);
-  if (call->callbackSite == CUPTI_API_ENTER || call->context == latest)
+  if (call->callbackSite == CUPTI_API_ENTER || call->context == latest || !session_has_cuda())
     return;
   latest = call->context;
   CUdevice device = driver_current_device();
