@@ -39,7 +39,9 @@ conclude() { ((failures == 0)); }
 profile() {
   local options=(--quiet -o profile) status=0
   [[ $1 == exact ]] && options+=(--exact)
-  "$warptally" run "${options[@]}" -- "$tree/programs/$2" "${@:3}" >output 2>errors || status=$?
+  timeout -k 5 "$(on_gpu_else 60 600)" "$warptally" run "${options[@]}" -- "$tree/programs/$2" "${@:3}" \
+    >output 2>errors || status=$?
+  ((status != 124)) || expect "the end of ${*:2}" "in time" "a hang after: $(tail -n 1 output)"
   echo "status $status" >>output
   "$warptally" report --format csv profile >report.csv 2>/dev/null
   "$warptally" report --all profile >report.txt

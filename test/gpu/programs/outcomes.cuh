@@ -26,6 +26,7 @@ void judge(const char *name, const int *cells, int count, Expected expected) {
     }
   }
   printf("%s ok\n", name);
+  fflush(stdout); // The next kernel may hang.
 }
 
 #define TRY(kernel, blocks, threads, count, ...)                                                   \

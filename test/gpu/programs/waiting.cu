@@ -87,11 +87,12 @@ __global__ void head_count(int *cells) {
   }
 }
 
-// Nothing marks these loads as polls; only the barrier makes the compiler repeat them.
-__global__ void plain_wait(int *cells) {
+// Nothing marks the cached loads as polls; only the barrier makes the compiler repeat them. A GPU
+// could read a stale line of its L1 cache for ever, so only the CPU executor gets those.
+template <bool IsCached> __global__ void plain_wait(int *cells) {
   if (blockIdx.x)
     cells[1] = 1;
-  while (__syncthreads_and(!cells[1])) {
+  while (__syncthreads_and(!(IsCached ? cells[1] : __ldcg(cells + 1)))) {
   }
   cells[0] = 1;
 }
@@ -247,7 +248,11 @@ int main() {
   TRY(roll_call, 100, 64, 100, 1);
   TRY(round_robin, 1, 32, 32, 1);
   TRY(head_count, 100, 1, 100, 1);
-  TRY(plain_wait, 2, 32, 2, 1);
+  const char *device = getenv("WARPTALLY_DEVICE");
+  if (device && !strcmp(device, "cpu"))
+    TRY(plain_wait<true>, 2, 32, 2, 1);
+  else
+    TRY(plain_wait<false>, 2, 32, 2, 1);
   TRY(meet_apart, 1, 32, 32, (i ^ 1) * 10 + 8000);
   TRY(halves, 1, 32, 32, (i % 4 != 3) * (i < 16 ? 84 : 276));
   TRY(hand_over, 1, 64, 32, 55 * i);
