@@ -32,6 +32,10 @@ expect() {
 on_gpu_else() { if [[ $device == gpu ]]; then echo "$1"; else echo "$2"; fi; }
 # needs_gpu WHY: ends a test that the CPU executor cannot run, as skipped.
 needs_gpu() { [[ $device == gpu ]] || { echo "skipped: $1"; exit 77; }; }
+# lacks_counters PROFILE: whether the GPU's counters were denied or busy.
+lacks_counters() { grep -qE '"code":"(no-counters|counters-busy)"' "$1"; }
+# needs_counters PROFILE: then ends the test as skipped, with the warning in `errors`.
+needs_counters() { ! lacks_counters "$1" || { echo "skipped: $(<errors)"; exit 77; }; }
 conclude() { ((failures == 0)); }
 
 # profile MODE PROGRAM ARGUMENTS...: MODE is exact or sampled. Leaves the program's stdout and exit
