@@ -164,8 +164,7 @@ static bool add_function(struct builder *builder, enum run_kind run,
   return recorded->sass.count;
 }
 
-// Where processes differ in what precedes a kernel, it is better to begin late: the kernel's own
-// launch is a second chance, while a kernel that comes first takes its place.
+// The run times all launches, also those that its counts missed.
 static void add_sass_launches(struct builder *builder, const struct profile *profile) {
   EACH(timing, profile->timings) {
     struct seen_symbol *symbol = seen_symbol(builder, (*timing)->symbol);
