@@ -1,6 +1,8 @@
 #include "memory/allocations.h"
 
 #include "backend/context.h"
+#include "memory/early_frees.h"
+#include "memory/touches.h"
 #include "profile/writer.h"
 #include "session/session.h"
 #include <search.h>
@@ -8,6 +10,8 @@
 #include <sys/queue.h>
 
 struct allocation {
+  uint64_t id;
+  bool is_released; // Early. It is live as written, but has no address.
   uint64_t address;
   uint64_t span; // Of addresses; an array has only its handle.
   uint64_t bytes;
@@ -19,6 +23,8 @@ struct allocation {
 
 static void *by_address;
 static LIST_HEAD(allocation_list, allocation) live;
+static _Atomic uint64_t generation;
+static _Thread_local uint64_t expected_free;
 static struct {
   uint64_t held_bytes;
   uint64_t peak_bytes;
@@ -48,16 +54,22 @@ static unsigned long long buffer_at(uint64_t address) {
   return driver.cuPointerGetAttribute(&id, CU_POINTER_ATTRIBUTE_BUFFER_ID, address) ? 0 : id + 1;
 }
 
+static void give_back(struct allocation *allocation) {
+  if (allocation->use->detail != MEMORY_PINNED) {
+    totals.held_bytes -= allocation->bytes;
+    totals.held_on[allocation->device] -= allocation->bytes;
+  }
+  tdelete(allocation, &by_address, compare_addresses);
+  generation++;
+}
+
 static void release(struct allocation *allocation) {
   struct use *use = allocation->use;
   use->live_count--;
   use->live_bytes -= allocation->bytes;
   use->has_changed = true;
-  if (use->detail != MEMORY_PINNED) {
-    totals.held_bytes -= allocation->bytes;
-    totals.held_on[allocation->device] -= allocation->bytes;
-  }
-  tdelete(allocation, &by_address, compare_addresses);
+  if (!allocation->is_released)
+    give_back(allocation);
   LIST_REMOVE(allocation, link);
   free(allocation);
 }
@@ -92,6 +104,7 @@ void allocations_add(struct site *site, enum memory_kind kind, uint64_t address,
     free(allocation);
     return;
   }
+  allocation->id = ++generation;
   LIST_INSERT_HEAD(&live, allocation, link);
   if (session_has_cuda()) {
     allocation->device = driver_current_device() % MOST_DEVICES;
@@ -105,9 +118,22 @@ void allocations_add(struct site *site, enum memory_kind kind, uint64_t address,
   totals.has_changed = true;
 }
 
-void allocations_free(struct site *site, uint64_t address) {
+static struct allocation *starting_at(uint64_t address) {
   struct allocation *allocation = find(address, 1);
-  if (!allocation || allocation->address != address)
+  return allocation && allocation->address == address ? allocation : NULL;
+}
+
+static struct allocation *with_id(uint64_t id) {
+  struct allocation *allocation = LIST_FIRST(&live);
+  while (allocation && allocation->id != id)
+    allocation = LIST_NEXT(allocation, link);
+  return allocation;
+}
+
+void allocations_free(struct site *site, uint64_t address) {
+  struct allocation *allocation = expected_free ? with_id(expected_free) : starting_at(address);
+  expected_free = 0;
+  if (!allocation)
     return;
   site_count(site, USE_FREE, 0, allocation->bytes);
   release(allocation);
@@ -129,7 +155,7 @@ void allocations_verify(void) {
   for (struct allocation *next = LIST_FIRST(&live); next;) {
     struct allocation *allocation = next;
     next = LIST_NEXT(allocation, link);
-    if (allocation->use->detail != MEMORY_ARRAY &&
+    if (allocation->use->detail != MEMORY_ARRAY && !allocation->is_released &&
         (!allocation->buffer || buffer_at(allocation->address) != allocation->buffer))
       release_unseen(allocation);
   }
@@ -145,4 +171,92 @@ void allocations_write(void) {
     record_numbers("device_peaks", totals.peak_on, totals.devices);
   record_number("unseen_frees", totals.unseen_frees);
   record_end();
+}
+
+void allocations_set_verdict(uint64_t address, bool is_proved, const char *text) {
+  (void)address, (void)is_proved, (void)text;
+}
+
+void allocations_hint(uint64_t address) {
+  (void)address;
+}
+
+uint64_t allocations_release_early(uint64_t address) {
+  struct allocation *allocation = starting_at(address);
+  if (!allocation)
+    return 0;
+  give_back(allocation);
+  allocation->is_released = true;
+  return allocation->id;
+}
+
+void allocations_expect_free(uint64_t id) {
+  expected_free = id;
+}
+
+void allocations_disown(uint64_t id) {
+  struct allocation *allocation = with_id(id);
+  if (allocation)
+    release(allocation);
+}
+
+uint64_t touches_generation(void) {
+  return generation;
+}
+
+static bool is_buffer(const struct allocation *allocation) {
+  return allocation && !allocation->is_released && allocation->use->detail != MEMORY_ARRAY;
+}
+
+static struct buffer buffer_of(const struct allocation *allocation) {
+  return (struct buffer){allocation->id, allocation->address, allocation->span,
+                         allocation->use->site};
+}
+
+static int compare_buffers(const void *a, const void *b) {
+  const struct buffer *left = a;
+  const struct buffer *right = b;
+  return (left->address > right->address) - (left->address < right->address);
+}
+
+struct buffer *touches_snapshot(size_t *count) {
+  *count = 0;
+  for (struct allocation *each = LIST_FIRST(&live); each; each = LIST_NEXT(each, link))
+    *count += is_buffer(each);
+  struct buffer *buffers = calloc(*count + 1, sizeof *buffers);
+  if (!buffers)
+    return NULL;
+  struct buffer *next = buffers;
+  for (struct allocation *each = LIST_FIRST(&live); each; each = LIST_NEXT(each, link))
+    if (is_buffer(each))
+      *next++ = buffer_of(each);
+  qsort(buffers, *count, sizeof *buffers, compare_buffers);
+  return buffers;
+}
+
+uint64_t touches_begin(struct site *site) {
+  (void)site;
+  static uint64_t tokens;
+  return ++tokens;
+}
+
+void touches_add(uint64_t token, uint64_t id, uint64_t from, uint64_t to, bool is_read,
+                 bool is_written) {
+  (void)token, (void)id, (void)from, (void)to, (void)is_read, (void)is_written;
+}
+
+void touches_end(uint64_t token, bool is_complete) {
+  (void)token, (void)is_complete;
+}
+
+uint64_t touches_moment(void) {
+  return generation;
+}
+
+bool touches_buffer_at(uint64_t address, uint64_t moment, struct buffer *found) {
+  const struct allocation *allocation = find(address, 1);
+  if (!is_buffer(allocation) || allocation->id > moment)
+    return false;
+  *found = buffer_of(allocation);
+  return true;
 }
