@@ -27,8 +27,9 @@ unmeasured() {
 }
 conclude() { exit $((failures ? 1 : gaps ? 77 : 0)); }
 
+has_gpu() { grep -q '^ok *driver' <<<"$("$warptally" doctor)"; }
 needs_gpu() {
-  grep -q '^ok *driver' <<<"$("$warptally" doctor)" && return
+  has_gpu && return
   unmeasured "this machine has no usable GPU"
   conclude
 }
@@ -40,15 +41,16 @@ expect_counts_and_times() {
     fail "a sampled run left a kernel without counts or without a time"
 }
 
-# for_each_line LIST COMMAND: gives COMMAND the words of each line, but for comments.
+# for_each_line LIST COMMAND: gives COMMAND the words of each line, but for comments, and sets `line_number`.
 for_each_line() {
-  local line words
+  local line words line_number=0
   while read -r line <&3; do
+    line_number=$((line_number + 1))
     [[ -z $line || $line == \#* ]] && continue
-    xargs printf '%s\0' <<<"$line" >"$scratch/words" || { fail "cannot read the line: $line" && continue; }
+    xargs printf '%s\0' <<<"$line" >"$scratch/words" || { fail "$1:$line_number: cannot read $line" && continue; }
     mapfile -d '' words <"$scratch/words"
     "$2" "${words[@]}" 3<&-
-  done 3< <(sed $'1s/^\xef\xbb\xbf//' "$1" | tr '\r' '\n' && echo)
+  done 3< <(sed $'1s/^\xef\xbb\xbf//; s/\r$//' "$1" | tr '\r' '\n' && echo)
 }
 
 # spread [DECIMALS]: turns numbers, one on each line, into "MEDIAN (LEAST to MOST)".
