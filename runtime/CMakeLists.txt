@@ -14,9 +14,11 @@ list(REMOVE_ITEM sources ${shared})
 add_library(wt_runtime SHARED ${sources})
 include(launch/collector.cmake)
 set_target_properties(wt_runtime PROPERTIES OUTPUT_NAME warptally)
+target_include_directories(wt_runtime PRIVATE ${PROJECT_SOURCE_DIR}/tools/include)
 target_link_libraries(wt_runtime PRIVATE wt_support wt_image m pthread)
 # CUPTI and the exit handler call into the library until the process ends, whoever closes it.
 # Binding a symbol late takes more stack than a signal handler may have.
 target_link_options(wt_runtime PRIVATE LINKER:-z,nodelete LINKER:-z,now LINKER:-z,defs)
 install(TARGETS wt_runtime LIBRARY DESTINATION lib)
+include(early/early.cmake)
 add_subdirectory(cpu)

@@ -2,10 +2,13 @@
 
 #include "backend/simulation.h"
 #include "support/cuda_libraries.h"
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 struct driver driver;
+static void *library;
+static const char *table_problem;
 
 static void *find_simulated(void *unused, const char *symbol) {
   (void)unused;
@@ -20,7 +23,7 @@ static const char *fill_table(void) {
     return fill_function_table_with(find_simulated, NULL, slots, count) ? SIMULATOR_LIBRARY
                " lacks a function of the driver"
                                                                         : NULL;
-  void *library = dlopen(CUDA_DRIVER_LIBRARY, RTLD_NOW);
+  library = dlopen(CUDA_DRIVER_LIBRARY, RTLD_NOW);
   if (!library)
     return "NVIDIA's driver, " CUDA_DRIVER_LIBRARY ", is not installed";
   const struct function_slot more[] = {DRIVER_GPU_FUNCTIONS(SLOT)};
@@ -29,12 +32,23 @@ static const char *fill_table(void) {
   return lacks_some ? "the driver is too old for CUDA 13" : NULL;
 }
 
+static void fill_table_once(void) {
+  table_problem = fill_table();
+}
+
 const char *driver_open(void) {
-  const char *problem = fill_table();
-  if (problem)
-    return problem;
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, fill_table_once);
+  if (table_problem)
+    return table_problem;
   CUresult error = driver.cuInit(0);
   return error ? driver_error_name(error) : NULL;
+}
+
+bool driver_open_for_releases(void) {
+  const struct function_slot slots[] = {DRIVER_RELEASE_FUNCTIONS(SLOT)};
+  return !driver_open() && !fill_function_table_with(simulator ? find_simulated : dlsym, library,
+                                                     slots, sizeof slots / sizeof *slots);
 }
 
 const char *driver_error_name(CUresult error) {

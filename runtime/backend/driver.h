@@ -24,17 +24,16 @@
   X(cuModuleGetGlobal)                                                                             \
   X(cuOccupancyMaxActiveBlocksPerMultiprocessor)                                                   \
   X(cuLaunchKernelEx)                                                                              \
-  X(cuMemAlloc)                                                                                    \
-  X(cuMemFree)                                                                                     \
   X(cuMemHostRegister)                                                                             \
   X(cuMemsetD8Async)                                                                               \
   X(cuMemcpyDtoHAsync)                                                                             \
-  X(cuPointerGetAttribute)                                                                         \
   X(cuStreamCreate)                                                                                \
   X(cuStreamQuery)                                                                                 \
   X(cuStreamSynchronize)                                                                           \
   X(cuStreamIsCapturing)                                                                           \
   X(cuThreadExchangeStreamCaptureMode)
+
+#define DRIVER_MEMORY_FUNCTIONS(X) X(cuMemAlloc) X(cuMemFree) X(cuPointerGetAttribute)
 
 #define DRIVER_GRAPH_FUNCTIONS(X)                                                                  \
   X(cuFuncGetName)                                                                                 \
@@ -57,7 +56,12 @@
   X(cuGraphExecDestroy)                                                                            \
   X(cuGraphLaunch)
 
-#define DRIVER_FUNCTIONS(X) DRIVER_BASIC_FUNCTIONS(X) DRIVER_GRAPH_FUNCTIONS(X)
+#define DRIVER_FUNCTIONS(X)                                                                        \
+  DRIVER_BASIC_FUNCTIONS(X) DRIVER_MEMORY_FUNCTIONS(X) DRIVER_GRAPH_FUNCTIONS(X)
+
+// Null until driver_open_for_releases has succeeded.
+#define DRIVER_RELEASE_FUNCTIONS(X)                                                                \
+  X(cuMemFreeAsync) X(cuMemGetInfo) X(cuEventQuery) X(cuStreamGetId)
 
 // Null on the CPU executor.
 #define DRIVER_GPU_FUNCTIONS(X)                                                                    \
@@ -68,6 +72,7 @@
 
 struct driver {
   DRIVER_FUNCTIONS(FUNCTION_MEMBER)
+  DRIVER_RELEASE_FUNCTIONS(FUNCTION_MEMBER)
   DRIVER_GPU_FUNCTIONS(FUNCTION_MEMBER)
 };
 
@@ -75,6 +80,8 @@ extern struct driver driver;
 
 // Loads and initialises the driver, or the CPU executor's. Returns null, or why no GPU can be used.
 const char *driver_open(void);
+// The same, with what early frees need besides. Returns whether all is there.
+bool driver_open_for_releases(void);
 
 const char *driver_error_name(CUresult error);
 

@@ -93,6 +93,10 @@ bool session_start(void) {
     session_unlock();
     errno = program_errno;
   }
+  return session_is_profiling();
+}
+
+bool session_is_profiling(void) {
   return stage >= STAGE_PROFILING;
 }
 

@@ -10,6 +10,8 @@
 
 // Whether there is profiling to do. The first call opens the profile, the driver and CUPTI.
 bool session_start(void);
+// The same, but it opens nothing.
+bool session_is_profiling(void);
 // False once the process has begun to exit and CUDA may be gone.
 bool session_has_cuda(void);
 // The runtime was loaded into a program that may never use the GPU, and then writes no profile.

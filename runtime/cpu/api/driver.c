@@ -141,16 +141,6 @@ static CUresult own_cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction fu
   return result;
 }
 
-// The runtime's memory does not count against the device's, so the program has the same with it.
-static CUresult own_cuMemAlloc(CUdeviceptr *address, size_t bytes) {
-  *address = memory_allocate(REGION_MANAGED, bytes);
-  return *address ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
-}
-
-static CUresult own_cuMemFree(CUdeviceptr address) {
-  return result_of(memory_free(address));
-}
-
 static CUresult own_cuMemHostRegister(void *pointer, size_t bytes, unsigned flags) {
   return result_of(!flags && memory_register((uintptr_t)pointer, bytes));
 }
@@ -170,16 +160,6 @@ static CUresult own_cuMemcpyDtoHAsync(void *to, CUdeviceptr from, size_t bytes, 
     error = copy_describe(transfer_of_bytes(to, memory_pointer(from), bytes),
                           cudaMemcpyDeviceToHost, &copy);
   return unlock_with(error ? error : stream_submit(stream, copy, false));
-}
-
-static CUresult own_cuPointerGetAttribute(void *value, CUpointer_attribute attribute,
-                                          CUdeviceptr address) {
-  struct region region;
-  if (attribute != CU_POINTER_ATTRIBUTE_BUFFER_ID || !memory_find(address, &region) ||
-      region.is_freed)
-    return CUDA_ERROR_INVALID_VALUE;
-  *(unsigned long long *)value = region.id;
-  return CUDA_SUCCESS;
 }
 
 static CUresult own_cuStreamCreate(CUstream *stream, unsigned flags) {
@@ -222,5 +202,6 @@ static CUresult own_cuThreadExchangeStreamCaptureMode(CUstreamCaptureMode *mode)
 void *find_driver_function(const char *symbol) {
   const struct function_slot functions[] = {DRIVER_BASIC_FUNCTIONS(OWN_FUNCTION)};
   void *found = find_among(functions, sizeof functions / sizeof *functions, symbol);
+  found = found ? found : find_memory_function(symbol);
   return found ? found : find_graph_function(symbol);
 }

@@ -7,6 +7,10 @@
 
 void *find_driver_function(const char *symbol);
 void *find_graph_function(const char *symbol);
+void *find_memory_function(const char *symbol);
+
+// Has one of cudart's functions do the work.
+#define FOR_RUNTIME(call) (call_next_for_runtime(), (CUresult)(call))
 
 // The literal has the compiler check each function against NVIDIA's prototype.
 #define OWN_FUNCTION(name) {FUNCTION_SYMBOL(name), (void *)(__typeof__(name) *){own_##name}},

@@ -3,8 +3,6 @@
 #include "cpu/api/entry.h"
 #include "cpu/device/graph.h"
 
-#define FOR_RUNTIME(call) (call_next_for_runtime(), (CUresult)(call))
-
 static CUresult own_cuFuncGetName(const char **name, CUfunction function) {
   return FOR_RUNTIME(cudaFuncGetName(name, function));
 }

@@ -35,6 +35,7 @@ add_library(wt_cpu_stand_in SHARED
   api/device.c
   api/driver.c
   api/driver_graphs.c
+  api/driver_memory.c
   api/entry.c
   api/events.c
   api/graphs.c

@@ -1,0 +1,133 @@
+// The hooks of abi/early.h.
+#include "abi/early.h"
+#include "early/ledger.h"
+#include "early/observer.h"
+#include "early/release.h"
+#include "early/streams.h"
+#include "early/visit.h"
+#include <errno.h>
+#include <stdatomic.h>
+
+// Until a buffer is in the ledger, no hook has anything to do, and the driver may not be open.
+static _Atomic bool has_begun;
+static uint64_t last_ticket;
+
+void wt_early_make_room(uint64_t bytes) {
+  struct visit visit;
+  if (!ledger_has_queue() || !visit_begin(&visit))
+    return;
+  release_for(bytes);
+  visit_end(&visit);
+}
+
+void wt_early_allocated(int status, void *const *pointer, uint64_t bytes, uint64_t *ticket,
+                        const char *verdict) {
+  struct visit visit;
+  if (status || !bytes || !visit_begin(&visit))
+    return;
+  struct buffer buffer = {.address = (uintptr_t)*pointer, .bytes = bytes};
+  if (ticket) {
+    *ticket = *ticket ? *ticket : ++last_ticket;
+    buffer.home = home_current();
+    buffer.allocation_id = allocation_id_at(buffer.address);
+    buffer.ticket = buffer.allocation_id ? *ticket : 0;
+  }
+  ledger_add(&buffer);
+  if (verdict)
+    observe_verdict(buffer.address, ticket, verdict);
+  has_begun = true;
+  visit_end(&visit);
+}
+
+static void settle(void) {
+  if (!streams_settle(ledger_latest_hint()))
+    ledger_pin_all();
+}
+
+void wt_early_settle(void) {
+  struct visit visit;
+  if (streams_are_settled() || !visit_begin(&visit))
+    return;
+  streams_busy_since(); // Or a program that never hints would keep a mark for every stream.
+  settle();
+  visit_end(&visit);
+}
+
+// A graph may use its buffers at any time. A thread without a context is about to get one unseen.
+static bool is_out_of_sight(CUstream stream, uint32_t flags) {
+  CUresult error = CUDA_SUCCESS;
+  return !driver_current_context() || (stream && flags & WT_WORK_MAY_BE_CAPTURED &&
+                                       (driver_is_capturing(stream, &error) || error));
+}
+
+void wt_early_work(void *stream, uint32_t flags) {
+  if (!has_begun || early_mode() == EARLY_OFF)
+    return;
+  int program_errno = errno;
+  CUstream used = driver_stream(stream, flags & WT_WORK_PER_THREAD);
+  bool uses_buffers = flags & WT_WORK_USES_BUFFERS;
+  struct visit visit;
+  if (streams_must_settle_for(used, uses_buffers))
+    wt_early_settle();
+  if (uses_buffers && !is_out_of_sight(used, flags)) {
+    streams_note(used);
+  } else if (uses_buffers && visit_begin(&visit)) {
+    ledger_pin_all();
+    visit_end(&visit);
+  }
+  errno = program_errno;
+}
+
+void wt_early_waited(void) {
+  struct visit visit;
+  if (!ledger_has_queue() || !visit_begin(&visit))
+    return;
+  release_idle();
+  visit_end(&visit);
+}
+
+void wt_early_hint(const uint64_t *tickets, const uint32_t *list) {
+  struct visit visit;
+  if (!has_begun || !visit_begin(&visit))
+    return;
+  streams_busy_since(); // A mark that has passed must not lend its time to new work.
+  settle();
+  for (uint32_t i = 1; i <= list[0]; i++) {
+    uint64_t ticket = tickets[list[i]];
+    for (struct buffer *dead = ledger_next_of(ticket); dead; dead = ledger_next_of(ticket)) {
+      observe_hint(dead->address);
+      if (early_mode() != EARLY_OFF)
+        ledger_queue(dead);
+    }
+  }
+  if (early_mode() == EARLY_EAGER)
+    release_for_peak();
+  else
+    release_idle();
+  visit_end(&visit);
+}
+
+// Without memory for a stand-in, the wait is made here and cudaFree is given null.
+static void *stand_in_for(const struct buffer *released) {
+  CUcontext outer = NULL;
+  if (!home_enter(released->home, &outer))
+    return NULL;
+  void *stand_in = home_stand_in();
+  if (!stand_in && driver.cuCtxSynchronize)
+    driver.cuCtxSynchronize();
+  home_leave(released->home, outer);
+  return stand_in;
+}
+
+void *wt_early_freeing(void *pointer, const uint64_t *tickets, const uint32_t *list) {
+  struct visit visit;
+  if (!pointer || !has_begun || !visit_begin(&visit))
+    return pointer;
+  struct buffer released;
+  if (ledger_free((uintptr_t)pointer, tickets, list, &released)) {
+    pointer = stand_in_for(&released);
+    observe_own_free(released.profile_id);
+  }
+  visit_end(&visit);
+  return pointer;
+}

@@ -1,0 +1,29 @@
+// The queued work that may still use buffers with tickets.
+//
+// Only the thread that allocated such a buffer can name it. That thread notes the streams that it
+// uses, and *settles* them before a hint, or before code that may destroy them: each busy one gets
+// a *mark*, an event behind its work so far. Times are counted in hints.
+#ifndef WARPTALLY_EARLY_STREAMS_H
+#define WARPTALLY_EARLY_STREAMS_H
+
+#include "backend/driver.h"
+
+// These need no visit.
+
+// Whether the noted streams must be settled before work is given to this one.
+bool streams_must_settle_for(CUstream stream, bool will_be_noted);
+void streams_note(CUstream stream);
+bool streams_are_settled(void);
+
+// These need one.
+
+// Returns false if some work could not be marked, and so may never be known to be done.
+bool streams_settle(uint64_t now);
+// The time of the oldest mark whose work is not done, or UINT64_MAX. After a fault none ever is.
+uint64_t streams_busy_since(void);
+// Whether to wait for the marks has been in vain before, or must be.
+bool streams_are_stuck(void);
+bool streams_have_failed(void);
+void streams_give_up(void);
+
+#endif
