@@ -3,15 +3,24 @@
 #include "device/Conditions.h"
 #include "device/DevicePass.h"
 #include "device/LinkTime.h"
+#include "early/EarlyFreePass.h"
 #include "host/HostPass.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Plugins/PassPlugin.h"
+#include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
 using namespace warptally;
 using Stage = DevicePass::Stage;
 
+static cl::opt<bool> NoCounters("warptally-no-counters",
+                                cl::desc("Add no twins and no hooks, but for early frees"));
+
 static void registerCallbacks(PassBuilder &PB) {
+  PB.registerPipelineStartEPCallback(
+      [](ModulePassManager &MPM, OptimizationLevel) { MPM.addPass(EarlyFreePass(!NoCounters)); });
+  if (NoCounters)
+    return;
   // Host calls are hooked and conditions noted first, while each still has its own line.
   PB.registerPipelineStartEPCallback([](ModulePassManager &MPM, OptimizationLevel) {
     MPM.addPass(HostPass());

@@ -60,7 +60,8 @@ static void moveAfter(IRBuilder<> &B, CallBase &Call) {
   B.SetCurrentDebugLocation(Call.getDebugLoc());
 }
 
-static CallInst *callRuntime(IRBuilder<> &B, StringRef Name, Type *Result, ArrayRef<Value *> Args) {
+CallInst *warptally::callRuntime(IRBuilder<> &B, StringRef Name, Type *Result,
+                                 ArrayRef<Value *> Args) {
   SmallVector<Type *> Types;
   for (Value *Arg : Args)
     Types.push_back(Arg->getType());
@@ -109,10 +110,6 @@ private:
 };
 
 } // namespace
-
-static bool isLaunchStub(const Function &F) {
-  return F.getName().contains("__device_stub__");
-}
 
 /// A new wt_call_site, or null if the call is not in the user's code.
 Constant *Hooker::siteOf(CallBase &Call) {

@@ -3,13 +3,31 @@
 #ifndef WARPTALLY_HOST_HOSTPASS_H
 #define WARPTALLY_HOST_HOSTPASS_H
 
-#include "llvm/IR/InstrTypes.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/PassManager.h"
 
 namespace warptally {
 
-/// The attribute of each declaration that stands for a function of the runtime.
+/// The attribute of each declaration that stands for a function of the runtime. Its value names
+/// the library, unless that is the whole runtime.
 constexpr llvm::StringLiteral RuntimeMark = "warptally-runtime";
+
+/// How clang told cudart of one kernel: by a call or, under -fgpu-rdc, by an offloading entry.
+struct Registration {
+  llvm::Function *Stub;
+  llvm::StringRef Symbol;
+  llvm::Value *Record;
+};
+
+llvm::SmallVector<Registration> findRegistrations(llvm::Module &M);
+
+inline bool isLaunchStub(const llvm::Function &F) {
+  return F.getName().contains("__device_stub__");
+}
+
+/// Declares the function with the types of \p Args, and calls it.
+llvm::CallInst *callRuntime(llvm::IRBuilder<> &B, llvm::StringRef Name, llvm::Type *Result,
+                            llvm::ArrayRef<llvm::Value *> Args);
 
 /// Registers each kernel's twin with cudart and with the runtime. Returns whether \p M changed.
 bool registerKernels(llvm::Module &M);

@@ -14,19 +14,12 @@ using namespace warptally;
 
 namespace {
 
-/// How clang told cudart of one kernel: by a call or, under -fgpu-rdc, by an offloading entry.
-struct Registration {
-  Function *Stub;
-  StringRef Symbol;
-  Value *Record;
-};
-
 enum { CallStub = 1, CallDeviceFunction = 2, CallDeviceName = 3 };
 enum { EntryAddress = 4, EntryName = 5 };
 
 } // namespace
 
-static SmallVector<Registration> findRegistrations(Module &M) {
+SmallVector<Registration> warptally::findRegistrations(Module &M) {
   SmallVector<Registration> Found;
   auto Add = [&](Value *Record, Value *Address, Value *Name) {
     StringRef Symbol;

@@ -20,10 +20,10 @@ static constexpr StringLiteral RuntimeFile = "libwarptally.so";
 static constexpr int MissingStatus = 127;
 
 /// The runtime that lies beside this plugin.
-static std::string runtimePath() {
+static std::string runtimePath(StringRef File) {
   Dl_info Plugin = {};
   dladdr(RuntimeFile.data(), &Plugin);
-  return (sys::path::parent_path(Plugin.dli_fname) + "/" + RuntimeFile).str();
+  return (sys::path::parent_path(Plugin.dli_fname) + "/" + File).str();
 }
 
 /// Units that need the same thing share it.
@@ -33,12 +33,13 @@ static void shareWithinLibrary(GlobalObject &Object) {
   Object.setComdat(Object.getParent()->getOrInsertComdat(Object.getName()));
 }
 
-/// A function that gives the address for a name in the runtime, and keeps errno.
-static Function *createFinder(Module &M) {
+/// A function that gives the address for a name in the runtime \p File, and keeps errno.
+static Function *createFinder(Module &M, StringRef File) {
   IRBuilder<> B(M.getContext());
   Type *Pointer = B.getPtrTy();
   Function *Finder = Function::Create(FunctionType::get(Pointer, Pointer, /*isVarArg=*/false),
-                                      GlobalValue::ExternalLinkage, "__wt_find", M);
+                                      GlobalValue::ExternalLinkage,
+                                      File == RuntimeFile ? "__wt_find" : "__wt_find_early", M);
   shareWithinLibrary(*Finder);
   auto Call = [&](StringRef Name, Type *Result, auto *...Arguments) {
     return B.CreateCall(M.getOrInsertFunction(Name, Result, Arguments->getType()...),
@@ -52,7 +53,7 @@ static Function *createFinder(Module &M) {
   Value *Saved = B.CreateLoad(B.getInt32Ty(), Errno);
   // First where `warptally run` or the user points, so that a process has one runtime.
   PHINode *Library = PHINode::Create(Pointer, 2, "", Opened);
-  for (const std::string &Path : {RuntimeFile.str(), runtimePath()}) {
+  for (const std::string &Path : {File.str(), runtimePath(File)}) {
     Value *Handle = Call("dlopen", Pointer, B.CreateGlobalString(Path), B.getInt32(RTLD_NOW));
     Library->addIncoming(Handle, B.GetInsertBlock());
     auto *Next = BasicBlock::Create(M.getContext(), "", Finder);
@@ -134,7 +135,8 @@ PreservedAnalyses LateRuntimePass::run(Module &M, ModuleAnalysisManager &) {
       Callees.push_back(&F);
   if (Callees.empty())
     return PreservedAnalyses::all();
-  Function *Finder = createFinder(M);
+  StringRef File = Callees.front()->getFnAttribute(RuntimeMark).getValueAsString();
+  Function *Finder = createFinder(M, File.empty() ? StringRef(RuntimeFile) : File);
   for (Function *Callee : Callees)
     callThroughPointer(*Callee, *Finder);
   return PreservedAnalyses::none();

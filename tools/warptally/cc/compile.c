@@ -150,6 +150,39 @@ static void add_leniency(const struct plan *plan, words *command, enum language 
               "-Wno-implicit-const-int-float-conversion", "-Wno-cuda-compat");
 }
 
+// Whether a program is linked from one source, and libraries that know nothing of its symbols.
+static bool is_whole_program(const struct build *build) {
+  size_t files = 0;
+  words others = {0};
+  EACH(input, build->inputs) {
+    files += input->is_file;
+    if (!input->is_file)
+      ADD(build->arena, others, input->word);
+  }
+  add_list(build->arena, &others, build->host);
+  add_list(build->arena, &others, build->common);
+  EACH(word, others)
+    if (is_one_of(*word, "-l* -Wl,* -Xlinker -shared -rdynamic -r -fopenmp* @*") &&
+        !is_one_of(*word, "-lm -ldl -lrt -lpthread -lstdc++ -lcuda -lcudart* -lcublas* -lcurand* "
+                          "-lcufft* -lcusparse* -lcusolver*"))
+      return false;
+  return build->goal <= GOAL_RUN && files == 1 && !build->host_command.count;
+}
+
+static void add_plugins(const struct plan *plan, words *command) {
+  const struct build *build = plan->build;
+  if (!build->settings[SET_NO_COUNTERS] || build->settings[SET_EARLY_FREE])
+    ADD_FLAGS(TEXT("-fpass-plugin=%s/lib/" PLUGIN_FILE, plan->tools.own));
+  ADD_FLAGS(TEXT("-fpass-plugin=%s/lib/" NVCC_PLUGIN_FILE, plan->tools.own));
+  if (!build->settings[SET_EARLY_FREE])
+    return;
+  ADD_FLAGS("-mllvm=-warptally-early-free");
+  if (build->settings[SET_NO_COUNTERS])
+    ADD_FLAGS("-mllvm=-warptally-no-counters");
+  if (is_whole_program(build))
+    ADD_FLAGS("-mllvm=-warptally-whole-program");
+}
+
 // Ours come before the user's flags, which can override them.
 words compile_command(const struct plan *plan, const struct input *source, words architectures) {
   const struct build *build = plan->build;
@@ -160,9 +193,7 @@ words compile_command(const struct plan *plan, const struct input *source, words
   // The flags of one command line are for all its steps.
   ADD_FLAGS(plan->tools.clang, "-Wno-unused-command-line-argument", "-gline-tables-only");
   ADD_FLAGS("-fno-crash-diagnostics"); // clang takes every error of ptxas for a crash of its own.
-  if (!build->settings[SET_NO_COUNTERS])
-    ADD_FLAGS(TEXT("-fpass-plugin=%s/lib/" PLUGIN_FILE, plan->tools.own));
-  ADD_FLAGS(TEXT("-fpass-plugin=%s/lib/" NVCC_PLUGIN_FILE, plan->tools.own));
+  add_plugins(plan, command);
   add_leniency(plan, command, source->language);
   if (is_set(build, SET_STREAM, "per-thread"))
     ADD_FLAGS("-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1");
@@ -184,6 +215,7 @@ words compile_command(const struct plan *plan, const struct input *source, words
     ADD_FLAGS("-Xarch_device", "-gline-directives-only");
   // After the user's, so that a project's own Thrust or CUB wins.
   ADD_FLAGS("-isystem", TEXT("%s/include/cccl", plan->tools.toolkit), "-isystem",
-            TEXT("%s/include", plan->tools.toolkit));
+            TEXT("%s/include", plan->tools.toolkit), "-isystem",
+            TEXT("%s/include", plan->tools.own));
   return list;
 }

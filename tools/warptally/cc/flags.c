@@ -23,6 +23,7 @@
 // Either name may have one dash or two, so a short name that differs only in that is left out.
 static const struct flag flags[] = {
     SETS("--no-counters", NULL, SWITCH, SET_NO_COUNTERS, NULL),
+    SETS("--early-free", NULL, SWITCH, SET_EARLY_FREE, NULL),
     SETS("--probe-all", NULL, SWITCH, SET_PROBE_ALL, NULL),
     SETS("--only-arch", NULL, VALUE, SET_ONLY_ARCHITECTURE, NULL),
     SETS("--cuda-path", NULL, VALUE, SET_TOOLKIT, NULL),

@@ -109,6 +109,9 @@ static void add_libraries(const struct plan *plan, words *command) {
   const char *toolkit = toolkit_library_folder(arena, plan->tools.toolkit);
   if (!build->settings[SET_NO_COUNTERS])
     ADD(arena, *command, "-L", own, "-Xlinker", "-rpath", "-Xlinker", own, "-lwarptally", "-ldl");
+  else if (build->settings[SET_EARLY_FREE])
+    ADD(arena, *command, "-L", own, "-Xlinker", "-rpath", "-Xlinker", own, "-lwarptally-early",
+        "-ldl");
   ADD(arena, *command, "-L", toolkit, "-L", TEXT("%s/stubs", toolkit), "-Xlinker", "-rpath",
       "-Xlinker", toolkit);
   if (is_set(build, SET_CUDART, "static"))

@@ -191,7 +191,7 @@ static void explain(void) {
 
 const struct command cc_command = {
     .name = "cc",
-    .usage = " [--no-counters | --probe-all] NVCC-ARGUMENTS...",
+    .usage = " [--early-free] [--no-counters | --probe-all] NVCC-ARGUMENTS...",
     .summary = "Compile and link in place of nvcc, with clang, the plugin and the runtime.",
     .options =
         (const struct option[]){
@@ -199,7 +199,8 @@ const struct command cc_command = {
              "sm_90 and the like; by default this machine's GPU, or else sm_75"},
             {"--only-arch", NULL, "ARCH", "the same, in place of all that other flags name"},
             {"--cudart", NULL, "KIND", "shared (the default), static or none"},
-            {"--no-counters", NULL, NULL, "the same build without the plugin and the runtime"},
+            {"--early-free", NULL, NULL, "free device buffers where the compiler proves them dead"},
+            {"--no-counters", NULL, NULL, "the same build without counters and without a profile"},
             {"--probe-all", NULL, NULL,
              "probe every site: slower, and the counts must be the same"},
             {"--dryrun", NULL, NULL, "show the commands, and run none"},

@@ -1,0 +1,160 @@
+//===- EarlyFreePass.cpp - Hints where a buffer is proved dead ------------===//
+
+#include "early/EarlyFreePass.h"
+#include "abi/early.h"
+#include "early/Remarks.h"
+#include "early/Rewriter.h"
+#include "early/proof/Interpreter.h"
+#include "host/HostPass.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/Support/CommandLine.h"
+
+using namespace llvm;
+
+namespace warptally::early {
+
+static cl::opt<bool> IsWanted("warptally-early-free",
+                              cl::desc("Free device buffers where they are proved dead"));
+static cl::opt<bool> IsWholeProgram(
+    "warptally-whole-program",
+    cl::desc("No other file of the program refers to the functions and variables of this one"));
+static cl::opt<Escape>
+    BrokenRule("warptally-break-rule", cl::Hidden, cl::init(Escape::None),
+               cl::desc("Overlook one way to escape, to show that tests catch a wrong free"),
+               cl::values(clEnumValN(Escape::Kernel, "kernel", "a kernel stores its argument"),
+                          clEnumValN(Escape::Copy, "copy", "a pointer is copied to the device"),
+                          clEnumValN(Escape::Call, "call", "an unknown function gets it"),
+                          clEnumValN(Escape::Integer, "integer", "it is used as a number"),
+                          clEnumValN(Escape::Global, "global", "other code finds it in a variable"),
+                          clEnumValN(Escape::Capture, "capture", "a graph captures its use")));
+
+static constexpr StringLiteral ProvedMarker = "warptally.early";
+/// About a second.
+static constexpr size_t RootBudget = 10000000;
+
+namespace {
+
+/// Chooses the roots of a host's module, and makes a plan for each.
+class Prover {
+public:
+  explicit Prover(Module &M);
+  bool run(StringRef Library);
+
+private:
+  void prove(Function &Root);
+  bool interpret(Function &Root, const FunctionSet *Followed, Trace &Found);
+  void addRoot(Function *F);
+
+  Module &M;
+  Globals Variables;
+  KernelFacts Kernels;
+  Remarks Speaker;
+  FunctionSet Allocating;
+  FunctionSet UsingCuda;
+  FunctionSet Roots;
+  std::deque<Plan> Plans;
+};
+
+} // namespace
+
+Prover::Prover(Module &M) : M(M), Variables(M, IsWholeProgram), Kernels(M), Speaker(M) {
+  for (Function &F : M) {
+    for (Instruction &I : instructions(F)) {
+      auto *Call = dyn_cast<CallBase>(&I);
+      std::optional<KnownCall> Known = Call ? knownCall(*Call) : std::nullopt;
+      if (Known && Known->IsCuda)
+        UsingCuda.insert(&F);
+      if (Known && Known->Is == KnownCall::Allocation)
+        Allocating.insert(&F);
+    }
+  }
+  addCallers(UsingCuda);
+  addCallers(Allocating);
+}
+
+void Prover::addRoot(Function *F) {
+  if (Allocating.contains(F))
+    Roots.insert(F);
+}
+
+bool Prover::interpret(Function &Root, const FunctionSet *Followed, Trace &Found) {
+  Found = {};
+  Premises Given = {&Variables, &Kernels, Followed, BrokenRule, RootBudget};
+  return canInterpret(Root) && Interpreter(Root, Given, Found).run();
+}
+
+void Prover::prove(Function &Root) {
+  Plan &P = Plans.emplace_back();
+  FunctionSet None;
+  // Where it is too much to follow every call, fewer will do.
+  if (!interpret(Root, nullptr, P.Found) && !interpret(Root, &UsingCuda, P.Found) &&
+      !interpret(Root, &None, P.Found)) {
+    Plans.pop_back();
+    Speaker.emitTooLarge(Root);
+    for (Instruction &I : instructions(Root))
+      if (auto *Call = dyn_cast<CallBase>(&I))
+        addRoot(Call->getCalledFunction());
+    return;
+  }
+  for (const Stretch *S : P.Found.Order)
+    for (Function *Callee : S->Unfollowed)
+      addRoot(Callee);
+  planHints(P, BrokenRule);
+  Speaker.describe(P);
+}
+
+bool Prover::run(StringRef Library) {
+  for (Function &F : M)
+    if (Variables.isMain(F) || F.hasAddressTaken() ||
+        (Variables.isEntry(F) && !F.isDiscardableIfUnused()))
+      addRoot(&F);
+  for (size_t Next = 0; Next < Roots.size(); ++Next)
+    prove(*Roots[Next]);
+
+  // A caller knows more of a helper's buffers than the helper does.
+  SmallPtrSet<const Function *, 16> Helpers;
+  for (const Plan &P : Plans)
+    for (const Context &In : drop_begin(P.Found.Contexts))
+      Helpers.insert(In.F);
+  SmallVector<const Plan *> All;
+  for (const Plan &P : Plans) {
+    if (!Helpers.contains(P.Found.Contexts.front().F))
+      Speaker.emit(P);
+    All.push_back(&P);
+  }
+  RuntimeCalls Calls(M, Library);
+  carryOut(All, Calls);
+  return Calls.hookTheRest();
+}
+
+/// So that a program that calls it by hand is linked like any other.
+static bool markPublicFunctions(Module &M, StringRef Library) {
+  bool HasAny = false;
+  for (StringRef Name : {"wt_early_free", "wt_on_release"}) {
+    if (Function *F = M.getFunction(Name); F && F->isDeclaration()) {
+      F->addFnAttr(RuntimeMark, Library);
+      HasAny = true;
+    }
+  }
+  return HasAny;
+}
+
+} // namespace warptally::early
+
+PreservedAnalyses warptally::EarlyFreePass::run(Module &M, ModuleAnalysisManager &) const {
+  using namespace early;
+  if (!IsWanted || M.getNamedMetadata(ProvedMarker))
+    return PreservedAnalyses::all();
+  StringRef Library = HasCounters ? "" : WT_EARLY_LIBRARY;
+  bool Changed = false;
+  if (M.getTargetTriple().isNVPTX()) {
+    Changed = recordKernelFacts(M);
+  } else if (M.getTargetTriple().getArch() == Triple::x86_64) { // Arguments are known by position.
+    Changed = Prover(M).run(Library);
+    Changed |= markPublicFunctions(M, Library);
+  }
+  if (!Changed)
+    return PreservedAnalyses::all();
+  M.getOrInsertNamedMetadata(ProvedMarker);
+  return PreservedAnalyses::none();
+}
