@@ -21,11 +21,14 @@
   X(cuFuncGetAttribute)                                                                            \
   X(cuFuncSetAttribute)                                                                            \
   X(cuFuncGetModule)                                                                               \
+  X(cuModuleLoadData)                                                                              \
+  X(cuModuleGetFunction)                                                                           \
   X(cuModuleGetGlobal)                                                                             \
   X(cuOccupancyMaxActiveBlocksPerMultiprocessor)                                                   \
   X(cuLaunchKernelEx)                                                                              \
   X(cuMemHostRegister)                                                                             \
   X(cuMemsetD8Async)                                                                               \
+  X(cuMemcpyHtoDAsync)                                                                             \
   X(cuMemcpyDtoHAsync)                                                                             \
   X(cuStreamCreate)                                                                                \
   X(cuStreamQuery)                                                                                 \
@@ -65,8 +68,6 @@
 
 // Null on the CPU executor.
 #define DRIVER_GPU_FUNCTIONS(X)                                                                    \
-  X(cuModuleLoadData)                                                                              \
-  X(cuModuleGetFunction)                                                                           \
   X(cuKernelGetAttribute)                                                                          \
   X(cuCtxSetCurrent) X(cuCtxSynchronize) X(cuCtxGetDevice_v2) X(cuDeviceGetUuid)
 

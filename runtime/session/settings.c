@@ -21,6 +21,7 @@ static bool has_kernel_pattern;
 static const char *const variables[] = {"WARPTALLY",
                                         "WARPTALLY_OUTPUT",
                                         "WARPTALLY_EXACT",
+                                        "WARPTALLY_LIFETIMES",
                                         "WARPTALLY_KERNEL",
                                         "WARPTALLY_QUIET",
                                         "WARPTALLY_TRACE",
@@ -153,11 +154,12 @@ void settings_load(int argc, char **argv) {
   if (!settings.enabled)
     return;
   warn_of_unknown_variables();
-  settings.exact = read_switch("WARPTALLY_EXACT", false);
   settings.quiet = read_switch("WARPTALLY_QUIET", false);
   settings.trace = read_switch("WARPTALLY_TRACE", false);
   settings.samples = read_switch("WARPTALLY_SAMPLES", true);
   read_further();
+  settings.lifetimes = read_switch("WARPTALLY_LIFETIMES", false) && !settings.further.kind;
+  settings.exact = read_switch("WARPTALLY_EXACT", false) || settings.lifetimes;
   settings.seed = read_seed();
   read_kernel_pattern();
   const char *output = copy_of("WARPTALLY_OUTPUT");

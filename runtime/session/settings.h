@@ -10,6 +10,7 @@
 struct settings {
   bool enabled;
   bool exact;
+  bool lifetimes; // Twins note what they touch. It implies `exact`.
   bool quiet;
   bool trace; // The whole timeline is wanted, whatever it costs.
   bool samples;

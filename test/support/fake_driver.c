@@ -205,6 +205,12 @@ static void *copy_of(CUdeviceptr address, size_t bytes) {
   return memcpy(copy, host_pointer(address), bytes);
 }
 
+CUresult cuMemcpyHtoDAsync(CUdeviceptr dstDevice, const void *srcHost, size_t ByteCount,
+                           CUstream hStream) {
+  memcpy(host_pointer(dstDevice), srcHost, ByteCount);
+  return CUDA_SUCCESS;
+}
+
 // After a fault, only the runtime's own stream has worked: the copies behind the kernel never
 // happen.
 CUresult cuMemcpyDtoHAsync(void *dstHost, CUdeviceptr srcDevice, size_t ByteCount,

@@ -102,6 +102,19 @@ static CUresult own_cuFuncGetModule(CUmodule *module, CUfunction function) {
   return unlock_with(kernel ? cudaSuccess : cudaErrorInvalidResourceHandle);
 }
 
+// The image must be PTX.
+static CUresult own_cuModuleLoadData(CUmodule *module, const void *image) {
+  device_lock();
+  *module = (CUmodule)binary_load_text(image);
+  return unlock_with(*module ? cudaSuccess : cudaErrorInvalidPtx);
+}
+
+static CUresult own_cuModuleGetFunction(CUfunction *function, CUmodule module, const char *name) {
+  device_lock();
+  *function = (CUfunction)kernel_of_module((struct module *)module, name);
+  return unlock_with(*function ? cudaSuccess : cudaErrorSymbolNotFound);
+}
+
 static CUresult own_cuModuleGetGlobal(CUdeviceptr *address, size_t *size, CUmodule module,
                                       const char *name) {
   uint64_t found = 0;
@@ -152,14 +165,24 @@ static CUresult own_cuMemsetD8Async(CUdeviceptr to, unsigned char value, size_t 
   return unlock_with(error ? error : fill_submit(fill, value, stream, true));
 }
 
-// Unlike the program's, this copy never waits.
-static CUresult own_cuMemcpyDtoHAsync(void *to, CUdeviceptr from, size_t bytes, CUstream stream) {
+// Unlike the program's, these copies never wait.
+static CUresult queue_copy(struct transfer transfer, enum cudaMemcpyKind kind, CUstream stream) {
   struct operation *copy = NULL;
   cudaError_t error = lock_for_work();
   if (!error)
-    error = copy_describe(transfer_of_bytes(to, memory_pointer(from), bytes),
-                          cudaMemcpyDeviceToHost, &copy);
+    error = copy_describe(transfer, kind, &copy);
   return unlock_with(error ? error : stream_submit(stream, copy, false));
+}
+
+static CUresult own_cuMemcpyHtoDAsync(CUdeviceptr to, const void *from, size_t bytes,
+                                      CUstream stream) {
+  return queue_copy(transfer_of_bytes(memory_pointer(to), from, bytes), cudaMemcpyHostToDevice,
+                    stream);
+}
+
+static CUresult own_cuMemcpyDtoHAsync(void *to, CUdeviceptr from, size_t bytes, CUstream stream) {
+  return queue_copy(transfer_of_bytes(to, memory_pointer(from), bytes), cudaMemcpyDeviceToHost,
+                    stream);
 }
 
 static CUresult own_cuStreamCreate(CUstream *stream, unsigned flags) {

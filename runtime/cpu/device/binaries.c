@@ -77,6 +77,7 @@ void binary_release(struct binary *binary) {
   EACH(struct symbol, symbol, binary->symbols)
     free(symbol);
   list_clear(&binary->symbols);
+  free(binary->text);
   free(binary);
 }
 
@@ -142,7 +143,8 @@ struct symbol *kernel_find(const void *key) {
 
 static struct cudaFuncAttributes first_attributes(const struct symbol *kernel) {
   const struct program_facts *facts = program_facts(kernel->program);
-  int registers = (int)image_registers(kernel->binary->image, kernel->name);
+  int registers =
+      kernel->binary->image ? (int)image_registers(kernel->binary->image, kernel->name) : 0;
   if (!registers)
     registers = ASSUMED_REGISTERS;
   int threads = h100_max_threads(registers);
@@ -173,6 +175,31 @@ bool kernel_load(struct symbol *kernel, char problem[PROBLEM_BYTES]) {
   if (kernel->program)
     kernel->attributes = first_attributes(kernel);
   return kernel->program;
+}
+
+struct module *binary_load_text(const char *ptx) {
+  size_t length = strlen(ptx);
+  struct binary *binary = binary_register(NULL);
+  binary->text = memcpy(allocate(length + 1), ptx, length + 1);
+  struct module *module = binary->module =
+      module_load(&(struct ptx_text){binary->text, length}, 1, binary->problem);
+  if (!module)
+    binary_unregister(binary);
+  return module;
+}
+
+// With no stub, the kernel goes by the address of its text.
+struct symbol *kernel_of_module(const struct module *module, const char *name) {
+  EACH(struct binary, binary, binaries) {
+    if (!binary->text || binary->module != module)
+      continue;
+    if (!kernel_find(binary->text))
+      binary_add_symbol(binary, SYMBOL_KERNEL, binary->text, name);
+    struct symbol *kernel = kernel_find(binary->text);
+    char problem[PROBLEM_BYTES];
+    return !strcmp(kernel->name, name) && kernel_load(kernel, problem) ? kernel : NULL;
+  }
+  return NULL;
 }
 
 static bool set_within(int *attribute, int value, int least, int most) {

@@ -11,6 +11,7 @@ struct binary {
   const void *wrapper; // First, because a registration's handle is a pointer to it.
   size_t references;
   struct image *image;
+  char *text; // In place of the wrapper and the image, for PTX that the runtime loaded.
   struct module *module;
   struct list symbols;
   bool has_managed_variables;
@@ -40,6 +41,10 @@ void binary_release(struct binary *binary);
 void binary_require(struct binary *binary);
 // Variables get their first values back, and kernels their first attributes.
 void binaries_reset(void);
+
+// A module of the runtime's own, and a kernel of it, which is loaded. Both are null on failure.
+struct module *binary_load_text(const char *ptx);
+struct symbol *kernel_of_module(const struct module *module, const char *name);
 
 // Finds a kernel by its host stub or its handle, without loading it.
 struct symbol *kernel_find(const void *key);

@@ -185,7 +185,7 @@ static void explain(void) {
        "Without them, further ranks write PROFILE.rankN and further processes PROFILE.PID.\n"
        "A program that is started by itself takes the same settings from variables:\n"
        "  WARPTALLY_OUTPUT, WARPTALLY_EXACT, WARPTALLY_KERNEL, WARPTALLY_QUIET,\n"
-       "  WARPTALLY_SAMPLES=off, WARPTALLY_TRACE,\n"
+       "  WARPTALLY_LIFETIMES, WARPTALLY_SAMPLES=off, WARPTALLY_TRACE,\n"
        "  WARPTALLY_DEVICE (gpu unless set), WARPTALLY_CPU_QUEUE, WARPTALLY_CPU_REUSE,\n"
        "  WARPTALLY_CPU_THREADS, WARPTALLY_CPU_MEMORY\n"
        "Further variables:\n"
@@ -204,6 +204,8 @@ const struct command run_command = {
             [OPTION_OUTPUT] = {"--output", "-o", "PROFILE",
                                "where to write; " PROFILE_DEFAULT_PATH " by default"},
             [OPTION_EXACT] = {"--exact", NULL, NULL, "count every launch, not a sample"},
+            [OPTION_LIFETIMES] = {"--lifetimes", NULL, NULL,
+                                  "also note which bytes of each buffer every launch touches"},
             [OPTION_KERNEL] = {"--kernel", NULL, "REGEX",
                                "count only kernels whose names match; all are timed"},
             [OPTION_QUIET] = {"--quiet", NULL, NULL, "print only warnings"},

@@ -13,9 +13,9 @@
 
 static const char *variable_of(int option) {
   static const char *const own[OPTION_CPU] = {
-      "WARPTALLY_OUTPUT",  "WARPTALLY_EXACT",   "WARPTALLY_KERNEL",
-      "WARPTALLY_QUIET",   "WARPTALLY_METRICS", "WARPTALLY_SASS",
-      "WARPTALLY_SAMPLES", "WARPTALLY_TRACE",   DEVICE_VARIABLE};
+      "WARPTALLY_OUTPUT", "WARPTALLY_EXACT",   "WARPTALLY_LIFETIMES", "WARPTALLY_KERNEL",
+      "WARPTALLY_QUIET",  "WARPTALLY_METRICS", "WARPTALLY_SASS",      "WARPTALLY_SAMPLES",
+      "WARPTALLY_TRACE",  DEVICE_VARIABLE};
   return option < OPTION_CPU ? own[option] : cpu_setting_forms[option - OPTION_CPU].variable;
 }
 
