@@ -13,6 +13,11 @@
 #define WT_TWIN_PREFIX "__wt_twin_"
 #define WT_TABLE_PREFIX "__wt_table_"
 #define WT_SOURCE_PREFIX "__wt_source_"
+// The functions that a twin calls: its probes, and clones, which take the slot last but one.
+#define WT_PROBE_PREFIX "__wt_probe_"
+#define WT_CALLEE_PREFIX "__wt_callee_"
+// In a twin's PTX, what follows an access to its slot.
+#define WT_OWN_ACCESS_END "; // slot"
 
 //===--- A kernel's table: a constant in device memory, beside its twin ---===//
 

@@ -20,6 +20,7 @@ struct graph_node {
   struct site *site;
   struct kernel *kernel;
   struct twin *twin;
+  CUfunction probed; // The twin or its tracker, for the replay under way.
   struct geometry geometry;
   struct graph_part *part; // Null if it is not to be counted.
   CUdeviceptr slot;        // In the second graph; zero for the untouched kernel.

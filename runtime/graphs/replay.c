@@ -16,6 +16,8 @@
 struct replay {
   struct executable *executable;
   CUstream stream;
+  struct wt_call_site *call;
+  struct account *account; // Of its touches.
   size_t tag_count;
   bool has_slots;
 };
@@ -88,20 +90,33 @@ static bool is_to_be_counted(const struct graph_part *part) {
   return part && part->sample.draw.weight && !part->skip;
 }
 
+static enum skip prepare_node(struct graph_node *node) {
+  enum skip problem = runs_known_kernel(node)
+                          ? twin_prepare(node->twin, node->kernel, &node->geometry)
+                          : SKIP_NO_TWIN;
+  if (problem)
+    return problem;
+  CUfunction probed = twin_choose(node->twin, node->kernel, &node->geometry);
+  node->is_outdated |= node->slot && probed != node->probed;
+  node->probed = probed;
+  return SKIP_NONE;
+}
+
 static void reserve_slots(struct replay *replay) {
   struct executable *executable = replay->executable;
   for (size_t i = 0; i < executable->node_count; i++) {
     struct graph_node *node = &executable->nodes[i];
     if (is_to_be_counted(node->part))
-      node->part->skip = runs_known_kernel(node)
-                             ? twin_prepare(node->twin, node->kernel, &node->geometry)
-                             : SKIP_NO_TWIN;
+      node->part->skip = prepare_node(node);
   }
+  replay->account = account_open(site_of_call(replay->call));
   for (size_t i = 0; i < executable->part_count; i++) {
     struct graph_part *part = &executable->parts[i];
     if (!is_to_be_counted(part))
       continue;
-    part->slot = slot_acquire(executable->context, part->group, part->sample);
+    part->slot = slot_acquire(executable->context, part->group, part->sample, replay->account);
+    if (part->slot)
+      part->slot->is_tracked = true; // `is_tracked_whole` has the last word.
     part->skip = part->slot ? SKIP_NONE : SKIP_NO_SLOT;
     replay->has_slots |= part->slot != NULL;
   }
@@ -164,9 +179,30 @@ static bool conclude_nodes(const struct executable *executable, struct site *sit
   return is_whole;
 }
 
-static void conclude(const struct executable *executable, struct wt_call_site *call, int status) {
+static bool moves_data(const struct outline_node *node) {
+  return node->type == CU_GRAPH_NODE_TYPE_MEMCPY || node->type == CU_GRAPH_NODE_TYPE_MEMSET ||
+         node->type == CU_GRAPH_NODE_TYPE_BATCH_MEM_OP;
+}
+
+// Whether trackers did all that the replay does to memory.
+static bool is_tracked_whole(const struct executable *executable) {
+  bool is_whole = executable->is_known && executable->model && !executable->has_hidden_nodes;
+  for (size_t i = 0; is_whole && i < executable->node_count; i++) {
+    const struct graph_node *node = &executable->nodes[i];
+    if (node->is_disabled)
+      continue;
+    is_whole = node->is_kernel ? is_to_be_counted(node->part) && node->probed == node->twin->tracker
+                               : !moves_data(&executable->outline.nodes[i]);
+  }
+  return is_whole;
+}
+
+static void conclude(const struct replay *replay, int status) {
+  const struct executable *executable = replay->executable;
   session_lock();
-  struct site *site = site_of_call(call);
+  struct site *site = site_of_call(replay->call);
+  if (replay->account)
+    account_let_go(replay->account, !status && is_tracked_whole(executable));
   for (size_t i = 0; executable && executable->is_known && i < executable->part_count; i++)
     conclude_part(&executable->parts[i], status);
   if (!status && (!executable || !conclude_nodes(executable, site)))
@@ -199,7 +235,7 @@ int wt_launch_graph(void *executable, void *stream, wt_graph_launch_function *la
   int program_errno = errno;
   gate_enter();
   functions_see_launch();
-  struct replay replay = {.stream = driver_stream(stream, per_thread_stream)};
+  struct replay replay = {.stream = driver_stream(stream, per_thread_stream), .call = site};
   CUresult error = CUDA_SUCCESS;
   if (!session_has_cuda() || !driver_is_capturing(replay.stream, &error)) {
     session_see_context();
@@ -214,7 +250,7 @@ int wt_launch_graph(void *executable, void *stream, wt_graph_launch_function *la
   if (replay.tag_count)
     callbacks_tag_launches(NULL, 0);
   unhooked_expect(false);
-  conclude(replay.executable, site, status);
+  conclude(&replay, status);
   if (replay.executable)
     executables_put_back(replay.executable);
   gate_leave();

@@ -36,7 +36,7 @@ static bool point_node(struct executable *executable, size_t index, CUdeviceptr 
     arguments = launch.extra ? NULL : twin_arguments(node->kernel, launch.kernelParams, &slot);
     if (!arguments)
       return false;
-    launch.func = node->twin->probed;
+    launch.func = node->probed;
     launch.kern = NULL;
     launch.kernelParams = arguments;
   }

@@ -105,7 +105,7 @@ static void note_success(struct site *site, enum wt_call call, const uint64_t *a
 }
 
 static void preload(const void *stub) {
-  const struct kernel *kernel = session_has_cuda() ? registry_find(stub) : NULL;
+  struct kernel *kernel = session_has_cuda() ? registry_find(stub) : NULL;
   if (!kernel)
     return;
   CUstreamCaptureMode mode = driver_relax_capture();

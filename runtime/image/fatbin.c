@@ -126,3 +126,31 @@ void fatbin_visit_cubins(struct bytes section,
         return;
   }
 }
+
+static bool has_ptx_for(struct bytes entries, uint32_t architecture) {
+  for (struct packed_entry packed; entries.size && take_entry(&entries, &packed);)
+    if (packed.kind == KIND_PTX && packed.packing != OTHER_COMPRESSION &&
+        packed.entry.architecture == architecture)
+      return true;
+  return false;
+}
+
+void fatbin_visit_entries(struct bytes data,
+                          void (*visit)(struct fatbin_entry entry, bool is_ptx, void *state),
+                          void *state) {
+  const uint32_t magic = FATBIN_MAGIC;
+  for (const char *start; (start = memmem(data.start, data.size, &magic, sizeof magic));) {
+    bytes_take(&data, (size_t)(start - data.start));
+    struct bytes after = data;
+    const struct bytes all = take_entries(&after);
+    struct bytes rest = all;
+    bytes_take(&data, sizeof magic);
+    for (struct packed_entry packed; rest.size && take_entry(&rest, &packed);)
+      if (packed.packing != OTHER_COMPRESSION &&
+          (packed.kind == KIND_PTX ||
+           (packed.kind == KIND_CUBIN && !has_ptx_for(all, packed.entry.architecture))))
+        visit(packed.entry, packed.kind == KIND_PTX, state);
+    if (!rest.is_spoilt && !rest.size)
+      data = after;
+  }
+}

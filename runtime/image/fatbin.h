@@ -27,4 +27,10 @@ bool fatbin_read(const void *wrapper, struct fatbin *fatbin);
 void fatbin_visit_cubins(struct bytes section,
                          bool (*visit)(struct fatbin_entry cubin, void *state), void *state);
 
+// Visits the PTX of each fat binary that lies among other data, and the cubins whose architecture
+// has none. They are plain, or for zstd.
+void fatbin_visit_entries(struct bytes data,
+                          void (*visit)(struct fatbin_entry entry, bool is_ptx, void *state),
+                          void *state);
+
 #endif

@@ -148,7 +148,7 @@ void group_add_slot(struct group *group, void *slot, struct sample sample) {
     pace_note_difference(
         &kernel->pace,
         estimate_add(series->estimate, (struct observation){sample.draw, sample.warps, scratch}));
-  kernel_write_new_examples(kernel, slot);
+  kernel_write_new_examples(kernel, slot, sample.moment);
 }
 
 // Calls may be passing meanwhile, so a series can be ahead of `launches`.

@@ -45,6 +45,7 @@ struct sample {
   uint64_t launches;
   uint64_t warps;
   struct draw draw; // Its weight is zero if no twin ran.
+  uint64_t moment;  // For finding the buffers that were live. Set with a slot.
 };
 
 // Adds a call or a replay, and takes back one that failed.

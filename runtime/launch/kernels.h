@@ -78,8 +78,9 @@ struct group *kernel_group(struct kernel *kernel, struct shape shape);
 // It needs no lock.
 void kernel_skip(struct kernel *kernel, enum skip reason, uint64_t launches);
 
-// Takes the start of a slot that has arrived.
-void kernel_write_new_examples(struct kernel *kernel, const struct wt_example *examples);
+// Takes the start of a slot that has arrived, and the moment of its launch.
+void kernel_write_new_examples(struct kernel *kernel, const struct wt_example *examples,
+                               uint64_t moment);
 
 uint64_t kernels_count_launches(void);
 

@@ -126,11 +126,15 @@ static enum skip reserve_twin(struct launch *launch, struct twin *twin, struct d
   enum skip problem = twin ? twin_prepare(twin, launch->kernel, &launch->geometry) : SKIP_REFUSED;
   if (problem)
     return problem;
-  launch->twin = twin->probed;
+  launch->twin = twin_choose(twin, launch->kernel, &launch->geometry);
   struct sample sample = sample_of(launch);
   sample.draw = draw;
-  launch->slot = slot_acquire(twin->context, launch->group, sample);
-  return launch->slot ? SKIP_NONE : SKIP_NO_SLOT;
+  launch->account = account_open(launch->site);
+  launch->slot = slot_acquire(twin->context, launch->group, sample, launch->account);
+  if (!launch->slot)
+    return SKIP_NO_SLOT;
+  launch->slot->is_tracked = launch->twin == twin->tracker;
+  return SKIP_NONE;
 }
 
 static void choose(struct launch *launch) {
@@ -224,6 +228,7 @@ static void conclude(const struct launch *launch, int status) {
   uint32_t id = launch->kernel ? launch->kernel->id : 0;
   if (launch->slot)
     slot_await(launch->slot);
+  account_let_go(launch->account, !status && !launch->skip);
   if (group) {
     group->has_changed = true;
     if (status)

@@ -26,8 +26,9 @@ struct launch {
   bool is_captured;
   enum skip skip;
   CUfunction twin;
-  struct slot *slot;   // Set if the twin is to run.
-  struct namesake tag; // Its `runs` are zero unless one is needed.
+  struct slot *slot;       // Set if the twin is to run.
+  struct account *account; // Of its touches.
+  struct namesake tag;     // Its `runs` are zero unless one is needed.
 };
 
 // Returns whether the twin is on its way. If not, nothing has happened that the program can see,

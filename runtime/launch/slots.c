@@ -2,7 +2,9 @@
 
 #include "backend/simulation.h"
 #include "launch/collector.h"
+#include "memory/touches.h"
 #include "session/session.h"
+#include "session/settings.h"
 #include "support/clock.h"
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -72,6 +74,14 @@ static size_t payload_bytes(const struct slot *slot) {
 // The word after the payload. It is zero on the device, and on the host once all has arrived.
 static _Atomic uint64_t *arrival_mark(const struct slot *slot) {
   return (_Atomic uint64_t *)(slot->host + payload_bytes(slot));
+}
+
+static char *log_on_host(const struct slot *slot) {
+  return slot->host + log_offset(table_of(slot));
+}
+
+static CUdeviceptr log_on_device(const struct slot *slot) {
+  return slot->device + log_offset(table_of(slot));
 }
 
 static size_t device_bytes(const struct chunk *chunk) {
@@ -164,6 +174,8 @@ static bool harvest(struct slot_pool *pool, bool thorough) {
       table_fold_shards(table_of(slot), slot->host, slot->shards);
       group_add_slot(slot->group, slot->host, slot->sample);
     }
+    if (slot->log)
+      log_close(slot->log, log_on_host(slot), slot->is_tracked && slot->sample.draw.weight);
     slot->next = pool->free[slot->size_class];
     pool->free[slot->size_class] = slot;
     pool->is_stalled = false;
@@ -220,11 +232,7 @@ static struct slot *take_soon(struct slot_pool *pool, unsigned size_class) {
   return slot;
 }
 
-struct slot *slot_acquire(struct context *context, struct group *group, struct sample sample) {
-  struct slot_pool *pool = pool_of(context);
-  if (!pool)
-    return NULL;
-  unsigned size_class = class_for(table_slot_bytes(&group->kernel->table) + sizeof(uint64_t));
+static struct slot *take(struct slot_pool *pool, unsigned size_class) {
   harvest(pool, false);
   struct slot *slot = take_free(pool, size_class);
   if (!slot)
@@ -236,27 +244,56 @@ struct slot *slot_acquire(struct context *context, struct group *group, struct s
   while (!slot && wait_for_arrival(pool, pool->is_stalled ? 0 : ACQUIRE_PATIENCE_NS))
     slot = take_larger(pool, size_class);
   pool->is_stalled = !slot;
-  if (slot) {
-    pool->slots_out++;
-    slot->group = group;
-    slot->sample = sample;
-    atomic_store(arrival_mark(slot), UINT64_MAX);
-  }
   return slot;
 }
 
-// The collector keeps a slot clear for any kernel, if all of it was at first.
+struct slot *slot_acquire(struct context *context, struct group *group, struct sample sample,
+                          struct account *account) {
+  struct slot_pool *pool = pool_of(context);
+  struct log *log = pool ? log_create(account) : NULL;
+  if (!pool || (settings.lifetimes && !log))
+    return NULL;
+  sample.moment = touches_moment();
+  const struct table *table = &group->kernel->table;
+  struct slot *slot = take(pool, class_for(log ? log_offset(table) + log_bytes(log)
+                                               : table_slot_bytes(table) + sizeof(uint64_t)));
+  if (!slot) {
+    if (log)
+      log_close(log, NULL, false);
+    return NULL;
+  }
+  pool->slots_out++;
+  slot->group = group;
+  slot->sample = sample;
+  slot->log = log;
+  slot->is_tracked = false;
+  atomic_store(arrival_mark(slot), UINT64_MAX);
+  if (log)
+    log_fill(log, log_on_host(slot));
+  return slot;
+}
+
+// The collector keeps a slot clear for any kernel, if all of it was at first and it had no log.
 CUresult slot_clear(const struct slot *slot, CUstream stream) {
-  size_t bytes = slot->pool->context->collector ? bytes_of_class(slot->size_class)
-                                                : payload_bytes(slot) + sizeof(uint64_t);
-  return slot->is_clear ? CUDA_SUCCESS : driver.cuMemsetD8Async(slot->device, 0, bytes, stream);
+  size_t bytes = slot->pool->context->collector && !slot->log
+                     ? bytes_of_class(slot->size_class)
+                     : payload_bytes(slot) + sizeof(uint64_t);
+  CUresult error =
+      slot->is_clear ? CUDA_SUCCESS : driver.cuMemsetD8Async(slot->device, 0, bytes, stream);
+  if (error || !slot->log)
+    return error;
+  return driver.cuMemcpyHtoDAsync(log_on_device(slot), log_on_host(slot), log_bytes(slot->log),
+                                  stream);
 }
 
 void slot_copy_back(struct slot *slot, CUstream stream) {
+  if (slot->log && driver.cuMemcpyDtoHAsync(log_on_host(slot), log_on_device(slot),
+                                            log_bytes(slot->log), stream))
+    slot->is_tracked = false;
   slot->shards =
       collector_launch(slot->pool->context, table_of(slot), slot->device, slot->host, stream);
-  slot->is_clear = slot->shards;
-  if (slot->is_clear)
+  slot->is_clear = slot->shards && !slot->log;
+  if (slot->shards)
     return;
   slot->shards = table_of(slot)->header.shards;
   size_t bytes = payload_bytes(slot);
@@ -288,6 +325,8 @@ static void give_up(struct slot_pool *pool) {
     pool->slots_out--;
     if (lost->sample.draw.weight)
       kernel_skip(lost->group->kernel, SKIP_UNFINISHED, lost->sample.launches);
+    if (lost->log)
+      log_close(lost->log, NULL, false);
     free(lost);
   }
   pool->in_flight_end = &pool->in_flight;

@@ -8,6 +8,7 @@
 
 #include "backend/context.h"
 #include "launch/kernels.h"
+#include "touches/log.h"
 
 struct slot {
   struct slot *next;
@@ -20,10 +21,14 @@ struct slot {
   // Of the launches that have it.
   struct group *group;
   struct sample sample;
+  struct log *log; // Null without --lifetimes.
+  bool is_tracked; // Set by its holder if only trackers write to it.
 };
 
 // Null if there is no memory. When all slots are in flight it waits a while, without the lock.
-struct slot *slot_acquire(struct context *context, struct group *group, struct sample sample);
+// With --lifetimes the slot has a log, which reports to the account.
+struct slot *slot_acquire(struct context *context, struct group *group, struct sample sample,
+                          struct account *account);
 
 // These three need no lock. The first two queue the work before and after a twin's launch; if the
 // copy fails, the slot never arrives. A slot that nothing was queued for is cancelled.

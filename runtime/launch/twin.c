@@ -2,6 +2,10 @@
 
 #include "launch/code.h"
 #include "launch/registry.h"
+#include "profile/writer.h"
+#include "session/session.h"
+#include "session/settings.h"
+#include "touches/tracker.h"
 #include <stdlib.h>
 
 // cudaGetFuncBySymbol is the one call that the runtime makes through the program's cudart.
@@ -31,13 +35,38 @@ static bool may_look_up_twin(const struct kernel *kernel, CUfunction untouched) 
           driver_find_global(module, WT_TABLE_PREFIX, kernel->entry->symbol, &address, &size));
 }
 
-void twin_preload(const struct kernel *kernel) {
+static void warn_of_unknown_touches(const struct kernel *kernel, const char *problem) {
+  record_warning("touches-unknown",
+                 "--lifetimes cannot tell what %s touches, so findings that rest on it are "
+                 "uncertain: %s",
+                 kernel->entry->name, problem);
+}
+
+static void load_tracker(struct twin *twin, const struct kernel *kernel, CUfunction probed) {
+  if (twin->has_tried_tracker)
+    return;
+  twin->has_tried_tracker = true;
+  const char *problem = NULL;
+  twin->tracker = tracker_load(kernel, twin->context, probed, &problem);
+  if (!twin->tracker)
+    warn_of_unknown_touches(kernel, problem);
+}
+
+void twin_preload(struct kernel *kernel) {
   CUfunction untouched = look_up(kernel->module, kernel->stub);
   CUfunction probed = untouched && may_look_up_twin(kernel, untouched)
                           ? look_up(kernel->module, kernel->entry->twin)
                           : NULL;
-  if (probed)
-    attribute_of(probed, CU_FUNC_ATTRIBUTE_NUM_REGS);
+  if (!probed)
+    return;
+  attribute_of(probed, CU_FUNC_ATTRIBUTE_NUM_REGS);
+  if (!settings.lifetimes || !settings_select_kernel(kernel->entry->name))
+    return;
+  session_lock();
+  struct twin *twin = twin_find(kernel);
+  if (twin)
+    load_tracker(twin, kernel, probed);
+  session_unlock();
 }
 
 struct twin *twin_find(struct kernel *kernel) {
@@ -110,7 +139,7 @@ static enum skip load_twin(struct twin *twin, struct kernel *kernel) {
 }
 
 // The program may have set these on its kernel at any time, from any file.
-static bool mirror_attributes(const struct twin *twin) {
+static bool mirror_attributes(const struct twin *twin, CUfunction to) {
   static const CUfunction_attribute settable[] = {
       CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
       CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT,
@@ -122,8 +151,8 @@ static bool mirror_attributes(const struct twin *twin) {
   };
   for (size_t i = 0; i < sizeof settable / sizeof *settable; i++) {
     int wanted = attribute_of(twin->untouched, settable[i]);
-    if (wanted != attribute_of(twin->probed, settable[i]) &&
-        driver.cuFuncSetAttribute(twin->probed, settable[i], wanted))
+    if (wanted != attribute_of(to, settable[i]) &&
+        driver.cuFuncSetAttribute(to, settable[i], wanted))
       return false;
   }
   return true;
@@ -134,13 +163,13 @@ static bool can_run(CUfunction function, uint32_t block_threads) {
 }
 
 // Blocks that wait for one another hang unless enough of them run at once.
-static bool fits_enough_blocks(const struct twin *twin, uint32_t flags,
+static bool fits_enough_blocks(const struct twin *twin, CUfunction function, uint32_t flags,
                                const struct geometry *geometry) {
   if (!geometry->is_cooperative && !(flags & (WT_TABLE_WAITS | WT_TABLE_CALLS_UNSEEN)))
     return true;
   uint64_t multiprocessors = (uint64_t)twin->context->multiprocessors;
   uint64_t untouched = (uint64_t)resident_blocks(twin->untouched, geometry) * multiprocessors;
-  uint64_t probed = (uint64_t)resident_blocks(twin->probed, geometry) * multiprocessors;
+  uint64_t probed = (uint64_t)resident_blocks(function, geometry) * multiprocessors;
   uint64_t blocks = volume_of(geometry->grid);
   if (geometry->is_cooperative)
     return blocks <= untouched && blocks <= probed;
@@ -157,23 +186,41 @@ enum skip twin_load(struct twin *twin, struct kernel *kernel) {
     if (!may_look_up_twin(kernel, twin->untouched))
       return SKIP_NO_TWIN;
     twin->problem = load_twin(twin, kernel);
+    if (!twin->problem && settings.lifetimes && kernel->is_selected)
+      load_tracker(twin, kernel, twin->probed);
   }
   return twin->problem;
 }
 
 // A twin may need fewer registers than its kernel, and must not succeed where that would fail.
+static enum skip prepare(const struct twin *twin, CUfunction function, const struct kernel *kernel,
+                         const struct geometry *geometry) {
+  uint32_t block_threads = (uint32_t)volume_of(geometry->block);
+  if (!can_run(twin->untouched, block_threads) || !can_run(function, block_threads))
+    return SKIP_REGISTERS;
+  if (!mirror_attributes(twin, function))
+    return SKIP_REFUSED;
+  return fits_enough_blocks(twin, function, kernel->table.header.flags, geometry)
+             ? SKIP_NONE
+             : SKIP_NOT_RESIDENT;
+}
+
 enum skip twin_prepare(struct twin *twin, struct kernel *kernel, const struct geometry *geometry) {
   // The driver takes the size in 32 bits.
   enum skip problem = geometry->shared_bytes > INT32_MAX ? SKIP_REFUSED : twin_load(twin, kernel);
-  if (problem)
-    return problem;
-  uint32_t block_threads = (uint32_t)volume_of(geometry->block);
-  if (!can_run(twin->untouched, block_threads) || !can_run(twin->probed, block_threads))
-    return SKIP_REGISTERS;
-  if (!mirror_attributes(twin))
-    return SKIP_REFUSED;
-  return fits_enough_blocks(twin, kernel->table.header.flags, geometry) ? SKIP_NONE
-                                                                        : SKIP_NOT_RESIDENT;
+  return problem ? problem : prepare(twin, twin->probed, kernel, geometry);
+}
+
+CUfunction twin_choose(struct twin *twin, const struct kernel *kernel,
+                       const struct geometry *geometry) {
+  if (!twin->tracker)
+    return twin->probed;
+  if (!prepare(twin, twin->tracker, kernel, geometry))
+    return twin->tracker;
+  if (!twin->has_refused_tracker)
+    warn_of_unknown_touches(kernel, "with those probes it does not fit some of its launches");
+  twin->has_refused_tracker = true;
+  return twin->probed;
 }
 
 void **twin_arguments(const struct kernel *kernel, void *const *arguments, CUdeviceptr *slot) {

@@ -41,7 +41,7 @@ WARP_INLINE void add_own(struct place first, uint32_t times, uint32_t count,
 #pragma unroll
   for (uint32_t i = 0; i < count; i++)
     if (amounts[i])
-      __asm__ volatile("red.global.add.u64 [%0], %1;"
+      __asm__ volatile("red.global.add.u64 [%0], %1" WT_OWN_ACCESS_END
                        :
                        : "l"(address + i * sizeof(uint64_t)), "l"(amounts[i] * weight));
 }
@@ -59,12 +59,14 @@ WARP_INLINE void count_fork(uint32_t mask, uint32_t before, uint32_t times, stru
 // A plain load, which may give an old value from this SM's cache, and asks to stay there.
 WARP_INLINE uint32_t peek(__gpu_global const uint32_t *word) {
   uint32_t value = 0;
-  __asm__ volatile("ld.global.L1::evict_last.u32 %0, [%1];" : "=r"(value) : "l"(word));
+  __asm__ volatile("ld.global.L1::evict_last.u32 %0, [%1]" WT_OWN_ACCESS_END
+                   : "=r"(value)
+                   : "l"(word));
   return value;
 }
 
 WARP_INLINE void raise_to(__gpu_global void *word, uint64_t value) {
-  __asm__ volatile("red.global.max.u64 [%0], %1;" : : "l"(word), "l"(value));
+  __asm__ volatile("red.global.max.u64 [%0], %1" WT_OWN_ACCESS_END : : "l"(word), "l"(value));
 }
 
 // Records this request, unless another has been recorded.

@@ -3,12 +3,13 @@
 #ifndef WARPTALLY_DEVICE_CALLS_CALLEES_H
 #define WARPTALLY_DEVICE_CALLS_CALLEES_H
 
+#include "abi/abi.h"
 #include "device/Twin.h"
 
 namespace warptally {
 
 /// Begins the name of every clone but the kernel's.
-inline constexpr llvm::StringLiteral CalleePrefix = "__wt_callee_";
+inline constexpr llvm::StringLiteral CalleePrefix = WT_CALLEE_PREFIX;
 
 /// Sends the calls of \p T, which so far is only a kernel, to clones wherever that is safe.
 void cloneCallees(Twin &T, const CallTargets &Targets, Sources &Files);
