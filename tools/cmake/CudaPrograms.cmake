@@ -17,11 +17,12 @@ set(WT_TEST_CLANG ${WT_PRECOMPILED}/clang++)
 configure_file(test/support/precompiling-clang.in ${WT_TEST_CLANG} @ONLY)
 
 # add_cuda_program(NAME SOURCES... [ARCH arch] [CUDART kind] [FLAGS flags...] [DEPENDS headers...]
-#                  [WITH_PLAIN] [WITH_ORACLE] [GPU_ONLY])
+#                  [WITH_PLAIN | PLAIN_ONLY] [WITH_ORACLE] [GPU_ONLY])
 # Builds NAME with `warptally cc` and, on request, NAME-plain with clang alone and NAME-oracle with
 # --probe-all. On a machine with no GPU, one that is GPU_ONLY is built only for the pack.
 function(add_cuda_program name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "WITH_PLAIN;WITH_ORACLE;GPU_ONLY" "ARCH;CUDART" "FLAGS;DEPENDS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "WITH_PLAIN;PLAIN_ONLY;WITH_ORACLE;GPU_ONLY" "ARCH;CUDART"
+                        "FLAGS;DEPENDS")
   if(NOT arg_ARCH)
     set(arg_ARCH ${WARPTALLY_GPU_ARCH})
   endif()
@@ -39,15 +40,18 @@ function(add_cuda_program name)
   set(cc ${CMAKE_COMMAND} -E env WARPTALLY_CLANG=${WT_TEST_CLANG} $<TARGET_FILE:warptally> cc
          --cudart=${arg_CUDART} ${flags} ${sources})
   set(inputs ${arg_UNPARSED_ARGUMENTS} ${arg_DEPENDS})
-  add_custom_command(OUTPUT ${program} COMMAND ${cc} -o ${program}
-                     DEPENDS ${inputs} WarptallyPass WORKING_DIRECTORY ${folder} VERBATIM)
-  set(outputs ${program})
+  set(outputs)
+  if(NOT arg_PLAIN_ONLY)
+    add_custom_command(OUTPUT ${program} COMMAND ${cc} -o ${program}
+                       DEPENDS ${inputs} WarptallyPass WORKING_DIRECTORY ${folder} VERBATIM)
+    list(APPEND outputs ${program})
+  endif()
   if(arg_WITH_ORACLE)
     add_custom_command(OUTPUT ${program}-oracle COMMAND ${cc} --probe-all -o ${program}-oracle
                        DEPENDS ${inputs} WarptallyPass WORKING_DIRECTORY ${folder} VERBATIM)
     list(APPEND outputs ${program}-oracle)
   endif()
-  if(arg_WITH_PLAIN)
+  if(arg_WITH_PLAIN OR arg_PLAIN_ONLY)
     cmake_path(GET WT_CUDART PARENT_PATH cudart_folder)
     add_custom_command(
       OUTPUT ${program}-plain
