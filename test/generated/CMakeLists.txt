@@ -33,3 +33,5 @@ foreach(choice ${WARPTALLY_GENERATED})
     add_dependencies(program-${name}${kind} ${name}-host)
   endforeach()
 endforeach()
+
+add_subdirectory(host)

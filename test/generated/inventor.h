@@ -3,6 +3,7 @@
 #ifndef WARPTALLY_GENERATED_INVENTOR_H
 #define WARPTALLY_GENERATED_INVENTOR_H
 
+#include "random.h"
 #include "tree.h"
 
 // Where a statement stands.
@@ -29,10 +30,7 @@ struct inventor {
 };
 
 static inline uint32_t random_word(struct inventor *inventor) {
-  uint64_t bits = inventor->random += 0x9e3779b97f4a7c15U;
-  bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9U;
-  bits = (bits ^ bits >> 27) * 0x94d049bb133111ebU;
-  return bits >> 32;
+  return next_random(&inventor->random);
 }
 
 // From 0 to `most`.
