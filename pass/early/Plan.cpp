@@ -224,6 +224,8 @@ static void planAllocationsAndFrees(Plan &P) {
       if (E.Allocates) {
         Planned().Allocates = E.Allocates;
         Include(*E.Allocates, S->Start.In);
+        if (const std::optional<Refusal> &Why = P.Found.Buffers[*E.Allocates].Refused)
+          Include(*E.Allocates, Why->Where.In);
       }
       for (unsigned Freed : E.MayFree) {
         if (P.Verdicts[Freed].Ticket)

@@ -39,6 +39,8 @@ std::string Remarks::lineOf(Point Where) {
 
 std::string Remarks::reasonFor(const Refusal &Why) {
   std::string Name = Why.Culprit.empty() ? "" : functionNameOf(Why.Culprit);
+  if (size_t At = Name.find(StubPrefix); At != std::string::npos)
+    Name.erase(At, StubPrefix.size());
   std::string Line = lineOf(Why.Where);
   switch (Why.Way) {
   case Escape::Kernel:

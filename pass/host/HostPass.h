@@ -21,8 +21,10 @@ struct Registration {
 
 llvm::SmallVector<Registration> findRegistrations(llvm::Module &M);
 
+constexpr llvm::StringLiteral StubPrefix = "__device_stub__";
+
 inline bool isLaunchStub(const llvm::Function &F) {
-  return F.getName().contains("__device_stub__");
+  return F.getName().contains(StubPrefix);
 }
 
 /// Declares the function with the types of \p Args, and calls it.

@@ -193,7 +193,7 @@ SetId Interpreter::load(SetId From, uint32_t Size) {
 
 void Interpreter::store(SetId To, uint32_t Size, SetId Value, bool IsCertain) {
   ArrayRef<Place> Targets = Mem.Sets[To];
-  if (Targets.size() > 1 && Targets.front().Object == Nowhere)
+  if (Targets.front().Object == Nowhere) // Such a store would end the program.
     Targets = Targets.drop_front();
   for (Place P : Targets) {
     if (reach(P) && !Now.isShared(P.Object))
@@ -251,7 +251,8 @@ void Interpreter::executeAccess(Instruction &I) {
   bool Signals = (I.isAtomic() || I.isVolatile()) && any_of(Mem.Sets[At], IsKnownOutside);
   if (Store) {
     // A number may be a pointer in disguise, but then one that has escaped.
-    if (!carriesPointers(*Accessed) && !isa<ConstantData>(Store->getValueOperand()))
+    if (!carriesPointers(*Accessed) &&
+        !PatternMatch::match(Store->getValueOperand(), PatternMatch::m_Zero()))
       Stored = Anywhere;
     // Parts of an aggregate may be anything, which rules out a certain free.
     store(At, sizeOf(Accessed), Accessed->isPointerTy() ? Stored : Mem.Sets.unite(Stored, Nowhere));
