@@ -29,7 +29,7 @@ static cl::opt<Escape>
                           clEnumValN(Escape::Capture, "capture", "a graph captures its use")));
 
 static constexpr StringLiteral ProvedMarker = "warptally.early";
-/// About a second.
+/// About a second; a tenth of that for a function that allocates nothing.
 static constexpr size_t RootBudget = 10000000;
 
 namespace {
@@ -38,12 +38,13 @@ namespace {
 class Prover {
 public:
   explicit Prover(Module &M);
-  bool run(StringRef Library);
+  void run(StringRef Library);
 
 private:
   void prove(Function &Root);
   bool interpret(Function &Root, const FunctionSet *Followed, Trace &Found);
   void addRoot(Function *F);
+  [[nodiscard]] bool mayBeLentTo(Function &F) const;
 
   Module &M;
   Globals Variables;
@@ -73,14 +74,27 @@ Prover::Prover(Module &M) : M(M), Variables(M, IsWholeProgram), Kernels(M), Spea
 }
 
 void Prover::addRoot(Function *F) {
-  if (Allocating.contains(F))
+  if (F && (Allocating.contains(F) || mayBeLentTo(*F)))
     Roots.insert(F);
+}
+
+/// Whether another file may call \p F with a buffer, and then reaches this very definition.
+bool Prover::mayBeLentTo(Function &F) const {
+  return UsingCuda.contains(&F) && F.hasExternalLinkage() && F.isDSOLocal() && !F.isVarArg() &&
+         !IsWholeProgram && !Variables.isMain(F) &&
+         any_of(F.args(), [](Argument &Arg) { return Arg.getType()->isPointerTy(); });
 }
 
 bool Prover::interpret(Function &Root, const FunctionSet *Followed, Trace &Found) {
   Found = {};
-  Premises Given = {&Variables, &Kernels, Followed, BrokenRule, RootBudget};
-  return canInterpret(Root) && Interpreter(Root, Given, Found).run();
+  if (!canInterpret(Root))
+    return false;
+  Premises Given = {&Variables, &Kernels, Followed, BrokenRule,
+                    Allocating.contains(&Root) ? RootBudget : RootBudget / 10};
+  Interpreter Follower(Root, Given, Found);
+  if (mayBeLentTo(Root))
+    Follower.followArguments();
+  return Follower.run();
 }
 
 void Prover::prove(Function &Root) {
@@ -90,7 +104,8 @@ void Prover::prove(Function &Root) {
   if (!interpret(Root, nullptr, P.Found) && !interpret(Root, &UsingCuda, P.Found) &&
       !interpret(Root, &None, P.Found)) {
     Plans.pop_back();
-    Speaker.emitTooLarge(Root);
+    if (Allocating.contains(&Root))
+      Speaker.emitTooLarge(Root);
     for (Instruction &I : instructions(Root))
       if (auto *Call = dyn_cast<CallBase>(&I))
         addRoot(Call->getCalledFunction());
@@ -103,7 +118,7 @@ void Prover::prove(Function &Root) {
   Speaker.describe(P);
 }
 
-bool Prover::run(StringRef Library) {
+void Prover::run(StringRef Library) {
   for (Function &F : M)
     if (Variables.isMain(F) || F.hasAddressTaken() ||
         (Variables.isEntry(F) && !F.isDiscardableIfUnused()))
@@ -124,19 +139,14 @@ bool Prover::run(StringRef Library) {
   }
   RuntimeCalls Calls(M, Library);
   carryOut(All, Calls);
-  return Calls.hookTheRest();
+  Calls.hookTheRest();
 }
 
 /// So that a program that calls it by hand is linked like any other.
-static bool markPublicFunctions(Module &M, StringRef Library) {
-  bool HasAny = false;
-  for (StringRef Name : {"wt_early_free", "wt_on_release"}) {
-    if (Function *F = M.getFunction(Name); F && F->isDeclaration()) {
+static void markPublicFunctions(Module &M, StringRef Library) {
+  for (StringRef Name : {"wt_early_free", "wt_on_release"})
+    if (Function *F = M.getFunction(Name); F && F->isDeclaration())
       F->addFnAttr(RuntimeMark, Library);
-      HasAny = true;
-    }
-  }
-  return HasAny;
 }
 
 } // namespace warptally::early
@@ -146,15 +156,12 @@ PreservedAnalyses warptally::EarlyFreePass::run(Module &M, ModuleAnalysisManager
   if (!IsWanted || M.getNamedMetadata(ProvedMarker))
     return PreservedAnalyses::all();
   StringRef Library = HasCounters ? "" : WT_EARLY_LIBRARY;
-  bool Changed = false;
   if (M.getTargetTriple().isNVPTX()) {
-    Changed = recordKernelFacts(M);
+    recordKernelFacts(M);
   } else if (M.getTargetTriple().getArch() == Triple::x86_64) { // Arguments are known by position.
-    Changed = Prover(M).run(Library);
-    Changed |= markPublicFunctions(M, Library);
+    Prover(M).run(Library);
+    markPublicFunctions(M, Library);
   }
-  if (!Changed)
-    return PreservedAnalyses::all();
   M.getOrInsertNamedMetadata(ProvedMarker);
   return PreservedAnalyses::none();
 }

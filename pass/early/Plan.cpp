@@ -40,16 +40,20 @@ static void refuseCaptured(Trace &T) {
   });
 }
 
-/// One that the caller gets and frees is the caller's to prove.
+/// One that the caller gets and frees is the caller's to prove. One that it gave must come back as
+/// it was.
 static void refuseHandedOver(Trace &T) {
   BitVector IsFreed(T.Buffers.size());
   for (const Stretch *S : T.Order)
     for (const Event &E : S->Events)
       for (unsigned Freed : E.MayFree)
         IsFreed.set(Freed);
-  for (auto [Index, Each] : enumerate(T.Buffers))
-    if (!Each.Refused && !IsFreed[Index])
+  for (auto [Index, Each] : enumerate(T.Buffers)) {
+    if (Each.Borrowed && IsFreed[Index])
+      Each.Refused = {Escape::Call, Each.Origin, ""};
+    else if (!Each.Refused && !IsFreed[Index])
       Each.Refused = Each.Outlived;
+  }
 }
 
 namespace {
@@ -111,7 +115,7 @@ void Deaths::stepBack(const Event &E, Future &Then) const {
     Then.Uses[newestBit(*E.Allocates)] = Then.Uses.test(earlierBit(*E.Allocates));
   for (unsigned Bit : E.Uses)
     Then.Uses.set(Bit);
-  Then.GoesOn |= E.Allocates || E.Queues || !E.MayFree.empty();
+  Then.GoesOn |= E.Allocates || E.Queues || E.Lends || !E.MayFree.empty();
   if (E.TakesTime && Then.GoesOn)
     Then.Waste.set();
   for (unsigned Freed : E.MayFree)
@@ -241,17 +245,23 @@ static void planAllocationsAndFrees(Plan &P) {
 /// A release waits only for the streams that used its buffer, so the runtime must know those.
 static void planStreams(Plan &P, bool MindsCaptures) {
   flowForward(P.Found, [&](const Stretch &S, const Event &E, bool IsUnsettled) {
-    bool UsesTickets =
-        E.Queues && any_of(E.Uses, [&](unsigned Bit) { return P.Verdicts[Bit / 2].Ticket; });
-    if (UsesTickets || (E.Queues && IsUnsettled)) {
+    auto Uses = [&](auto IsMeant) {
+      return any_of(E.Uses, [&](unsigned Bit) { return IsMeant(Bit / 2); });
+    };
+    bool UsesOwn = Uses([&](unsigned Buffer) { return P.Verdicts[Buffer].Ticket.has_value(); });
+    bool UsesBorrowed =
+        Uses([&](unsigned Buffer) { return isOnlyBorrowed(P.Found.Buffers[Buffer]); });
+    bool IsWatched = E.Queues && (UsesOwn || UsesBorrowed);
+    if (IsWatched) {
       Action &A = P.Actions[S.Start.In][E.At];
       A.Callee = E.Callee;
-      A.Work = (UsesTickets ? WT_WORK_USES_BUFFERS : 0) |
-               (UsesTickets && MindsCaptures ? WT_WORK_MAY_BE_CAPTURED : 0);
+      A.Work = (UsesOwn ? 0 : WT_WORK_IF_LENT) | (MindsCaptures ? WT_WORK_MAY_BE_CAPTURED : 0);
     }
+    if (E.Lends && UsesOwn)
+      P.Actions[S.Start.In][E.At].Lends = true;
     if (E.LosesStreams && IsUnsettled)
       P.Actions[S.Start.In][E.At].Settles = true;
-    return UsesTickets || (IsUnsettled && !E.LosesStreams);
+    return IsWatched || (IsUnsettled && !E.LosesStreams);
   });
 }
 

@@ -16,6 +16,7 @@ struct Action {
   /// The wt_work_flags, if the runtime must know of the work that it queues.
   std::optional<uint32_t> Work;
   bool Settles = false;
+  bool Lends = false;
   /// The buffers that die after it, for each successor if it ends a block.
   llvm::SmallVector<std::pair<unsigned, llvm::SmallVector<unsigned, 2>>, 1> Hints;
 };
@@ -27,6 +28,8 @@ struct Verdict {
   /// The innermost context that spans its life.
   const Context *Owner = nullptr;
   std::string Text; ///< Of its remark.
+  /// What the report says instead if a loan turns out not to be borrowed.
+  std::string TextIfKept;
 };
 
 struct Plan {
@@ -35,6 +38,10 @@ struct Plan {
   unsigned Tickets = 0;
   llvm::DenseMap<const Context *, llvm::MapVector<llvm::Instruction *, Action>> Actions;
 };
+
+inline bool isOnlyBorrowed(const Buffer &Each) {
+  return Each.Borrowed && !Each.Refused;
+}
 
 /// Fills in all but the trace, and the verdicts' texts.
 void planHints(Plan &P, Escape BrokenRule);

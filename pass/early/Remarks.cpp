@@ -5,13 +5,36 @@
 #include "support/Names.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/Dominators.h"
 
 using namespace llvm;
 
 namespace warptally::early {
 
 static constexpr const char *RemarkGroup = "warptally";
-static constexpr size_t MostHintsNamed = 4;
+static constexpr size_t MostListed = 4;
+static constexpr size_t LongestName = 60;
+
+static std::string shortNameOf(StringRef Symbol) {
+  std::string Name = functionNameOf(Symbol);
+  if (size_t At = Name.find(StubPrefix); At != std::string::npos)
+    Name.erase(At, StubPrefix.size());
+  size_t Arguments = Name.find('<');
+  return Name.size() > LongestName && Arguments != std::string::npos
+             ? Name.substr(0, Arguments) + "<...>"
+             : Name;
+}
+
+/// The first few of \p Words, each once.
+static std::string listed(ArrayRef<std::string> Words, StringRef Joint) {
+  SmallVector<std::string> Distinct;
+  for (const std::string &Word : Words)
+    if (!is_contained(Distinct, Word))
+      Distinct.push_back(Word);
+  size_t Others = Distinct.size() - std::min(Distinct.size(), MostListed);
+  return join(drop_end(Distinct, Others), Joint) +
+         (Others ? (Joint + Twine(Others) + " more").str() : "");
+}
 
 /// The call in \p Owner that leads to \p Where; else that point itself.
 static Point within(const Context *Owner, Point Where) {
@@ -33,15 +56,33 @@ std::string Remarks::lineOf(Point Where) {
   Where = usersPoint(Where);
   Location Loc = Files.locate(Where.At->getDebugLoc());
   if (Loc.Frames.empty())
-    return "a line of " + functionNameOf(Where.In->F->getName());
+    return "a line of " + shortNameOf(Where.In->F->getName());
   return validUTF8(Loc.Frames.front().File->Name) + ":" + std::to_string(Loc.Frames.front().Line);
 }
 
-std::string Remarks::reasonFor(const Refusal &Why) {
-  std::string Name = Why.Culprit.empty() ? "" : functionNameOf(Why.Culprit);
-  if (size_t At = Name.find(StubPrefix); At != std::string::npos)
-    Name.erase(At, StubPrefix.size());
-  std::string Line = lineOf(Why.Where);
+/// The line, and that of the call in \p Owner that leads there.
+std::string Remarks::lineOf(Point Where, const Context *Owner) {
+  std::string Line = lineOf(Where);
+  std::string Outer = lineOf(within(Owner, Where));
+  return Outer == Line ? Line : Line + " (from " + Outer + ")";
+}
+
+std::string Remarks::placeOfHint(Point Where, const Context *Owner) {
+  if (!Where.At->isTerminator() || isa<InvokeInst>(Where.At) || usersPoint(Where).At != Where.At)
+    return lineOf(Where, Owner);
+  LoopInfo &Loops = LoopsOf[Where.In->F];
+  if (Loops.empty())
+    Loops.analyze(DominatorTree(*Where.In->F));
+  const Loop *Around = Loops.getLoopFor(Where.At->getParent());
+  bool EndsLoop =
+      Around && Around->isLoopExiting(Where.At->getParent()) &&
+      (Around->getHeader() == Where.At->getParent() || Around->isLoopLatch(Where.At->getParent()));
+  return (EndsLoop ? "the loop at " : "the branch at ") + lineOf(Where, Owner);
+}
+
+std::string Remarks::reasonFor(const Refusal &Why, const Context *Owner) {
+  std::string Name = Why.Culprit.empty() ? "" : shortNameOf(Why.Culprit);
+  std::string Line = lineOf(Why.Where, Owner);
   switch (Why.Way) {
   case Escape::Kernel:
     return "kernel " + Name + " may keep its address, at " + Line;
@@ -69,25 +110,27 @@ std::string Remarks::reasonFor(const Refusal &Why) {
 
 void Remarks::describe(Plan &P) {
   for (auto [Each, Judged] : zip(P.Found.Buffers, P.Verdicts)) {
+    if (Each.Borrowed)
+      continue;
     if (!Judged.Ticket) {
       const std::optional<Refusal> &Why = Each.Refused ? Each.Refused : Each.Outlived;
-      Judged.Text = "not freed early: " +
-                    (Why ? reasonFor(*Why) : "nothing that takes time follows its last use");
+      Judged.Text = Why ? "not freed early: " + reasonFor(*Why, Judged.Owner)
+                        : "needs no early free: nothing that takes time follows its last use";
       continue;
     }
-    SmallVector<std::string> Lines;
-    for (Point Where : Judged.Hints) {
-      bool IsBranch = Where.At->isTerminator() && !isa<InvokeInst>(Where.At);
-      std::string Line = lineOf(Where);
-      std::string Outer = lineOf(within(Judged.Owner, Where));
-      Line = (IsBranch ? "the branch at " : "") + Line +
-             (Outer == Line ? "" : " (from " + Outer + ")");
-      if (!is_contained(Lines, Line))
-        Lines.push_back(Line);
-    }
-    size_t Others = Lines.size() - std::min(Lines.size(), MostHintsNamed);
-    Judged.Text = "freed early after " + join(drop_end(Lines, Others), " or ") +
-                  (Others ? " or " + std::to_string(Others) + " more" : "");
+    SmallVector<std::string> Places;
+    for (Point Where : Judged.Hints)
+      Places.push_back(placeOfHint(Where, Judged.Owner));
+    Judged.Text = "freed early after " + listed(Places, " or ");
+    SmallVector<std::string> Borrowers;
+    for (const Loan &Needed : Each.Loans)
+      Borrowers.push_back(shortNameOf(Needed.To->getName()));
+    if (Borrowers.empty())
+      continue;
+    Judged.Text += ", given that another file built with --early-free only borrows it in " +
+                   listed(Borrowers, " and ");
+    Judged.TextIfKept = "not freed early: it is handed to " + listed(Borrowers, " and ") +
+                        ", which may keep it or was built without --early-free";
   }
 }
 
@@ -102,8 +145,8 @@ void Remarks::emit(Instruction &At, bool IsProved, const std::string &Text) {
 
 void Remarks::emit(const Plan &P) {
   for (auto [Each, Judged] : zip(P.Found.Buffers, P.Verdicts)) {
-    if (!Judged.Owner)
-      continue; // It is never allocated.
+    if (!Judged.Owner || Each.Borrowed)
+      continue; // It is not allocated here.
     // Where a wrapper allocates, its caller's line tells the buffers apart.
     emit(*usersPoint(within(Judged.Owner, Each.Origin)).At, Judged.Ticket.has_value(),
          "buffer " + Judged.Text);
@@ -113,7 +156,7 @@ void Remarks::emit(const Plan &P) {
 void Remarks::emitTooLarge(Function &Root) {
   Root.getContext().diagnose(
       OptimizationRemarkMissed(RemarkGroup, "EarlyFree", &Root)
-      << "no buffer of " + functionNameOf(Root.getName()) +
+      << "no buffer of " + shortNameOf(Root.getName()) +
              " is freed early: with its callees it is too large to follow, or it uses setjmp");
 }
 

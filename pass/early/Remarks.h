@@ -5,6 +5,8 @@
 
 #include "early/Plan.h"
 #include "support/Sources.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include <map>
 #include <set>
 
 namespace warptally::early {
@@ -22,10 +24,13 @@ public:
 private:
   Point usersPoint(Point Where);
   std::string lineOf(Point Where);
-  std::string reasonFor(const Refusal &Why);
+  std::string lineOf(Point Where, const Context *Owner);
+  std::string placeOfHint(Point Where, const Context *Owner);
+  std::string reasonFor(const Refusal &Why, const Context *Owner);
   void emit(llvm::Instruction &At, bool IsProved, const std::string &Text);
 
   Sources Files;
+  std::map<const llvm::Function *, llvm::LoopInfo> LoopsOf;
   std::set<std::pair<const llvm::DILocation *, std::string>> Said;
 };
 

@@ -66,6 +66,7 @@ std::optional<std::vector<uintptr_t>> Rewriter::fingerprintOf(const Context &In)
     Add(Planned.Callee);
     Words.push_back(Planned.Work.value_or(UINT32_MAX));
     Words.push_back(Planned.Settles);
+    Words.push_back(Planned.Lends);
   }
   for (auto [Call, Copy] : Redirected.lookup(&In)) {
     Add(Call);
@@ -122,6 +123,8 @@ void Rewriter::rewriteRoot() {
     B.CreateMemSet(Tickets, B.getInt8(0), P.Tickets * sizeof(uint64_t), Align(alignof(uint64_t)));
   }
   rewrite(Root, Tickets, [](Instruction *At) { return At; });
+  for (const Buffer &Each : make_filter_range(P.Found.Buffers, isOnlyBorrowed))
+    Calls.declareBorrowed(Each);
 }
 
 void carryOut(ArrayRef<const Plan *> Plans, RuntimeCalls &Calls) {

@@ -55,6 +55,42 @@ Constant *RuntimeCalls::listOf(ArrayRef<unsigned> Buffers, const Plan &P) {
   return List;
 }
 
+static std::string symbolOf(const Loan &Each) {
+  return ("__wt_borrows_" + Twine(Each.Argument) + "_" + Twine(Each.Offset) + "_" +
+          Each.To->getName())
+      .str();
+}
+
+/// A wt_loans. The symbols are hidden, so that only the file that the linker takes can define them.
+GlobalVariable *RuntimeCalls::listOf(ArrayRef<Loan> Loans) {
+  SmallVector<Constant *> Fields = {B.getInt64(Loans.size())};
+  for (const Loan &Each : Loans) {
+    GlobalVariable *Symbol = M.getOrInsertGlobal(symbolOf(Each), B.getInt64Ty());
+    Symbol->setLinkage(GlobalValue::ExternalWeakLinkage);
+    Symbol->setVisibility(GlobalValue::HiddenVisibility);
+    Fields.push_back(Symbol);
+  }
+  Constant *List = ConstantStruct::getAnon(Fields);
+  return new GlobalVariable(M, List->getType(), /*isConstant=*/true, GlobalValue::PrivateLinkage,
+                            List, "__wt_loans");
+}
+
+void RuntimeCalls::declareBorrowed(const Buffer &Parameter) {
+  if (!Parameter.Borrowed)
+    return;
+  GlobalVariable *Further = listOf(Parameter.Loans);
+  Further->setName(symbolOf(*Parameter.Borrowed));
+  Further->setLinkage(GlobalValue::ExternalLinkage);
+  Further->setVisibility(GlobalValue::HiddenVisibility);
+}
+
+Constant *RuntimeCalls::textOf(StringRef Text) {
+  Constant *&Known = Texts[Text];
+  if (!Known)
+    Known = B.CreateGlobalString(Text, "__wt_verdict");
+  return Known;
+}
+
 Value *RuntimeCalls::streamOf(CallBase &Call, const KnownCall &Known) {
   Value *Null = ConstantPointerNull::get(B.getPtrTy());
   if (Value *Stream = Known.find(Call, 's'))
@@ -81,6 +117,21 @@ void RuntimeCalls::hookAllocation(CallBase &Call, Value *Ticket, Value *Verdict)
        {&Call, Call.getArgOperand(0), Call.getArgOperand(1), Ticket, Verdict});
 }
 
+void RuntimeCalls::hookAllocation(CallBase &Call, const Buffer &Allocated, const Verdict &Judged,
+                                  Value *Tickets) {
+  Value *Null = ConstantPointerNull::get(B.getPtrTy());
+  Value *Ticket =
+      Judged.Ticket ? B.CreateConstGEP1_64(B.getInt64Ty(), Tickets, *Judged.Ticket) : Null;
+  Value *Text = textOf(Judged.Text);
+  if (Judged.Ticket && !Allocated.Loans.empty()) {
+    Value *IsKept =
+        B.CreateIsNull(call("wt_early_are_borrowed", B.getInt32Ty(), listOf(Allocated.Loans)));
+    Ticket = B.CreateSelect(IsKept, Null, Ticket);
+    Text = B.CreateSelect(IsKept, textOf(Judged.TextIfKept), Text);
+  }
+  hookAllocation(Call, Ticket, Text);
+}
+
 void RuntimeCalls::hookFree(CallBase &Call, Value *Tickets, Value *List) {
   Hooked.insert(&Call);
   moveBefore(Call);
@@ -100,15 +151,13 @@ void RuntimeCalls::emit(Instruction &At, const Action &Planned, const Plan &P, V
     call("wt_early_work", B.getVoidTy(),
          {streamOf(*Call, *Known),
           B.getInt32(Planned.Work.value_or(0) | (Known->IsPerThread ? WT_WORK_PER_THREAD : 0))});
-  if (Planned.Allocates) {
-    const Verdict &Judged = P.Verdicts[*Planned.Allocates];
-    Constant *&Text = Texts[Judged.Text];
-    if (!Text)
-      Text = B.CreateGlobalString(Judged.Text, "__wt_verdict");
-    hookAllocation(*Call,
-                   Judged.Ticket ? B.CreateConstGEP1_64(B.getInt64Ty(), Tickets, *Judged.Ticket)
-                                 : ConstantPointerNull::get(B.getPtrTy()),
-                   Text);
+  if (Planned.Allocates)
+    hookAllocation(*Call, P.Found.Buffers[*Planned.Allocates], P.Verdicts[*Planned.Allocates],
+                   Tickets);
+  if (Planned.Lends) {
+    call("wt_early_lend", B.getVoidTy(), B.getInt32(1));
+    moveAfter(At);
+    call("wt_early_lend", B.getVoidTy(), B.getInt32(-1U));
   }
   if (!Planned.MayFree.empty())
     hookFree(*Call, Tickets, listOf(Planned.MayFree, P));
@@ -118,7 +167,7 @@ void RuntimeCalls::emit(Instruction &At, const Action &Planned, const Plan &P, V
   }
 }
 
-bool RuntimeCalls::hookTheRest() {
+void RuntimeCalls::hookTheRest() {
   SmallVector<std::pair<CallBase *, KnownCall::Kind>> Calls;
   for (Function &F : M)
     for (Instruction &I : instructions(F))
@@ -132,11 +181,9 @@ bool RuntimeCalls::hookTheRest() {
     } else if (Kind == KnownCall::Free) {
       hookFree(*Call, Null, Null);
     } else if (Kind == KnownCall::TakesMemory) {
-      Hooked.insert(Call);
       moveBefore(*Call);
       call("wt_early_make_room", B.getVoidTy(), B.getInt64(0));
     } else if (Kind == KnownCall::Wait || Kind == KnownCall::BlockingWork) {
-      Hooked.insert(Call);
       moveAfter(*Call);
       call("wt_early_waited", B.getVoidTy(), {});
     }
@@ -144,7 +191,6 @@ bool RuntimeCalls::hookTheRest() {
   for (Instruction *Anchor : make_second_range(Anchors))
     Anchor->eraseFromParent();
   Anchors.clear();
-  return !Hooked.empty();
 }
 
 } // namespace warptally::early

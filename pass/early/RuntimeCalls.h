@@ -18,9 +18,11 @@ public:
 
   /// \p Tickets points to those of the root.
   void emit(llvm::Instruction &At, const Action &Planned, const Plan &P, llvm::Value *Tickets);
+  /// Tells other files that the root only borrows this pointer.
+  void declareBorrowed(const Buffer &Parameter);
   /// Hooks the allocations, frees and waits that no action has. The runtime needs them all, to know
-  /// when to release. Returns whether the module has any hook.
-  bool hookTheRest();
+  /// when to release.
+  void hookTheRest();
 
 private:
   llvm::CallInst *call(llvm::StringRef Name, llvm::Type *Result,
@@ -29,7 +31,11 @@ private:
   void moveAfter(llvm::Instruction &At, unsigned Successor = 0);
   llvm::Constant *listOf(llvm::ArrayRef<unsigned> Buffers, const Plan &P);
   llvm::Value *streamOf(llvm::CallBase &Call, const KnownCall &Known);
+  llvm::GlobalVariable *listOf(llvm::ArrayRef<Loan> Loans);
+  llvm::Constant *textOf(llvm::StringRef Text);
   void hookAllocation(llvm::CallBase &Call, llvm::Value *Ticket, llvm::Value *Verdict);
+  void hookAllocation(llvm::CallBase &Call, const Buffer &Allocated, const Verdict &Judged,
+                      llvm::Value *Tickets);
   void hookFree(llvm::CallBase &Call, llvm::Value *Tickets, llvm::Value *List);
 
   llvm::Module &M;

@@ -12,13 +12,25 @@
 #define WT_EARLY_LIBRARY "libwarptally-early.so"
 
 enum wt_work_flag {
-  WT_WORK_PER_THREAD = 1,   // The null stream is the thread's own.
-  WT_WORK_USES_BUFFERS = 2, // Some of them have tickets.
+  WT_WORK_PER_THREAD = 1, // The null stream is the thread's own.
+  WT_WORK_IF_LENT = 2,    // Its buffers have tickets only if another file has lent them.
   WT_WORK_MAY_BE_CAPTURED = 4,
 };
 
 #ifndef __cplusplus
 #pragma GCC visibility push(default)
+
+// A function that only borrows a pointer among its arguments has a symbol for it, which names the
+// loans that it makes in turn. Where there is no such symbol, the entry is null.
+struct wt_loans {
+  uint64_t count;
+  const struct wt_loans *each[];
+};
+
+// Whether all are borrowed, down to the last function.
+int wt_early_are_borrowed(const struct wt_loans *loans);
+// With 1 before a call that is lent buffers with tickets, and with -1 after it.
+void wt_early_lend(int change);
 
 // Before a call that takes device memory. `bytes` is zero if their number is not known.
 void wt_early_make_room(uint64_t bytes);
@@ -26,7 +38,7 @@ void wt_early_make_room(uint64_t bytes);
 void wt_early_allocated(int status, void *const *pointer, uint64_t bytes, uint64_t *ticket,
                         const char *verdict);
 
-// Before work is given to a stream, with its wt_work_flags.
+// Before work that uses buffers with tickets is given to a stream, with its wt_work_flags.
 void wt_early_work(void *stream, uint32_t flags);
 // Before code that may destroy or capture those streams.
 void wt_early_settle(void);

@@ -8,9 +8,31 @@
 #include <errno.h>
 #include <stdatomic.h>
 
+enum { MOST_LOAN_STEPS = 256 };
+
 // Until a buffer is in the ledger, no hook has anything to do, and the driver may not be open.
 static _Atomic bool has_begun;
 static uint64_t last_ticket;
+static _Thread_local unsigned open_loans; // Too many after an exception, which only costs time.
+
+// Files that lend to one another in a circle run out of steps.
+static bool are_borrowed(const struct wt_loans *loans, unsigned *steps) {
+  if (!loans || ++*steps > MOST_LOAN_STEPS)
+    return false;
+  for (uint64_t i = 0; i < loans->count; i++)
+    if (!are_borrowed(loans->each[i], steps))
+      return false;
+  return true;
+}
+
+int wt_early_are_borrowed(const struct wt_loans *loans) {
+  unsigned steps = 0;
+  return are_borrowed(loans, &steps);
+}
+
+void wt_early_lend(int change) {
+  open_loans += (unsigned)change;
+}
 
 void wt_early_make_room(uint64_t bytes) {
   struct visit visit;
@@ -39,17 +61,17 @@ void wt_early_allocated(int status, void *const *pointer, uint64_t bytes, uint64
   visit_end(&visit);
 }
 
-static void settle(void) {
-  if (!streams_settle(ledger_latest_hint()))
+static void settle(enum settling which) {
+  streams_busy_since(); // A mark that has passed must neither stay nor lend its time to new work.
+  if (!streams_settle(which, ledger_latest_hint()))
     ledger_pin_all();
 }
 
 void wt_early_settle(void) {
   struct visit visit;
-  if (streams_are_settled() || !visit_begin(&visit))
+  if (!streams_may_be_lost() || !visit_begin(&visit))
     return;
-  streams_busy_since(); // Or a program that never hints would keep a mark for every stream.
-  settle();
+  settle(SETTLE_PERISHABLE);
   visit_end(&visit);
 }
 
@@ -61,18 +83,19 @@ static bool is_out_of_sight(CUstream stream, uint32_t flags) {
 }
 
 void wt_early_work(void *stream, uint32_t flags) {
-  if (!has_begun || early_mode() == EARLY_OFF)
+  if ((flags & WT_WORK_IF_LENT && !open_loans) || !has_begun || early_mode() == EARLY_OFF)
     return;
   int program_errno = errno;
   CUstream used = driver_stream(stream, flags & WT_WORK_PER_THREAD);
-  bool uses_buffers = flags & WT_WORK_USES_BUFFERS;
+  bool is_hidden = is_out_of_sight(used, flags);
   struct visit visit;
-  if (streams_must_settle_for(used, uses_buffers))
-    wt_early_settle();
-  if (uses_buffers && !is_out_of_sight(used, flags)) {
-    streams_note(used);
-  } else if (uses_buffers && visit_begin(&visit)) {
-    ledger_pin_all();
+  if ((is_hidden || !streams_note(used)) && visit_begin(&visit)) {
+    if (is_hidden) {
+      ledger_pin_all();
+    } else {
+      settle(SETTLE_ALL);
+      streams_note(used);
+    }
     visit_end(&visit);
   }
   errno = program_errno;
@@ -90,8 +113,7 @@ void wt_early_hint(const uint64_t *tickets, const uint32_t *list) {
   struct visit visit;
   if (!has_begun || !visit_begin(&visit))
     return;
-  streams_busy_since(); // A mark that has passed must not lend its time to new work.
-  settle();
+  settle(SETTLE_ALL);
   for (uint32_t i = 1; i <= list[0]; i++) {
     uint64_t ticket = tickets[list[i]];
     for (struct buffer *dead = ledger_next_of(ticket); dead; dead = ledger_next_of(ticket)) {

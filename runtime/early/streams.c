@@ -14,7 +14,7 @@ struct mark {
   struct mark *next;
   struct home home;
   unsigned long long stream_id;
-  CUevent event;
+  CUevent event; // Null for the legacy stream.
   uint64_t since;
   bool is_stuck;
   bool has_failed;
@@ -35,38 +35,34 @@ static bool is_noted(struct noted wanted) {
   return false;
 }
 
-// An event in the legacy stream orders all other streams, so it must come before their work does.
-bool streams_must_settle_for(CUstream stream, bool will_be_noted) {
-  if (will_be_noted && noted_count == MOST_NOTED &&
-      !is_noted((struct noted){driver_current_context(), stream}))
+bool streams_note(CUstream stream) {
+  struct noted used = {driver_current_context(), stream};
+  if (is_noted(used))
     return true;
-  for (size_t i = 0; i < noted_count && !is_legacy(stream); i++)
-    if (is_legacy(noted[i].stream))
+  if (noted_count == MOST_NOTED)
+    return false;
+  noted[noted_count++] = used;
+  return true;
+}
+
+bool streams_may_be_lost(void) {
+  for (size_t i = 0; i < noted_count; i++)
+    if (!is_legacy(noted[i].stream))
       return true;
   return false;
-}
-
-void streams_note(CUstream stream) {
-  struct noted used = {driver_current_context(), stream};
-  if (noted_count < MOST_NOTED && !is_noted(used))
-    noted[noted_count++] = used;
-}
-
-bool streams_are_settled(void) {
-  return !noted_count;
 }
 
 // A stream's mark moves on with its work, and keeps its time.
 static struct mark *mark_for(struct home home, CUstream stream, uint64_t now) {
   unsigned long long id = 0;
-  if (driver.cuStreamGetId(stream, &id))
+  if (!is_legacy(stream) && driver.cuStreamGetId(stream, &id))
     return NULL;
   for (struct mark *known = marks; known; known = known->next)
-    if (known->home.id == home.id && known->stream_id == id)
+    if (known->home.id == home.id && known->stream_id == id && !known->event == is_legacy(stream))
       return known;
   struct mark *added = malloc(sizeof *added);
   CUevent event = NULL;
-  if (!added || driver.cuEventCreate(&event, CU_EVENT_DISABLE_TIMING)) {
+  if (!added || (!is_legacy(stream) && driver.cuEventCreate(&event, CU_EVENT_DISABLE_TIMING))) {
     free(added);
     return NULL;
   }
@@ -76,26 +72,40 @@ static struct mark *mark_for(struct home home, CUstream stream, uint64_t now) {
   return added;
 }
 
-static bool settle(struct noted used, uint64_t now) {
+// Asking a stream anything else during a capture would break that.
+static CUresult state_of(CUstream stream) {
+  CUresult error = CUDA_SUCCESS;
+  if (driver_is_capturing(stream, &error))
+    return CUDA_ERROR_NOT_READY;
+  return error ? error : driver.cuStreamQuery(stream);
+}
+
+static bool settle(struct noted used, enum settling which, uint64_t now) {
   struct home home = {used.context, driver_context_id(used.context)};
   CUcontext outer = NULL;
   if (!home_enter(home, &outer))
     return false;
   CUresult error = CUDA_SUCCESS;
-  bool is_known = !driver_is_capturing(used.stream, &error) && !error;
-  if (is_known && driver.cuStreamQuery(used.stream)) {
+  bool is_known = is_legacy(used.stream) || (!driver_is_capturing(used.stream, &error) && !error);
+  // An idle stream needs no mark, which matters only if a release could follow at once.
+  if (is_known && (which == SETTLE_PERISHABLE || state_of(used.stream))) {
     struct mark *mark = mark_for(home, used.stream, now);
-    is_known = mark && !driver.cuEventRecord(mark->event, used.stream);
+    is_known = mark && (!mark->event || !driver.cuEventRecord(mark->event, used.stream));
   }
   home_leave(home, outer);
   return is_known;
 }
 
-bool streams_settle(uint64_t now) {
+bool streams_settle(enum settling which, uint64_t now) {
   bool is_known = true;
-  for (size_t i = 0; i < noted_count; i++)
-    is_known &= settle(noted[i], now);
-  noted_count = 0;
+  size_t kept = 0;
+  for (size_t i = 0; i < noted_count; i++) {
+    if (which == SETTLE_PERISHABLE && is_legacy(noted[i].stream))
+      noted[kept++] = noted[i];
+    else
+      is_known &= settle(noted[i], which, now);
+  }
+  noted_count = kept;
   return is_known;
 }
 
@@ -104,9 +114,9 @@ static bool has_passed(struct mark *mark) {
   CUcontext outer = NULL;
   if (!home_enter(mark->home, &outer))
     return true;
-  CUresult state = driver.cuEventQuery(mark->event);
+  CUresult state = mark->event ? driver.cuEventQuery(mark->event) : state_of(CU_STREAM_LEGACY);
   mark->has_failed = state && state != CUDA_ERROR_NOT_READY;
-  if (!state)
+  if (!state && mark->event)
     driver.cuEventDestroy(mark->event);
   home_leave(mark->home, outer);
   return !state;

@@ -3,9 +3,12 @@
 // RUN:   -Xarch_host -O0 -gline-tables-only -Rpass=warptally -Rpass-missed=warptally \
 // RUN:   -fno-caret-diagnostics -fno-show-column -c %s -o %t.o 2>&1 \
 // RUN:   | sed -E 's|[^ ]*early-free.cu:||g' | FileCheck %s --implicit-check-not=remark
-// RUN: nm %t.o | FileCheck %s --check-prefix=ALONE --implicit-check-not=wt_launch
+// RUN: nm %t.o | FileCheck %s --check-prefix=ALONE --implicit-check-not=wt_launch \
+// RUN:   --implicit-check-not=_0__Z7borrows
+// ALONE: __wt_borrows_0_0__Z7borrowsPiS_S_
 // ALONE: U wt_early_hint
 
+#include <cstdio>
 #include <memory>
 #include <vector>
 
@@ -30,6 +33,9 @@ __global__ void keep_second(pair_of both) {
 __global__ void keep_in_ptx(int **to, int *p) {
   asm volatile("st.global.u64 [%0], %1;" : : "l"(to), "l"(p));
 }
+__global__ void touch_kept() {
+  *kept = 1;
+}
 __global__ void far_kernel(int *p);
 void far(void *);
 void work();
@@ -40,7 +46,7 @@ void arrays(int n) {
     int count, *each[3], *last;
   } all = {n};
   for (int i = 0; i < 3; i++)
-    // CHECK-DAG: [[#@LINE+1]]: remark: buffer freed early after the branch at [[#@LINE+4]] [
+    // CHECK-DAG: [[#@LINE+1]]: remark: buffer freed early after the loop at [[#@LINE+4]] [
     cudaMalloc(&all.each[i], bytes);
   // CHECK-DAG: [[#@LINE+1]]: remark: buffer freed early after [[#@LINE+5]] [
   cudaMalloc(&all.last, bytes);
@@ -65,7 +71,7 @@ void swapped(int n) {
 // Each trip needs the buffer of the one before.
 void previous_trip(int n) {
   int *previous = nullptr;
-  // CHECK-DAG: [[#@LINE+3]]: remark: buffer freed early after the branch at [[#@LINE+1]] [
+  // CHECK-DAG: [[#@LINE+3]]: remark: buffer freed early after the loop at [[#@LINE+1]] [
   for (; n; n--) {
     int *current;
     cudaMalloc(&current, bytes);
@@ -138,16 +144,69 @@ void members() {
 
 int *open_global;
 
+void borrows(int *used, int *stored, int *freed) {
+  touch<<<1, 1>>>(used);
+  open_global = stored;
+  cudaFree(freed);
+}
+
+struct span {
+  int *start;
+  size_t length;
+};
+
+static span new_span(size_t length) {
+  span made = {nullptr, length};
+  cudaMalloc(&made.start, length);
+  return made;
+}
+
+void by_value() {
+  // CHECK-DAG: [[#@LINE+1]]: remark: buffer freed early after [[#@LINE+2]] [
+  span whole = new_span(bytes);
+  cudaMemset(whole.start, 0, whole.length);
+  work();
+}
+
+// Each of these leads back to a buffer after what seems to be its last use.
+void disguises(int n, char *text) {
+  struct {
+    int *each[3], count;
+  } stack = {};
+  // CHECK-DAG: [[#@LINE+1]]: remark: buffer freed early after [[#@LINE+3]] [
+  cudaMalloc(&stack.each[2], bytes);
+  work();
+  cudaMemset((&stack.each[n])[-1], 0, bytes);
+  int *printed, *near;
+  sprintf(text, "%p", (void *)&printed);
+  // CHECK-DAG: [[#@LINE+1]]: remark: {{.*}}: its address is stored where other code can reach it
+  cudaMalloc(&printed, bytes);
+  *text = (char *)&near - (char *)&n;
+  // CHECK-DAG: [[#@LINE+1]]: remark: {{.*}}: its address is stored where other code can reach it
+  cudaMalloc(&near, bytes);
+}
+
+// Another file may have registered the variable with CUDA.
+void within_reach(cudaGraphExec_t graph) {
+  // CHECK-DAG: [[#@LINE+1]]: remark: {{.*}}: it is in a global variable that cudaGraphLaunch may read
+  cudaMalloc(&open_global, bytes), cudaGraphLaunch(graph, nullptr), cudaFree(open_global);
+  // CHECK-DAG: [[#@LINE+1]]: remark: {{.*}}: it is in a global variable that touch_kept may read
+  cudaMalloc(&open_global, bytes), touch_kept<<<1, 1>>>(), cudaFree(open_global);
+  static int *named;
+  // CHECK-DAG: [[#@LINE+1]]: remark: buffer freed early after [[#@LINE+1]] [
+  cudaMalloc(&named, bytes), touch_kept<<<1, 1>>>(), cudaFree(named);
+}
+
 int *escapes(int **table, int **out) {
   int *p, *q;
   // CHECK-DAG: [[#@LINE+1]]: remark: {{.*}}: kernel keep_in_ptx may keep its address, at [[#@LINE+1]] [
   cudaMalloc(&p, bytes), keep_in_ptx<<<1, 1>>>(table, p);
-  // CHECK-DAG: [[#@LINE+1]]: remark: {{.*}}: it is handed to far_kernel, which the compiler cannot follow
-  cudaMalloc(&p, bytes), far_kernel<<<1, 1>>>(p);
+  // CHECK-DAG: [[#@LINE+1]]: remark: {{.*}}: it is handed to cudaIpcGetMemHandle, which the compiler cannot follow
+  cudaMalloc(&p, bytes), cudaIpcGetMemHandle(nullptr, p);
   // CHECK-DAG: [[#@LINE+1]]: remark: {{.*}}: its address is copied by cudaMemcpy, at
   cudaMalloc(&p, bytes), cudaMemcpy(table, &p, sizeof p, cudaMemcpyHostToDevice);
-  // CHECK-DAG: [[#@LINE+1]]: remark: {{.*}}: it is handed to far, which the compiler cannot follow
-  cudaMalloc(&p, bytes), far(p + 1);
+  // CHECK-DAG: [[#@LINE+1]]: remark: {{.*}}, given that another file built with --early-free only borrows it in far and far_kernel [
+  cudaMalloc(&p, bytes), far(p + 1), far_kernel<<<1, 1>>>(p);
   // CHECK-DAG: [[#@LINE+1]]: remark: {{.*}}: its address is used as a number or as bytes
   cudaMalloc(&p, bytes), cudaMemset(table, 0, p - *table);
   // CHECK-DAG: [[#@LINE+1]]: remark: {{.*}}: its address is used as a number or as bytes

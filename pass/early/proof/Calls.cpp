@@ -2,13 +2,15 @@
 
 #include "early/proof/Interpreter.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
 
 namespace warptally::early {
 
-static uint32_t countOf(const Value *Bytes) {
+uint32_t countOf(const Value *Bytes) {
   const auto *Fixed = dyn_cast_or_null<ConstantInt>(Bytes);
   return Fixed ? Fixed->getLimitedValue(ToTheEnd) : ToTheEnd;
 }
@@ -30,18 +32,44 @@ bool Interpreter::shouldFollow(CallBase &Call, Function &Callee) {
   for (const Context *Outer = Here.In; Outer; Outer = Outer->Caller)
     if (Outer->F == &Callee)
       return false;
-  // Device code cannot come by a followed pointer in any other way.
-  if (IsDevice && none_of(Call.args(), [&](Value *V) { return Mem.Sets.isFollowed(valueOf(V)); }))
+  // Device code can come by a followed pointer only through its arguments.
+  if (IsDevice && all_of(Call.args(), [&](Value *V) { return valueOf(V) < Anywhere; }))
     return false;
   return canInterpret(Callee);
+}
+
+/// Whether a device function may get a pointer from anywhere but its arguments. Those in \p
+/// Examined are passed over.
+static bool mayFollowPointers(Function &F, SmallPtrSetImpl<const Function *> &Examined) {
+  if (!Examined.insert(&F).second)
+    return false;
+  if (F.isIntrinsic() || F.isDeclaration())
+    return !F.isIntrinsic() && F.getName() != "vprintf" && F.getName() != "__nvvm_reflect";
+  auto IsFromOutside = [](const Value *From) {
+    return !isa<AllocaInst>(getUnderlyingObject(From));
+  };
+  return any_of(instructions(F), [&](Instruction &I) {
+    if (const auto *Transfer = dyn_cast<MemTransferInst>(&I))
+      return IsFromOutside(Transfer->getRawSource());
+    if (auto *Call = dyn_cast<CallBase>(&I)) {
+      if (const auto *Assembly = dyn_cast<InlineAsm>(Call->getCalledOperand()))
+        return Assembly->getAsmString().contains('[');
+      return !Call->getCalledFunction() || mayFollowPointers(*Call->getCalledFunction(), Examined);
+    }
+    return isa<IntToPtrInst>(I) ||
+           (isa<LoadInst>(I) && carriesPointers(*I.getType()) && IsFromOutside(I.getOperand(0)));
+  });
 }
 
 void Interpreter::executeUnknown(CallBase &Call, Function *Callee) {
   if (Call.hasFnAttr(Attribute::ReturnsTwice))
     Steps = Given.Budget + 1; // It may be come back to from anywhere.
-  escapeOperands(Escape::Call);
-  if (IsDevice)
+  if (IsDevice) {
+    escapeOperands(Escape::Call);
+    Result.FollowsPointers |= !Callee || mayFollowPointers(*Callee, Examined);
     return;
+  }
+  lendOrEscape(Call, Callee);
   if (Callee && !Callee->isDeclaration()) {
     Current->Unfollowed.push_back(Callee);
     for (GlobalVariable *G :
@@ -72,6 +100,7 @@ void Interpreter::executeIntrinsic(IntrinsicInst &Call) {
         passData(valueOf(Arg), ToTheEnd, /*IsRead=*/true, /*IsWritten=*/true, Escape::Integer);
       else
         escape(valueOf(Arg), Escape::Call);
+      Result.FollowsPointers |= is_contained(Mem.Sets[valueOf(Arg)], Place{Anywhere});
     }
     if (carriesPointers(*Call.getType()))
       define(Anywhere);
@@ -102,6 +131,8 @@ void Interpreter::executeAssembly(CallBase &Call) {
   for (auto [Number, Constraint] : enumerate(Constraints)) {
     if (!Constraint.hasArg())
       continue;
+    Result.FollowsPointers |=
+        (*Arg)->getType()->isIntegerTy(64) && Assembly->getAsmString().contains('[');
     SetId Set = valueOf(*Arg++);
     bool IsOwn = !Constraint.Codes.empty() && !isDigit(Constraint.Codes.front().front());
     if (IsOwn && isOnlyAddress(Assembly->getAsmString(), Number))
@@ -119,134 +150,6 @@ void Interpreter::passData(SetId Pointer, uint32_t Size, bool IsRead, bool IsWri
     escape(load(Pointer, Size), Way);
   if (IsWritten)
     store(Pointer, Size, Anywhere, /*IsCertain=*/false);
-}
-
-void Interpreter::passArguments(CallBase &Call, const KnownCall &Known, uint32_t Bytes) {
-  bool Queues = Known.Is == KnownCall::Work || Known.Is == KnownCall::BlockingWork;
-  Escape Way = Queues ? Escape::Copy : Escape::Integer;
-  for (Use &Arg : Call.args()) {
-    SetId Set = valueOf(Arg);
-    char Role = Known.roleOf(Arg.getOperandNo());
-    if (Role == 'i' || Role == 'k' || Role == 'a')
-      continue;
-    if (StringRef("-nsb").contains(Role)) {
-      escape(Set, Escape::Call);
-      continue;
-    }
-    // Nothing but the device's own work may take a buffer; printf would spell out its address.
-    for (Place P : Mem.Sets[Set]) {
-      if (!Queues && Mem.Objects[P.Object].isBuffer())
-        refuse(P.Object, Escape::Call);
-      if (Role == 'R' && Mem.Objects[P.Object].hasCells())
-        escape(Mem.Sets.of(P), Way);
-    }
-    if (Role == 'h') {
-      store(Set, PointerBytes, Elsewhere, /*IsCertain=*/false);
-    } else if (Role == 't' || Role == 'c') {
-      for (Place P : Mem.Sets[Set]) // Such data is not an open global's pointer.
-        if (P.Object >= FirstObject)
-          passData(Mem.Sets.of(P), extentOf(Arg), true, Role == 't', Way);
-    } else {
-      passData(Set, Bytes, Role != 'w', Role == 'w', Way);
-    }
-  }
-}
-
-void Interpreter::allocate(CallBase &Call) {
-  auto [Entry, IsNew] = ObjectAt.try_emplace({Here.In, &Call});
-  if (IsNew)
-    Entry->second = bufferFor(Call);
-  ObjectId Newest = Entry->second;
-  Mem.redirect(Now, Newest, Newest + 1);
-  event().Allocates = Mem.Objects[Newest].Buffer;
-  // A call that fails stores null.
-  store(valueOf(Call.getArgOperand(0)), PointerBytes, Mem.Sets.of({Newest}));
-}
-
-void Interpreter::passToKernel(SetId Storage, const ParameterFacts &Facts) {
-  // Bytes that are no pointer to the kernel may still hold one.
-  uint32_t Done = 0;
-  auto At = [&](uint32_t Offset) {
-    return Mem.Sets.map(Storage, [&](Place P) { return P.shifted(Offset); });
-  };
-  auto PassNumbersUpTo = [&](uint32_t End) {
-    if (End > Done)
-      escape(load(At(Done), End - Done), Escape::Integer);
-  };
-  for (auto [Offset, Treatment] : Facts.Pointers) {
-    PassNumbersUpTo(Offset);
-    Done = Offset + PointerBytes;
-    if (Treatment == Handling::Ignored)
-      continue;
-    SetId Set = load(At(Offset), PointerBytes);
-    use(Set);
-    for (Place P : Mem.Sets[Set])
-      if (Treatment == Handling::Kept || !Mem.Objects[P.Object].isBuffer())
-        escape(Mem.Sets.of(P), Escape::Kernel);
-  }
-  PassNumbersUpTo(Facts.Bytes);
-}
-
-void Interpreter::launch(CallBase &Call, const KnownCall &Known) {
-  SetId Arguments = valueOf(Known.find(Call, 'a'));
-  for (Place P : Mem.Sets[valueOf(Known.find(Call, 'k'))]) {
-    const auto *Stub = dyn_cast_or_null<Function>(Mem.Objects[P.Object].Origin);
-    const KernelFacts::Kernel *Facts = Stub ? Given.Kernels->of(*Stub) : nullptr;
-    Culprit = Facts ? Facts->Symbol : StringRef();
-    if (!Facts || !Facts->IsKnown) {
-      escape(Arguments, Escape::UnknownKernel);
-      continue;
-    }
-    for (auto [Index, Parameter] : enumerate(Facts->Parameters)) {
-      auto Offset = static_cast<int64_t>(Index * PointerBytes);
-      SetId Entry = Mem.Sets.map(Arguments, [&](Place Array) { return Array.shifted(Offset); });
-      passToKernel(load(Entry, PointerBytes), Parameter);
-    }
-  }
-}
-
-void Interpreter::executeKnown(CallBase &Call, const KnownCall &Known) {
-  uint32_t Bytes = countOf(Known.find(Call, 'n'));
-  SetId Returned = Elsewhere; // Or a pointer into an argument, as from strchr.
-  for (Value *Arg : Call.args())
-    if (Arg->getType()->isPointerTy() && !Known.IsCuda && Call.getType()->isPointerTy())
-      Returned =
-          Mem.Sets.unite(Returned, Mem.Sets.map(valueOf(Arg), [](Place P) { return P.spread(1); }));
-  switch (Known.Is) {
-  case KnownCall::Copy:
-    copy(valueOf(Call.getArgOperand(0)), valueOf(Call.getArgOperand(1)), Bytes);
-    break;
-  case KnownCall::Fill:
-    store(valueOf(Call.getArgOperand(0)), Bytes, Nowhere);
-    break;
-  case KnownCall::New:
-    Returned = Mem.Sets.of({objectFor(Here.In, Call, Object::Many)});
-    break;
-  case KnownCall::Exit:
-    outlive(Nowhere);
-    break;
-  case KnownCall::Allocation:
-    allocate(Call);
-    break;
-  case KnownCall::Free:
-    event().MayFree = release(Now, valueOf(Call.getArgOperand(0)));
-    break;
-  case KnownCall::Launch:
-    launch(Call, Known);
-    [[fallthrough]];
-  default:
-    passArguments(Call, Known, Bytes);
-  }
-  if (carriesPointers(*Call.getType()))
-    define(Returned);
-  if (Known.Is < KnownCall::Allocation)
-    return;
-  Event &E = event();
-  E.Queues = Known.Is >= KnownCall::Launch && Known.Is <= KnownCall::BlockingWork;
-  E.TakesTime = Known.Is <= KnownCall::Wait && Known.Is != KnownCall::Free;
-  E.LosesStreams = Known.Is >= KnownCall::StreamChange;
-  E.BeginsCapture = Known.Is == KnownCall::BeginCapture;
-  E.EndsCapture = Known.Is == KnownCall::EndCapture;
 }
 
 /// Returns whether the stretch goes on.

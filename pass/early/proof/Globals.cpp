@@ -1,9 +1,10 @@
-//===- Globals.cpp - The variables that only main and its callees can name ===//
+//===- Globals.cpp - Which code can reach each of a module's variables ----===//
 
 #include "early/proof/Globals.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Operator.h"
 
 using namespace llvm;
 
@@ -34,6 +35,24 @@ static bool findNamers(Value &V, FunctionSet &Namers) {
   });
 }
 
+bool onlyAccesses(const Use &U) {
+  if (isa<LoadInst>(U.getUser()))
+    return true;
+  if (isa<StoreInst>(U.getUser()))
+    return U.getOperandNo() == StoreInst::getPointerOperandIndex();
+  const auto *Call = dyn_cast<CallBase>(U.getUser());
+  const Function *Callee = Call && U.getOperandNo() == 0 ? Call->getCalledFunction() : nullptr;
+  // The second is the template in cuda_runtime.h, which only casts.
+  return Callee && ((Callee->getName() == "cudaMalloc" && Callee->isDeclaration()) ||
+                    Callee->getName().starts_with("_ZL10cudaMallocI"));
+}
+
+static bool isOnlyAccessed(const Value &Pointer) {
+  return all_of(Pointer.uses(), [](const Use &U) {
+    return isa<GEPOperator>(U.getUser()) ? isOnlyAccessed(*U.getUser()) : onlyAccesses(U);
+  });
+}
+
 Globals::Globals(Module &M, bool IsWholeProgram) {
   TargetLibraryInfoImpl Description(M.getTargetTriple());
   TargetLibraryInfo Library(Description);
@@ -54,9 +73,12 @@ Globals::Globals(Module &M, bool IsWholeProgram) {
   }
   addCallees(Open);
   for (GlobalVariable &G : M.globals()) {
+    if (G.isConstant() || !G.hasExactDefinition() || G.hasSection() || !IsHidden(G))
+      continue;
+    if (isOnlyAccessed(G))
+      OnlyNamed.insert(&G);
     FunctionSet Namers;
-    if (G.isConstant() || !G.hasExactDefinition() || G.hasSection() || !IsHidden(G) ||
-        !findNamers(G, Namers) || any_of(Namers, [&](Function *F) { return Open.contains(F); }))
+    if (!findNamers(G, Namers) || any_of(Namers, [&](Function *F) { return Open.contains(F); }))
       continue;
     Mains.insert(&G);
     for (Function *F : Namers)

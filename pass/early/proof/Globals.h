@@ -1,4 +1,4 @@
-//===- Globals.h - The variables that only main and its callees can name --===//
+//===- Globals.h - Which code can reach each of a module's variables ------===//
 
 #ifndef WARPTALLY_EARLY_PROOF_GLOBALS_H
 #define WARPTALLY_EARLY_PROOF_GLOBALS_H
@@ -15,6 +15,9 @@ void addCallees(FunctionSet &Functions);
 /// Adds all that reach the functions by direct calls.
 void addCallers(FunctionSet &Functions);
 
+/// Whether \p U loads or stores through its pointer, or has cudaMalloc do so, and nothing else.
+bool onlyAccesses(const llvm::Use &U);
+
 class Globals {
 public:
   /// \p IsWholeProgram promises that no other file refers to what \p M defines.
@@ -26,13 +29,18 @@ public:
   [[nodiscard]] bool isMain(const llvm::Function &F) const { return &F == Main; }
   /// Whether only direct calls from main lead to the code that names \p G.
   [[nodiscard]] bool isMains(const llvm::GlobalVariable &G) const { return Mains.contains(&G); }
-  /// Those among them that \p F or its callees name.
+  /// Whether \p G is only ever accessed by its name, and in this module.
+  [[nodiscard]] bool isOnlyNamed(const llvm::GlobalVariable &G) const {
+    return OnlyNamed.contains(&G);
+  }
+  /// Those of main's that \p F or its callees name.
   llvm::ArrayRef<llvm::GlobalVariable *> namedBy(llvm::Function &F);
 
 private:
   const llvm::Function *Main = nullptr;
   llvm::SmallPtrSet<const llvm::Function *, 16> Entries;
   llvm::SmallPtrSet<const llvm::GlobalVariable *, 16> Mains;
+  llvm::SmallPtrSet<const llvm::GlobalVariable *, 16> OnlyNamed;
   llvm::DenseMap<const llvm::Function *, llvm::SmallVector<llvm::GlobalVariable *>> Named;
   llvm::DenseMap<const llvm::Function *, llvm::SmallVector<llvm::GlobalVariable *>> Reached;
 };

@@ -43,12 +43,18 @@ Interpreter::Interpreter(Function &Root, const Premises &Given, Trace &Result)
   }
 }
 
-void Interpreter::addArgumentBuffer(Argument &Arg, uint32_t Offset) {
-  SetId Buffer = Mem.Sets.of({bufferFor(Arg)});
-  if (Arg.hasByValAttr())
-    store(Mem.Sets.of(Mem.Sets[valueOf(&Arg)].front().shifted(Offset)), PointerBytes, Buffer);
-  else
-    Now.set({Here.In, &Arg}, Buffer);
+void Interpreter::followArguments() {
+  for (Argument &Arg : Here.In->F->args()) {
+    ParameterFacts Parameter = layoutOf(Arg);
+    for (uint32_t Offset : make_first_range(Parameter.Pointers)) {
+      SetId Buffer = Mem.Sets.of({bufferFor(Arg)});
+      Result.Buffers.back().Borrowed = {Here.In->F, Arg.getArgNo(), Offset};
+      if (Arg.hasByValAttr())
+        store(shifted(valueOf(&Arg), Offset), PointerBytes, Buffer);
+      else
+        Now.set({Here.In, &Arg}, Buffer);
+    }
+  }
 }
 
 Stretch &Interpreter::stretchAt(Point Start) {

@@ -33,6 +33,8 @@ struct Premises {
 
 /// Whether a value of this type may hold a pointer.
 bool carriesPointers(const llvm::Type &Type);
+/// A number of bytes if it is given and constant, else ToTheEnd.
+uint32_t countOf(const llvm::Value *Bytes);
 /// Whether the interpreter can enter \p F, and a copy could stand in for it.
 bool canInterpret(const llvm::Function &F);
 
@@ -40,8 +42,8 @@ class Interpreter {
 public:
   Interpreter(llvm::Function &Root, const Premises &Given, Trace &Result);
 
-  /// Makes the pointer at \p Offset of a kernel's argument the next buffer.
-  void addArgumentBuffer(llvm::Argument &Arg, uint32_t Offset);
+  /// Makes each pointer among the root's arguments a buffer, in their order.
+  void followArguments();
   /// Returns false if the budget ran out. The trace is then worthless.
   bool run();
 
@@ -59,47 +61,62 @@ private:
   void outlive(SetId Result);
   void findOrder();
 
-  // Values and memory, in Instructions.cpp.
+  // Objects and values, in Values.cpp.
   ObjectId objectFor(const Context *In, llvm::Value &Origin, Object::Kind Is);
   ObjectId bufferFor(llvm::Value &Origin);
   SetId valueIn(const State &In, const Context &Frame, llvm::Value &V);
   SetId valueOf(llvm::Value *V) { return valueIn(Now, *Here.In, *V); }
   SetId valueOfConstant(llvm::Constant &C);
+  SetId shifted(SetId Set, uint64_t Bytes);
   SetId offsetBy(SetId Base, llvm::GEPOperator &Step);
   void define(SetId Set);
   [[nodiscard]] uint32_t sizeOf(llvm::Type *Type) const;
   [[nodiscard]] uint32_t extentOf(llvm::Value *Pointer) const;
   bool isPlainNumber(llvm::Value *Pointer);
+
+  // Uses, escapes and memory, in Effects.cpp.
+  [[nodiscard]] bool mayBeAnything(Place At) const;
   Event &event();
   void use(SetId Set);
   void refuse(llvm::ArrayRef<ObjectId> Buffers, Escape Way);
   void escape(SetId Set, Escape Way) { refuse(Mem.share(Now, Set), Way); }
   void escapeOperands(Escape Way);
   void runOtherCode();
+  void followUnknownPointer();
   bool reach(Place At);
   SetId load(SetId From, uint32_t Size);
   void store(SetId To, uint32_t Size, SetId Value, bool IsCertain = true);
   void copy(SetId To, SetId From, uint32_t Size);
   llvm::SmallVector<unsigned, 1> release(State &In, SetId Pointer);
+
+  // In Instructions.cpp.
   void execute(llvm::Instruction &I);
+  SetId loadValue(SetId From, llvm::Type *Type);
+  void storeValue(SetId To, llvm::Type *Type, SetId Value);
   void executeAccess(llvm::Instruction &I);
   void executeComparison(llvm::ICmpInst &Comparison);
   void executeToInteger(llvm::Instruction &Cast);
   void executeDifference(llvm::Instruction &Difference);
 
-  // Calls, in Calls.cpp.
+  // In Calls.cpp.
   llvm::Function *calleeOf(llvm::CallBase &Call);
   bool shouldFollow(llvm::CallBase &Call, llvm::Function &Callee);
   bool executeCall(llvm::CallBase &Call);
   void executeUnknown(llvm::CallBase &Call, llvm::Function *Callee);
   void executeIntrinsic(llvm::IntrinsicInst &Call);
   void executeAssembly(llvm::CallBase &Call);
+
+  // In LibraryCalls.cpp.
   void executeKnown(llvm::CallBase &Call, const KnownCall &Known);
   void passArguments(llvm::CallBase &Call, const KnownCall &Known, uint32_t Bytes);
   void passData(SetId Pointer, uint32_t Size, bool IsRead, bool IsWritten, Escape Way);
   void allocate(llvm::CallBase &Call);
+
+  // Pointers that go to a kernel or to another file, in Handovers.cpp.
+  using PointerVisitor = llvm::function_ref<void(uint32_t Offset, Handling, SetId)>;
+  void passByValue(SetId Storage, const ParameterFacts &Facts, PointerVisitor Visit);
   void launch(llvm::CallBase &Call, const KnownCall &Known);
-  void passToKernel(SetId Storage, const ParameterFacts &Facts);
+  void lendOrEscape(llvm::CallBase &Call, llvm::Function *Callee);
 
   const Premises &Given;
   Trace &Result;
@@ -122,6 +139,7 @@ private:
   llvm::DenseMap<const llvm::Instruction *, unsigned> Ranks;
   llvm::DenseMap<State::Name, ObjectId> ObjectAt;
   llvm::DenseMap<const llvm::Value *, bool> PlainNumbers;
+  llvm::SmallPtrSet<const llvm::Function *, 16> Examined; ///< For FollowsPointers.
 
   // Where the interpreter is.
   Stretch *Current = nullptr;

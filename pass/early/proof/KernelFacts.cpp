@@ -1,7 +1,8 @@
 //===- KernelFacts.cpp - What each kernel does with its pointers ----------===//
 //
 // A name is the prefix, the length of the kernel's symbol, "_" and the symbol. Then comes "P" and
-// the size of each parameter, followed by the letter and the offset of each pointer in it, and "E".
+// the size of each parameter, followed by the letter and the offset of each pointer in it. It ends
+// in "F" if the kernel follows other pointers, and else in "E".
 //
 //===----------------------------------------------------------------------===//
 
@@ -39,28 +40,33 @@ static void findPointers(Type *Part, uint64_t Offset, const DataLayout &Layout,
   }
 }
 
-static std::optional<SmallVector<ParameterFacts>> findFacts(Function &Kernel) {
+ParameterFacts layoutOf(const Argument &Parameter) {
+  const DataLayout &Layout = Parameter.getParent()->getDataLayout();
+  Type *Whole = Parameter.hasByValAttr() ? Parameter.getParamByValType() : Parameter.getType();
+  ParameterFacts Facts;
+  Facts.Bytes = Layout.getTypeAllocSize(Whole);
+  if (Parameter.hasByValAttr() || Whole->isPointerTy())
+    findPointers(Whole, 0, Layout, Facts);
+  return Facts;
+}
+
+static KernelFacts::Kernel findFacts(Function &Kernel) {
+  KernelFacts::Kernel Facts;
   if (!canInterpret(Kernel))
-    return std::nullopt;
-  const DataLayout &Layout = Kernel.getDataLayout();
+    return Facts;
   Premises Given;
   Given.Budget = KernelBudget;
   Trace Found;
   Interpreter Follower(Kernel, Given, Found);
-  SmallVector<ParameterFacts> Parameters(Kernel.arg_size());
+  Follower.followArguments();
+  Facts.IsKnown = Follower.run();
+  Facts.FollowsPointers = Found.FollowsPointers;
+  for (Argument &Arg : Kernel.args())
+    Facts.Parameters.push_back(layoutOf(Arg));
   SmallVector<Handling *> ByBuffer;
-  for (auto [Arg, Facts] : zip(Kernel.args(), Parameters)) {
-    Type *Whole = Arg.hasByValAttr() ? Arg.getParamByValType() : Arg.getType();
-    Facts.Bytes = Layout.getTypeAllocSize(Whole);
-    if (Arg.hasByValAttr() || Whole->isPointerTy())
-      findPointers(Whole, 0, Layout, Facts);
-    for (auto &[Offset, Treatment] : Facts.Pointers) {
-      Follower.addArgumentBuffer(Arg, Offset);
-      ByBuffer.push_back(&Treatment);
-    }
-  }
-  if (!Follower.run())
-    return std::nullopt;
+  for (ParameterFacts &Parameter : Facts.Parameters)
+    for (auto &Pointer : Parameter.Pointers)
+      ByBuffer.push_back(&Pointer.second);
   for (const Stretch *S : Found.Order)
     for (const Event &E : S->Events)
       for (unsigned Bit : E.Uses)
@@ -68,7 +74,7 @@ static std::optional<SmallVector<ParameterFacts>> findFacts(Function &Kernel) {
   for (auto [Each, Treatment] : zip(Found.Buffers, ByBuffer))
     if (Each.Refused)
       *Treatment = Handling::Kept;
-  return Parameters;
+  return Facts;
 }
 
 /// Without facts the name has an "X" in their place, which overrules those for another GPU.
@@ -76,18 +82,18 @@ static std::string nameOfFacts(Function &Kernel) {
   std::string Name;
   raw_string_ostream Out(Name);
   Out << FactsPrefix << Kernel.getName().size() << '_' << Kernel.getName();
-  std::optional<SmallVector<ParameterFacts>> Parameters = findFacts(Kernel);
-  if (!Parameters)
+  KernelFacts::Kernel Found = findFacts(Kernel);
+  if (!Found.IsKnown)
     return Name + "X";
-  for (const ParameterFacts &Facts : *Parameters) {
+  for (const ParameterFacts &Facts : Found.Parameters) {
     Out << 'P' << Facts.Bytes;
     for (auto [Offset, Treatment] : Facts.Pointers)
       Out << static_cast<char>(Treatment) << Offset;
   }
-  return Name + "E";
+  return Name + (Found.FollowsPointers ? "F" : "E");
 }
 
-bool recordKernelFacts(Module &M) {
+void recordKernelFacts(Module &M) {
   SmallVector<GlobalValue *> Added;
   Type *Byte = Type::getInt8Ty(M.getContext());
   for (Function &F : M)
@@ -97,23 +103,24 @@ bool recordKernelFacts(Module &M) {
                                          GlobalValue::NotThreadLocal, /*AddressSpace=*/1));
   if (!Added.empty())
     appendToCompilerUsed(M, Added);
-  return !Added.empty();
 }
 
-static std::optional<SmallVector<ParameterFacts>> parseFacts(StringRef Text) {
-  SmallVector<ParameterFacts> Parameters;
+static KernelFacts::Kernel parseFacts(StringRef Text) {
+  KernelFacts::Kernel Read;
   while (Text.consume_front("P")) {
-    ParameterFacts &Facts = Parameters.emplace_back();
+    ParameterFacts &Facts = Read.Parameters.emplace_back();
     if (Text.consumeInteger(10, Facts.Bytes))
-      return std::nullopt;
+      return Read;
     while (!Text.empty() && StringRef("abc").contains(Text.front())) {
       auto &[Offset, Treatment] = Facts.Pointers.emplace_back(0, Handling{Text.front()});
       Text = Text.drop_front();
       if (Text.consumeInteger(10, Offset))
-        return std::nullopt;
+        return Read;
     }
   }
-  return Text.starts_with("E") ? std::optional(Parameters) : std::nullopt;
+  Read.FollowsPointers = Text.starts_with("F");
+  Read.IsKnown = Read.FollowsPointers || Text.starts_with("E");
+  return Read;
 }
 
 /// Takes the worse of each pair, and returns whether the two describe the same parameters.
@@ -136,13 +143,10 @@ static void readFacts(StringRef Image, StringMap<KernelFacts::Kernel> &BySymbol)
     size_t Length = 0;
     if (Image.consumeInteger(10, Length) || !Image.consume_front("_"))
       continue;
-    auto [Entry, IsNew] = BySymbol.try_emplace(Image.take_front(Length));
-    KernelFacts::Kernel &Known = Entry->second;
-    std::optional<SmallVector<ParameterFacts>> Parameters = parseFacts(Image.substr(Length));
-    if (IsNew && Parameters)
-      Known.Parameters = *Parameters;
-    Known.IsKnown =
-        Parameters && (IsNew || (Known.IsKnown && mergeFacts(Known.Parameters, *Parameters)));
+    KernelFacts::Kernel Read = parseFacts(Image.substr(Length));
+    KernelFacts::Kernel &Known = BySymbol.try_emplace(Image.take_front(Length), Read).first->second;
+    Known.IsKnown &= Read.IsKnown && mergeFacts(Known.Parameters, Read.Parameters);
+    Known.FollowsPointers |= Read.FollowsPointers;
   }
 }
 

@@ -22,8 +22,11 @@ struct ParameterFacts {
   llvm::SmallVector<std::pair<uint32_t, Handling>, 1> Pointers;
 };
 
-/// Adds the facts of each kernel to a device's module. Returns whether there was any.
-bool recordKernelFacts(llvm::Module &M);
+/// The size of a parameter and the pointers in it, all as ignored.
+ParameterFacts layoutOf(const llvm::Argument &Parameter);
+
+/// Adds the facts of each kernel to a device's module.
+void recordKernelFacts(llvm::Module &M);
 
 /// The facts that a host's module carries.
 class KernelFacts {
@@ -32,6 +35,8 @@ public:
     llvm::StringRef Symbol;
     /// False if there are no facts, or if those for two GPUs do not fit together.
     bool IsKnown = false;
+    /// It may access memory through a pointer that is not among its arguments.
+    bool FollowsPointers = false;
     llvm::SmallVector<ParameterFacts> Parameters;
   };
 

@@ -23,6 +23,7 @@ struct KnownCall {
     Work,         ///< Any other work for a stream.
     BlockingWork, ///< Such work that the host may wait for.
     Wait,
+    GraphLaunch,
     StreamChange, ///< After it, a stream may be gone or captured.
     BeginCapture,
     EndCapture

@@ -131,10 +131,10 @@ SmallVector<ObjectId> Memory::share(State &S, SetId Set) {
   return Buffers;
 }
 
-SmallVector<ObjectId> Memory::publish(State &S) {
+SmallVector<ObjectId> Memory::publish(State &S, Object::Kind From) {
   SetId Found = Nowhere;
   erase_if(S.Cells, [&](const Cell &C) {
-    bool IsOpen = Objects[C.At.Object].Is == Object::OpenGlobal;
+    bool IsOpen = Objects[C.At.Object].Is >= From;
     if (IsOpen)
       Found = Sets.unite(Found, C.Holds);
     return IsOpen;

@@ -17,13 +17,14 @@ struct Context;
 struct Object {
   enum Kind : uint8_t {
     Unfollowed,
-    Local,      ///< There is one at a time, so a store replaces what it held.
-    Many,       ///< Stands for all that one line allocates, so a store only adds.
-    OwnGlobal,  ///< Only the code under proof can name it.
-    OpenGlobal, ///< Other code can, whenever it gets to run.
-    Code,       ///< A function.
-    Newest,     ///< The device buffer that one allocation gave last.
-    Earlier     ///< All that it gave before. Its number follows that of the newest.
+    Local,       ///< There is one at a time, so a store replaces what it held.
+    Many,        ///< Stands for all that one line allocates, so a store only adds.
+    OwnGlobal,   ///< Only the code under proof can name it.
+    NamedGlobal, ///< Other code of the module can, but no pointer leads to it.
+    OpenGlobal,  ///< Any code and any unknown pointer may reach it.
+    Code,        ///< A function.
+    Newest,      ///< The device buffer that one allocation gave last.
+    Earlier      ///< All that it gave before. Its number follows that of the newest.
   };
   Kind Is = Unfollowed;
   /// What it holds until it is written.
@@ -85,8 +86,9 @@ public:
 
   /// Lets other code keep \p Set, and all that it leads to. Returns the buffers among that.
   llvm::SmallVector<ObjectId> share(State &S, SetId Set);
-  /// Lets other code read and write the open globals. Returns the buffers that they led to.
-  llvm::SmallVector<ObjectId> publish(State &S);
+  /// Lets other code read and write the globals of kind \p From, and those more open. Returns the
+  /// buffers that they led to.
+  llvm::SmallVector<ObjectId> publish(State &S, Object::Kind From = Object::NamedGlobal);
 
   /// Makes all that points into \p From point into \p To.
   void redirect(State &S, ObjectId From, ObjectId To);

@@ -42,12 +42,28 @@ struct Refusal {
   std::string Culprit;
 };
 
-/// All that one allocation gives in one context, or one pointer among a kernel's arguments.
+/// A pointer among the arguments of another file's function. If that file is proved to only
+/// *borrow* it, which is to use it and neither keep nor free it, it defines a symbol that says so.
+struct Loan {
+  const llvm::Function *To;
+  unsigned Argument;
+  uint32_t Offset;
+
+  bool operator==(const Loan &Other) const {
+    return To == Other.To && Argument == Other.Argument && Offset == Other.Offset;
+  }
+};
+
+/// All that one allocation gives in one context, or one pointer among the root's arguments.
 struct Buffer {
   Point Origin;
   std::optional<Refusal> Refused;
   /// Where the proof's view ends while other code can still reach it. That counts as a use.
   std::optional<Refusal> Outlived;
+  /// What is proved of it holds only if all these are borrowed.
+  llvm::SmallVector<Loan, 0> Loans;
+  /// Set for a pointer among the root's arguments.
+  std::optional<Loan> Borrowed;
 };
 
 /// Each buffer has two bits in a set of uses: for the newest instance, and for all earlier ones.
@@ -69,6 +85,8 @@ struct Event {
   std::optional<unsigned> Allocates;
   /// It gives a stream work, which is then what uses the buffers.
   bool Queues = false;
+  /// It lends them to another file, which tells the runtime of their streams.
+  bool Lends = false;
   /// The streams that were used so far may be destroyed or captured from here on.
   bool LosesStreams = false;
   /// Holding a buffer across it may cost something.
@@ -107,6 +125,8 @@ struct Trace {
   /// Those that can run, by rank.
   std::vector<Stretch *> Order;
   std::vector<Buffer> Buffers;
+  /// Of device code: it may access memory through a pointer that is not among its arguments.
+  bool FollowsPointers = false;
 };
 
 } // namespace warptally::early

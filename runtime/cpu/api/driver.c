@@ -1,5 +1,6 @@
 #include "cpu/api/driver.h"
 
+#include "cpu/api/entry.h"
 #include "cpu/api/generated.h"
 #include "cpu/api/launches.h"
 #include "cpu/device/binaries.h"
@@ -191,7 +192,10 @@ static CUresult own_cuStreamCreate(CUstream *stream, unsigned flags) {
   return unlock_with(cudaSuccess);
 }
 
+// Only a wait for the legacy stream, as before an early free, makes deferred work run.
 static CUresult own_cuStreamQuery(CUstream handle) {
+  if (handle == CU_STREAM_LEGACY)
+    return FOR_RUNTIME(cudaStreamQuery(handle));
   device_lock();
   const struct stream *stream = stream_find(handle);
   if (!stream)

@@ -165,6 +165,41 @@ static outcome shared_address(bool newer_first) {
   return {is_right, seen};
 }
 
+void far_step(int *to, const int *from, int words, cudaStream_t stream);
+void far_keep(const int *buffer);
+void far_step_from_kept(int *to, int words);
+void far_pass_on(const int *buffer);
+
+void near_keep(const int *buffer) {
+  far_keep(buffer);
+}
+
+// Only the other file knows the stream of the last use.
+static outcome lent() {
+  int *in = filled(1);
+  int *out = filled(0);
+  OK(cudaDeviceSynchronize());
+  far_step(out, in, words, new_stream());
+  int *junk = filled(9);
+  size_t seen = released;
+  OK(cudaDeviceSynchronize());
+  return {holds(out, 2) && holds(junk, 9), seen};
+}
+
+static outcome lent_and_kept(bool is_passed_on) {
+  int *direct = filled(1);
+  int *indirect = filled(2);
+  int *out = filled(0);
+  if (is_passed_on)
+    far_pass_on(indirect);
+  else
+    far_keep(direct);
+  OK(cudaDeviceSynchronize());
+  size_t seen = released;
+  far_step_from_kept(out, words);
+  return {holds(out, is_passed_on ? 3 : 2), seen};
+}
+
 static outcome state_kept() {
   int *dead = filled(1);
   bool is_right = cudaSetDevice(1 << 20) == cudaErrorInvalidDevice;
@@ -245,6 +280,9 @@ int main(int argc, char **argv) {
                {"stream-destroyed", stream_destroyed},
                {"older-first", [] { return shared_address(false); }},
                {"newer-first", [] { return shared_address(true); }},
+               {"lent", lent},
+               {"kept", [] { return lent_and_kept(false); }},
+               {"passed-on", [] { return lent_and_kept(true); }},
                {"state-kept", state_kept},
                {"fault-reported", fault_reported},
                {"after-reset", after_reset},

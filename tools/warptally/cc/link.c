@@ -107,11 +107,13 @@ static void add_libraries(const struct plan *plan, words *command) {
   struct arena *arena = build->arena;
   const char *own = TEXT("%s/lib", plan->tools.own);
   const char *toolkit = toolkit_library_folder(arena, plan->tools.toolkit);
+  ADD(arena, *command, "-L", own, "-Xlinker", "-rpath", "-Xlinker", own);
   if (!build->settings[SET_NO_COUNTERS])
-    ADD(arena, *command, "-L", own, "-Xlinker", "-rpath", "-Xlinker", own, "-lwarptally", "-ldl");
+    ADD(arena, *command, "-lwarptally", "-ldl");
   else if (build->settings[SET_EARLY_FREE])
-    ADD(arena, *command, "-L", own, "-Xlinker", "-rpath", "-Xlinker", own, "-lwarptally-early",
-        "-ldl");
+    ADD(arena, *command, "-lwarptally-early", "-ldl");
+  else // For a program that frees early by hand.
+    ADD(arena, *command, "-Wl,--push-state,--as-needed", "-lwarptally-early", "-Wl,--pop-state");
   ADD(arena, *command, "-L", toolkit, "-L", TEXT("%s/stubs", toolkit), "-Xlinker", "-rpath",
       "-Xlinker", toolkit);
   if (is_set(build, SET_CUDART, "static"))
