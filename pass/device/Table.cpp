@@ -2,6 +2,7 @@
 
 #include "device/Table.h"
 #include "abi/abi.h"
+#include "device/Pointers.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Constants.h"
@@ -236,7 +237,8 @@ GlobalVariable *TableWriter::write(const Table &Tab, const Twin &T, const Outlin
   Header.flags = (T.HasSlot ? 0 : WT_TABLE_NO_ROOM) | (T.UsesGlobals ? WT_TABLE_USES_GLOBALS : 0) |
                  (T.HasOpenStack ? WT_TABLE_OPEN_STACK : 0) |
                  (T.Waits == Waiting::ForOtherBlocks ? WT_TABLE_WAITS : 0) |
-                 (T.Waits == Waiting::Unknown ? WT_TABLE_CALLS_UNSEEN : 0);
+                 (T.Waits == Waiting::Unknown ? WT_TABLE_CALLS_UNSEEN : 0) | WT_TABLE_HAS_SIZES |
+                 pointerFlagsOf(T.original());
   Header.parameters = T.original().arg_size();
   Header.counters = Tab.Counters;
   Header.shards = Tab.shards();
@@ -251,6 +253,7 @@ GlobalVariable *TableWriter::write(const Table &Tab, const Twin &T, const Outlin
   appendBytes<wt_table_header>(Bytes, Header);
   appendBytes<wt_term>(Bytes, Terms);
   appendBytes<uint64_t>(Bytes, SourceIds);
+  appendBytes<uint32_t>(Bytes, parameterSizesOf(T.original()));
   return createBytes(M, Bytes + Text, WT_TABLE_PREFIX + T.original().getName(),
                      T.original().isWeakForLinker() ? GlobalValue::WeakODRLinkage
                                                     : GlobalValue::ExternalLinkage);

@@ -28,7 +28,10 @@ enum wt_table_flag {
   WT_TABLE_USES_GLOBALS = 2, // The kernel reaches variables that belong to its own module.
   WT_TABLE_OPEN_STACK = 4, // All frames must fit the stack limit, so the twin's may not be larger.
   WT_TABLE_WAITS = 8,      // Its blocks seem to wait for one another.
-  WT_TABLE_CALLS_UNSEEN = 16, // They may do so in code that the pass could not see.
+  WT_TABLE_CALLS_UNSEEN = 16,      // They may do so in code that the pass could not see.
+  WT_TABLE_HAS_SIZES = 256,        // Each parameter's size, in 32 bits, precedes the text.
+  WT_TABLE_FOLLOWS_POINTERS = 512, // It may reach buffers that its arguments do not point into.
+  WT_TABLE_KEEPS_POINTERS = 1024,  // It may leave an argument where a later kernel finds it.
 };
 
 // Followed by `terms` wt_terms, `sources` 64-bit source ids, and `text_bytes` of JSON: the `code`
@@ -89,10 +92,18 @@ struct wt_call_site {
   const char *file;
   const char *text; // The line of source; empty if it could not be read.
   uint32_t line;
-  uint32_t has_path; // Zero from earlier plugins, whose sites end before `path`.
-  void *state;       // The runtime's.
-  const char *path;  // Absolute, which tells two files of one name apart.
+  uint32_t extent;  // A wt_site_extent: the sites of earlier plugins end sooner.
+  void *state;      // The runtime's.
+  const char *path; // Absolute, which tells two files of one name apart.
+  uint32_t column;
+  uint32_t flags;                  // Of wt_site_flag.
+  struct wt_call_site *inlined_at; // Null unless its function was inlined before it was hooked.
 };
+
+// A wrapper is a function that allocates on behalf of its caller.
+enum wt_site_flag { WT_SITE_IN_WRAPPER = 1, WT_SITE_MAY_CALL_WRAPPER = 2 };
+
+enum wt_site_extent { WT_SITE_TO_STATE, WT_SITE_TO_PATH, WT_SITE_TO_INLINED_AT };
 
 struct wt_kernel_entry {
   const void *stub; // The host address that the program launches.
@@ -178,7 +189,13 @@ struct wt_module {
   X(cudaMemcpyToSymbol, WT_CALL_COPY_SYMBOL)                                                       \
   X(cudaMemcpyToSymbolAsync, WT_CALL_COPY_SYMBOL)                                                  \
   X(cudaMemcpyFromSymbol, WT_CALL_COPY_SYMBOL)                                                     \
-  X(cudaMemcpyFromSymbolAsync, WT_CALL_COPY_SYMBOL)
+  X(cudaMemcpyFromSymbolAsync, WT_CALL_COPY_SYMBOL)                                                \
+  X(cudaMemset, WT_CALL_FILL)                                                                      \
+  X(cudaMemsetAsync, WT_CALL_FILL)                                                                 \
+  X(cudaMemset2D, WT_CALL_FILL_2D)                                                                 \
+  X(cudaMemset2DAsync, WT_CALL_FILL_2D)                                                            \
+  X(cudaMemset3D, WT_CALL_FILL_3D)                                                                 \
+  X(cudaMemset3DAsync, WT_CALL_FILL_3D)
 
 // New calls go at the end: the numbers are compiled into programs.
 enum wt_call {
@@ -222,11 +239,33 @@ enum wt_call {
   WT_CALL_PRIVATE_GRAPH, // No call: only hooks can change the graph that is instantiated next.
   WT_CALL_BEGIN_CAPTURE,
   WT_CALL_END_CAPTURE,
+  WT_CALL_FILL,
+  WT_CALL_FILL_2D,
+  WT_CALL_FILL_3D,
+};
+
+// What a call that is not watched may do with the buffers that it is given. New ones go at the end.
+enum wt_handover {
+  WT_FOR_NOW,          // It uses them, and no others.
+  WT_FOR_LIBRARY,      // A library's kernels do.
+  WT_FOR_LATER_CALLS,  // So may those of the library's later calls.
+  WT_FOR_KERNELS,      // Kernels reach them without being given them, as through a texture.
+  WT_FOR_GRAPHS,       // A graph's replays use them.
+  WT_FOR_GOOD,         // Another process may use them at any time.
+  WT_FOR_UNKNOWN_WORK, // It uses buffers that its arguments do not show.
+};
+
+struct wt_argument {
+  uint64_t value;
+  uint64_t bytes; // Of what it points to, if that may hold pointers and can be read; or 0.
 };
 
 // The arguments of WT_CALL_SET_NODE are padded with zeros. From this index on come the same setter
 // without "Exec", which lacks the first argument, cudaPeekAtLastError and cudaGetLastError.
 enum { WT_SETTER_FUNCTIONS = 7 };
+
+// Given this address, wt_leave_library does nothing.
+enum { WT_NOT_ENTERED = 1 };
 
 #if !defined(__cplusplus) && !defined(__NVPTX__)
 #pragma GCC visibility push(default)
@@ -266,7 +305,12 @@ void wt_before_call(struct wt_call_site *site, uint32_t number, const uint64_t *
 void wt_after_call(struct wt_call_site *site, uint32_t number, const uint64_t *arguments,
                    int status);
 
-// Called around a call from the user's code into library code that makes watched calls.
+// Called before a call to CUDA or a library that is given buffers, with its wt_handover.
+void wt_hand_over(struct wt_call_site *site, uint32_t number, const struct wt_argument *arguments,
+                  uint32_t count);
+
+// Called around a call from the user's code to a function, a library's or the user's own, that
+// makes watched calls.
 void *wt_enter_library(struct wt_call_site *site);
 void wt_leave_library(void *entered);
 

@@ -22,6 +22,7 @@ struct graph_node {
   struct twin *twin;
   CUfunction probed; // The twin or its tracker, for the replay under way.
   struct geometry geometry;
+  unsigned reaches;        // What it may use besides its arguments; see memory/allocation.h.
   struct graph_part *part; // Null if it is not to be counted.
   CUdeviceptr slot;        // In the second graph; zero for the untouched kernel.
   bool is_outdated;        // In the second graph.

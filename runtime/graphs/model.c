@@ -3,6 +3,7 @@
 #include "graphs/lines.h"
 #include "graphs/watch.h"
 #include "hooks/arguments.h"
+#include "memory/uses.h"
 #include "session/session.h"
 #include <driver_types.h>
 #include <stdlib.h>
@@ -83,6 +84,7 @@ static bool read_kernel(struct graph_node *node, CUgraphNode handle) {
       attribute_of(handle, CU_LAUNCH_ATTRIBUTE_COOPERATIVE).cooperative,
       attribute_of(handle, CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION).clusterDim.x != 0};
   set_kernel(node, kernel_of_function(launch.func));
+  node->reaches = uses_note_node(node->site, node->kernel, launch.kernelParams);
   return true;
 }
 
@@ -97,6 +99,7 @@ static void read_setter(struct graph_node *node, const void *parameters) {
   node->geometry.block = (struct wt_dim3){launch.blockDim.x, launch.blockDim.y, launch.blockDim.z};
   node->geometry.shared_bytes = launch.sharedMemBytes;
   set_kernel(node, kernel_for_launch(launch.func));
+  node->reaches = uses_note_node(node->site, node->kernel, launch.kernelParams);
 }
 
 static enum skip problem_of(const struct outline_node *node) {

@@ -6,6 +6,7 @@
 #include "graphs/watch.h"
 #include "hardware/gate.h"
 #include "launch/unhooked.h"
+#include "memory/uses.h"
 #include "session/session.h"
 #include "trace/functions.h"
 #include "trace/labels.h"
@@ -179,6 +180,15 @@ static bool conclude_nodes(const struct executable *executable, struct site *sit
   return is_whole;
 }
 
+static unsigned reaches_of(const struct executable *executable) {
+  if (!executable || !executable->is_known || executable->has_hidden_nodes)
+    return REACHES_ALL;
+  unsigned reaches = 0;
+  for (size_t i = 0; i < executable->node_count; i++)
+    reaches |= executable->nodes[i].reaches;
+  return reaches;
+}
+
 static bool moves_data(const struct outline_node *node) {
   return node->type == CU_GRAPH_NODE_TYPE_MEMCPY || node->type == CU_GRAPH_NODE_TYPE_MEMSET ||
          node->type == CU_GRAPH_NODE_TYPE_BATCH_MEM_OP;
@@ -201,6 +211,7 @@ static void conclude(const struct replay *replay, int status) {
   const struct executable *executable = replay->executable;
   session_lock();
   struct site *site = site_of_call(replay->call);
+  uses_note_replay(site, reaches_of(executable), !status);
   if (replay->account)
     account_let_go(replay->account, !status && is_tracked_whole(executable));
   for (size_t i = 0; executable && executable->is_known && i < executable->part_count; i++)

@@ -24,6 +24,10 @@ void captures_remove(void) {
   }
 }
 
+bool captures_are_under_way(void) {
+  return captures;
+}
+
 // The legacy stream tells of any code's capture, unless that is of a non-blocking stream.
 bool captures_hold_off(void) {
   holders++;

@@ -6,6 +6,7 @@
 #include "hardware/hardware.h"
 #include "hooks/arguments.h"
 #include "hooks/graph_calls.h"
+#include "hooks/memory_calls.h"
 #include "launch/collector.h"
 #include "launch/registry.h"
 #include "memory/allocations.h"
@@ -13,56 +14,6 @@
 #include "trace/labels.h"
 #include <cuda_runtime_api.h>
 #include <errno.h>
-
-// An array's unused dimensions are given as zero.
-static uint64_t array_bytes(const struct cudaChannelFormatDesc *format, struct cudaExtent extent) {
-  uint64_t bits =
-      (uint64_t)format->x + (uint64_t)format->y + (uint64_t)format->z + (uint64_t)format->w;
-  return bits / 8 * extent.width * (extent.height ? extent.height : 1) *
-         (extent.depth ? extent.depth : 1);
-}
-
-static uint64_t extent_bytes(const struct cudaExtent *extent) {
-  return extent->width * extent->height * extent->depth;
-}
-
-static void note_allocation(struct site *site, enum wt_call call, const uint64_t *arguments) {
-  enum memory_kind kind = MEMORY_DEVICE;
-  uint64_t bytes = arguments[1];
-  switch (call) {
-  case WT_CALL_MALLOC_MANAGED:
-    kind = MEMORY_MANAGED;
-    break;
-  case WT_CALL_MALLOC_HOST:
-    kind = MEMORY_PINNED;
-    break;
-  case WT_CALL_MALLOC_PITCH:
-    bytes = arguments[2] * arguments[3];
-    break;
-  case WT_CALL_MALLOC_3D:
-    bytes = extent_bytes(pointer_in(arguments[1]));
-    break;
-  case WT_CALL_MALLOC_ARRAY:
-    kind = MEMORY_ARRAY;
-    bytes =
-        array_bytes(pointer_in(arguments[1]), (struct cudaExtent){arguments[2], arguments[3], 0});
-    break;
-  case WT_CALL_MALLOC_3D_ARRAY:
-    kind = MEMORY_ARRAY;
-    bytes = array_bytes(pointer_in(arguments[1]), *(struct cudaExtent *)pointer_in(arguments[2]));
-    break;
-  default:
-    break;
-  }
-  if (bytes)
-    allocations_add(site, kind, (uintptr_t)result_of(arguments), bytes);
-}
-
-// With an array on either side the width is in its elements, whose size the call does not give.
-static void note_copy_3d(struct site *site, const struct cudaMemcpy3DParms *copy) {
-  site_count(site, USE_COPY, copy->kind,
-             copy->srcArray || copy->dstArray ? 0 : extent_bytes(&copy->extent));
-}
 
 static void note_success(struct site *site, enum wt_call call, const uint64_t *arguments) {
   switch (call) {
@@ -73,33 +24,8 @@ static void note_success(struct site *site, enum wt_call call, const uint64_t *a
     if (session_has_cuda())
       slots_release_lost();
     break;
-  case WT_CALL_MALLOC:
-  case WT_CALL_MALLOC_ASYNC:
-  case WT_CALL_MALLOC_FROM_POOL:
-  case WT_CALL_MALLOC_MANAGED:
-  case WT_CALL_MALLOC_PITCH:
-  case WT_CALL_MALLOC_3D:
-  case WT_CALL_MALLOC_ARRAY:
-  case WT_CALL_MALLOC_3D_ARRAY:
-  case WT_CALL_MALLOC_HOST:
-    note_allocation(site, call, arguments);
-    break;
-  case WT_CALL_COPY:
-    site_count(site, USE_COPY, (uint32_t)arguments[3], arguments[2]);
-    break;
-  case WT_CALL_COPY_2D:
-    site_count(site, USE_COPY, (uint32_t)arguments[6], arguments[4] * arguments[5]);
-    break;
-  case WT_CALL_COPY_3D:
-    note_copy_3d(site, pointer_in(arguments[0]));
-    break;
-  case WT_CALL_COPY_PEER:
-    site_count(site, USE_COPY, cudaMemcpyDeviceToDevice, arguments[4]);
-    break;
-  case WT_CALL_COPY_SYMBOL:
-    site_count(site, USE_COPY, (uint32_t)arguments[4], arguments[2]);
-    break;
   default:
+    memory_call_succeeded(site, call, arguments);
     break;
   }
 }
@@ -144,7 +70,7 @@ static void note_beforehand(struct wt_call_site *site, enum wt_call call,
   if (call == WT_CALL_FREE)
     allocations_free(site_of_call(site), arguments[0]);
   else
-    allocations_reset();
+    allocations_reset(site_of_call(site));
   session_unlock();
 }
 
@@ -217,6 +143,10 @@ void wt_after_call(struct wt_call_site *site, uint32_t number, const uint64_t *a
   } else if (!status) {
     session_lock();
     note_success(site_of_call(site), call, arguments);
+    session_unlock();
+  } else if (call == WT_CALL_FREE) {
+    session_lock();
+    allocations_note_refusal(site_of_call(site), arguments[0], status);
     session_unlock();
   }
   if (needs_own_calls(call))

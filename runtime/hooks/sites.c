@@ -1,25 +1,14 @@
 #include "hooks/sites.h"
 
+#include "hooks/frames.h"
 #include "profile/writer.h"
-#include "session/settings.h"
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { MOST_NESTED_LAUNCHES = 8 };
 
-// A copy of a wt_call_site, which outlives a library that is unloaded.
-struct site {
-  char *file;
-  char *path;
-  char *text;
-  uint32_t line;
-  struct use *uses;
-};
-
 static struct site unknown_site;
 static struct use *uses;
-static _Thread_local struct site *library_caller;
 // A launch's arguments are evaluated after its configuration, and may make launches themselves.
 static _Thread_local struct site *configured_at[MOST_NESTED_LAUNCHES];
 static _Thread_local size_t configured;
@@ -29,8 +18,14 @@ static struct site *copy_site(struct wt_call_site *call) {
   struct site *site = calloc(1, sizeof *site);
   if (!site)
     return &unknown_site;
-  *site = (struct site){strdup(call->file), call->has_path ? strdup(call->path) : NULL,
-                        strdup(call->text), call->line, NULL};
+  *site = (struct site){.file = strdup(call->file), .text = strdup(call->text), .line = call->line};
+  if (call->extent >= WT_SITE_TO_PATH)
+    site->path = strdup(call->path);
+  if (call->extent >= WT_SITE_TO_INLINED_AT) {
+    site->column = call->column;
+    site->flags = call->flags;
+    site->inlined_at = call->inlined_at ? site_of_call(call->inlined_at) : NULL;
+  }
   void *other = NULL;
   if (__atomic_compare_exchange_n(&call->state, &other, site, false, __ATOMIC_ACQ_REL,
                                   __ATOMIC_ACQUIRE))
@@ -44,7 +39,7 @@ static struct site *copy_site(struct wt_call_site *call) {
 
 struct site *site_of_call(struct wt_call_site *call) {
   if (!call)
-    return library_caller ? library_caller : &unknown_site;
+    return frame_entered() ? frame_entered()->site : &unknown_site;
   struct site *site = __atomic_load_n(&call->state, __ATOMIC_ACQUIRE);
   return site ? site : copy_site(call);
 }
@@ -56,20 +51,6 @@ void site_configure_launch(struct wt_call_site *call) {
 struct site *site_of_launch(struct wt_call_site *call) {
   return call || !configured ? site_of_call(call)
                              : configured_at[--configured % MOST_NESTED_LAUNCHES];
-}
-
-void *wt_enter_library(struct wt_call_site *site) {
-  if (!settings.enabled)
-    return NULL;
-  int program_errno = errno;
-  struct site *outer = library_caller;
-  library_caller = site_of_call(site);
-  errno = program_errno;
-  return outer;
-}
-
-void wt_leave_library(void *entered) {
-  library_caller = entered;
 }
 
 struct use *site_count(struct site *site, enum use_kind kind, uint32_t detail, uint64_t bytes) {

@@ -17,7 +17,17 @@ enum use_kind {
 
 enum memory_kind { MEMORY_DEVICE, MEMORY_MANAGED, MEMORY_PINNED, MEMORY_ARRAY };
 
-struct site;
+// A copy of a wt_call_site, which outlives a library that is unloaded.
+struct site {
+  char *file; // Null if the line is unknown.
+  char *path;
+  char *text;
+  uint32_t line;
+  uint32_t column;
+  uint32_t flags;
+  struct site *inlined_at;
+  struct use *uses;
+};
 
 struct use {
   struct use *next;

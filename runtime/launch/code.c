@@ -36,6 +36,7 @@ static bool adopt_table(struct kernel *kernel, const struct table *table,
   if (!kernel->has_example)
     return false;
   kernel->table = *table;
+  kernel->has_table = true;
   for (uint32_t i = 0; i < table->header.sources; i++)
     write_source(context, module, table_source_id(table, i));
   record_begin("code");

@@ -46,7 +46,8 @@ struct kernel {
   bool has_run_untagged;
   bool is_in_graph;
   bool is_in_executable;
-  struct table table; // Its bytes are null until a twin has been found.
+  struct table table;     // Its bytes are null until a twin has been found.
+  _Atomic bool has_table; // For those who read it without the lock.
   bool *has_example;
   struct twin *twins;
   struct group *groups;

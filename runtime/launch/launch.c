@@ -10,6 +10,7 @@
 #include "launch/shortcuts.h"
 #include "launch/twin.h"
 #include "launch/unhooked.h"
+#include "memory/uses.h"
 #include "session/session.h"
 #include "session/settings.h"
 #include "trace/functions.h"
@@ -260,6 +261,8 @@ int launch_end(struct launch *launch, int status) {
     callbacks_tag_launches(NULL, 0);
   if (launch->is_untimed)
     end_untimed(launch, status);
+  uses_note_launch(launch->site, launch->kernel, launch->arguments,
+                   !status && !launch->is_captured);
   if (launch->passed_at && !status) {
     conclude_passed(launch);
   } else {

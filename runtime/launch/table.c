@@ -6,8 +6,13 @@ static size_t sources_offset(const struct wt_table_header *header) {
   return sizeof *header + header->terms * sizeof(struct wt_term);
 }
 
-static size_t text_offset(const struct wt_table_header *header) {
+static size_t sizes_offset(const struct wt_table_header *header) {
   return sources_offset(header) + header->sources * sizeof(uint64_t);
+}
+
+static size_t text_offset(const struct wt_table_header *header) {
+  size_t sizes = header->flags & WT_TABLE_HAS_SIZES ? header->parameters : 0;
+  return sizes_offset(header) + sizes * sizeof(uint32_t);
 }
 
 static struct wt_term term_at(const struct table *table, uint32_t index) {
@@ -42,6 +47,12 @@ uint64_t table_source_id(const struct table *table, uint32_t index) {
 
 const char *table_text(const struct table *table) {
   return table->bytes + text_offset(&table->header);
+}
+
+uint32_t table_parameter_bytes(const struct table *table, uint32_t index) {
+  uint32_t bytes = 0;
+  memcpy(&bytes, table->bytes + sizes_offset(&table->header) + index * sizeof bytes, sizeof bytes);
+  return bytes;
 }
 
 size_t table_slot_bytes(const struct table *table) {

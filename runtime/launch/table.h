@@ -18,6 +18,8 @@ bool table_parse(struct table *table, const char *bytes, size_t size);
 uint64_t table_source_id(const struct table *table, uint32_t index);
 // header.text_bytes of JSON, with no terminator.
 const char *table_text(const struct table *table);
+// Only for a table with WT_TABLE_HAS_SIZES.
+uint32_t table_parameter_bytes(const struct table *table, uint32_t index);
 
 size_t table_slot_bytes(const struct table *table);
 // Adds up the slot's first `shards` in the very first.

@@ -3,6 +3,7 @@
 #include "cupti/times.h"
 #include "launch/registry.h"
 #include "launch/sums.h"
+#include "memory/uses.h"
 #include "session/settings.h"
 #include "support/twin_symbol.h"
 #include <pthread.h>
@@ -25,6 +26,8 @@ void unhooked_notice(const void *stub, const char *symbol, struct wt_dim3 grid,
                      struct wt_dim3 block) {
   if (!settings.enabled || untouched_symbol(symbol) != symbol)
     return;
+  if (!is_expected)
+    uses_note_unhooked_launch();
   if (!registry_find(stub)) {
     add_unknown(symbol, shape_of(grid, block), warps_of(grid, block));
     return;

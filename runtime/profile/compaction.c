@@ -11,11 +11,20 @@ static const struct {
   const char *start;
   const char *key_end;
 } replacing[] = {
-    {TYPE("launches") ",", ",\"launches\":"}, {TYPE("skipped") ",", ",\"launches\":"},
-    {TYPE("times") ",\"id\":", ","},          {TYPE("calls") ",\"id\":", ","},
-    {TYPE("samples") ",\"id\":", ","},        {TYPE("sass") ",\"id\":", ","},
-    {TYPE("incident") ",\"id\":", ","},       {TYPE("memory"), ","},
+    {TYPE("launches") ",", ",\"launches\":"},
+    {TYPE("skipped") ",", ",\"launches\":"},
+    {TYPE("times") ",\"id\":", ","},
+    {TYPE("calls") ",\"id\":", ","},
+    {TYPE("samples") ",\"id\":", ","},
+    {TYPE("sass") ",\"id\":", ","},
+    {TYPE("incident") ",\"id\":", ","},
+    {TYPE("memory"), ","},
     {TYPE("total") ",\"topic\":", ","},
+    {TYPE("held"), ","},
+    {TYPE("peaks"), ","},
+    {TYPE("lifetimes") ",\"id\":", ","},
+    {TYPE("writes") ",\"id\":", ","},
+    {TYPE("bad-frees") ",\"id\":", ","},
 };
 
 // Zero for a record that replaces none.

@@ -186,6 +186,7 @@ void session_after_call(void) {
 static void end_profile(const struct ending *ending) {
   if (stage == STAGE_OFF || (stage == STAGE_WAITING && !profile_open()))
     return;
+  allocations_finish(ending->has_status && !(ending->status & 0xff));
   save_set_ending(ending);
   save_changes();
   save_no_more();

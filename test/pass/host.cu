@@ -10,13 +10,13 @@ __global__ void kernel(float *out) {
 void host(float *from) {
   float *data = nullptr;
   // CHECK-DAG: c"  cudaMalloc(&data, 4);\00"
-  // CHECK-DAG: @__wt_site{{.*}} i32 [[#@LINE+1]], i32 1, ptr null, ptr @__wt_path }
+  // CHECK-DAG: @__wt_site{{.*}} i32 [[#@LINE+1]], i32 2, ptr null, ptr @__wt_path,
   cudaMalloc(&data, 4);
-  // CHECK-DAG: @__wt_site{{.*}} i32 [[#@LINE+1]], i32 1, ptr null, ptr @__wt_path }
+  // CHECK-DAG: @__wt_site{{.*}} i32 [[#@LINE+1]], i32 2, ptr null, ptr @__wt_path,
   cudaMemcpy(data, from, 4, cudaMemcpyHostToDevice);
-  // CHECK-DAG: @__wt_site{{.*}} i32 [[#@LINE+1]], i32 1, ptr null, ptr @__wt_path }
+  // CHECK-DAG: @__wt_site{{.*}} i32 [[#@LINE+1]], i32 2, ptr null, ptr @__wt_path,
   kernel<<<1, 1>>>(data);
-  // CHECK-DAG: @__wt_site{{.*}} i32 [[#@LINE+1]], i32 1, ptr null, ptr @__wt_path }
+  // CHECK-DAG: @__wt_site{{.*}} i32 [[#@LINE+1]], i32 2, ptr null, ptr @__wt_path,
   cudaFree(data);
 }
 // CHECK-DAG: c"kernel(float*)\00"

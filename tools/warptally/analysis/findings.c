@@ -190,7 +190,7 @@ void add_leak_findings(struct builder *builder) {
     if (!calls->live_count)
       continue;
     struct finding *finding = add_finding(builder, "leak", NULL, place_of_calls(calls));
-    finding->leaked_bytes = calls->live_bytes;
+    finding->bytes = calls->live_bytes;
     finding->message = arena_printf(builder->arena, "leak: %s of %s memory was never freed",
                                     format_bytes(calls->live_bytes).text, calls->detail);
     if (calls->count > 1)

@@ -20,9 +20,13 @@ static int compare_findings(const void *a, const void *b) {
   if (!order)
     order = descending((double)left->lanes, (double)right->lanes);
   if (!order)
+    order = descending(left->is_error, right->is_error);
+  if (!order)
     order = descending(left->wasted_cycles, right->wasted_cycles);
   if (!order)
-    order = descending((double)left->leaked_bytes, (double)right->leaked_bytes);
+    order = descending(!left->doubt, !right->doubt);
+  if (!order)
+    order = descending((double)left->bytes, (double)right->bytes);
   if (!order)
     order = compare_places(&left->place, &right->place);
   return order ? order : strcmp(left->message, right->message);
@@ -45,6 +49,7 @@ static void add_first_run(struct builder *builder, const struct profile *profile
   add_kernels(builder, profile);
   add_incidents(builder, profile);
   add_program(builder, profile);
+  add_lifetimes(builder, profile);
 }
 
 static void add_profile(void *context, const struct profile *profile, struct arena *scratch) {
@@ -116,6 +121,7 @@ struct report *build_report(struct arena *arena, const struct profiles *profiles
   sort_sums(&report->copies);
   if (!options.filter)
     add_leak_findings(&builder);
+  finish_lifetimes(&builder);
   SORT(report->kernels, compare_kernels);
   SORT(report->findings, compare_findings);
   return report;

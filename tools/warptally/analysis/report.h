@@ -146,7 +146,7 @@ enum harm { HARM_NONE, HARM_STRAY_READ, HARM_FAILED_LAUNCH };
 
 struct finding {
   const char *kind;
-  const struct kernel *kernel; // Null for a leak.
+  const struct kernel *kernel; // Null for one in host code.
   struct place place;
   bool is_approximate; // The place is only close to it.
   enum harm harm;
@@ -158,8 +158,12 @@ struct finding {
   const struct line *line; // Null unless it comes from counts.
   bool has_stride;
   int64_t lane_stride;
-  double wasted_cycles; // An estimate, for ranking; leaks have none and come last.
-  uint64_t leaked_bytes;
+  double wasted_cycles; // An estimate, for ranking; those in host code have none and come last.
+  // In host code.
+  uint64_t bytes;                        // At stake.
+  bool is_error;                         // CUDA refused the call.
+  const char *doubt;                     // Why it is uncertain, or null.
+  const struct lifetime_facts *lifetime; // May be null; see memory/memory.h.
 };
 
 struct report {
@@ -191,6 +195,7 @@ struct report {
   struct call_sums allocations;
   struct call_sums frees;
   struct call_sums copies;
+  struct memory *memory;   // Null unless the profiles have lifetimes; see memory/memory.h.
   struct program *program; // Null if no profile has a timeline; see program/program.h.
   warning_list warnings;
 };
@@ -241,9 +246,10 @@ static inline bool finding_is_estimate(const struct finding *finding) {
   return !finding->harm && finding->kernel && counts_are_estimates(finding->kernel);
 }
 
-// Its waste was seen, but the sample leaves open whether there is much of it.
+// Its waste was seen, but the sample leaves open whether there is much of it; or a buffer may have
+// had uses that were not seen.
 static inline bool finding_is_uncertain(const struct finding *finding) {
-  return finding->relative_margin >= 0.5;
+  return finding->relative_margin >= 0.5 || finding->doubt;
 }
 
 // SASS metrics have no ideal for local memory.

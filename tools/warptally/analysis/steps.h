@@ -21,6 +21,8 @@ struct builder {
   struct tally *tally;
   struct gatherer *gatherer;
   struct store *store;
+  struct inquiry *inquiry;
+  bool lacks_lifetimes; // Some profile has allocations, and is older than those.
 };
 
 // A sum stops at the largest number that JSON readers take.
@@ -88,6 +90,10 @@ void sort_sums(struct call_sums *sums);
 // program/: calls, copies, streams and clocks. `finish_program` comes once files have their labels.
 void add_program(struct builder *builder, const struct profile *profile);
 void finish_program(struct builder *builder);
+
+// memory/: `add_lifetimes` comes after `add_program`, and `finish_lifetimes` after the leaks.
+void add_lifetimes(struct builder *builder, const struct profile *profile);
+void finish_lifetimes(struct builder *builder);
 
 // hardware/: `add_hardware` is the only step that sees the profiles of further runs.
 // `match_hardware` comes before files have their labels and kernels are finished, and

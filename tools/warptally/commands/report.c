@@ -1,6 +1,7 @@
 #include "commands/command.h"
 
 #include "commands/files.h"
+#include "output/memory.h"
 #include "output/metrics.h"
 #include "output/output.h"
 #include "output/program.h"
@@ -11,6 +12,7 @@ enum {
   OPTION_SOURCE,
   OPTION_METRICS,
   OPTION_PROGRAM,
+  OPTION_MEMORY,
   OPTION_ALL,
   OPTION_KERNEL,
   OPTION_OUTPUT,
@@ -26,7 +28,8 @@ static bool check_views(const struct arguments *arguments, enum format format, c
     const char *json_has;
   } views[] = {{OPTION_SOURCE, "--source", "every line"},
                {OPTION_METRICS, "--metrics", "the hardware figures"},
-               {OPTION_PROGRAM, "--program", "the whole program"}};
+               {OPTION_PROGRAM, "--program", "the whole program"},
+               {OPTION_MEMORY, "--memory", "the lifetimes"}};
   const char *chosen = NULL;
   for (size_t i = 0; i < sizeof views / sizeof *views; i++) {
     if (!arguments->values[views[i].option])
@@ -57,6 +60,10 @@ static enum format check_options(struct arena *arena, const struct arguments *ar
   enum format format = (enum format)index;
   if (index < 0 || !check_views(arguments, format, names[format]))
     return FORMATS;
+  if (arguments->values[OPTION_KERNEL] && arguments->values[OPTION_MEMORY]) {
+    say("--kernel does not go with --memory, which shows the whole program");
+    return FORMATS;
+  }
   if (!arguments->values[OPTION_KERNEL] || !shows_only_program(arguments, format))
     return format;
   say("--kernel does not go with --program or the trace format, which show the whole program");
@@ -102,13 +109,17 @@ static const struct report *load_report(struct arena *arena, const struct argume
                                            .keeps_events = format == FORMAT_TRACE});
   if (pattern)
     regfree(&filter);
-  if (has_something(report, pattern, shows_only_program(arguments, format)))
+  bool lacks_memory = arguments->values[OPTION_MEMORY] && !report->memory;
+  if (!lacks_memory && has_something(report, pattern, shows_only_program(arguments, format)))
     return report;
   EACH(warning, report->warnings)
     say("%s", warning->message);
   if (!report->processes.count)
     return NULL;
-  if (shows_only_program(arguments, format))
+  if (lacks_memory)
+    say("there are no lifetimes; that takes allocations in code built by `warptally cc`, and a run "
+        "by this warptally or a later one");
+  else if (shows_only_program(arguments, format))
     say("there is no timeline; that takes a run on a GPU, with CUPTI, by this warptally or a later "
         "one");
   else if (report_is_empty(report) && !pattern)
@@ -138,6 +149,8 @@ static void render(struct arena *arena, const struct arguments *arguments, enum 
     write_trace(arena, report, out);
   else if (arguments->values[OPTION_PROGRAM])
     write_program(arena, report, out, options);
+  else if (arguments->values[OPTION_MEMORY])
+    write_memory_view(arena, report, out, options);
   else if (arguments->values[OPTION_SOURCE])
     write_listing(arena, report, out, options);
   else if (arguments->values[OPTION_METRICS])
@@ -185,6 +198,8 @@ const struct command report_command = {
             [OPTION_METRICS] = {"--metrics", NULL, NULL, "list each kernel's hardware figures"},
             [OPTION_PROGRAM] = {"--program", NULL, NULL,
                                 "list CUDA calls, copies, streams and clocks"},
+            [OPTION_MEMORY] = {"--memory", NULL, NULL,
+                               "show the peaks, and each allocation's lifetime"},
             [OPTION_ALL] = {"--all", NULL, NULL, "show everything, not only what fits one screen"},
             [OPTION_KERNEL] = {"--kernel", NULL, "REGEX", "show only kernels whose names match"},
             [OPTION_OUTPUT] = {"--output", "-o", "FILE", "write to a file, not to stdout"},

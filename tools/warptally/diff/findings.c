@@ -1,11 +1,22 @@
 // What became of each finding. One is fixed or new only if the other run could have found it.
 #include "diff/steps.h"
 
+#include "memory/memory.h"
+#include <string.h>
+
 static void add_fate(const struct differ *differ, enum fate fate, enum side side,
                      const struct finding *finding) {
   struct finding_change *change = APPEND(differ->arena, differ->diff->findings);
   change->fate = fate;
   change->findings[side] = finding;
+}
+
+static bool has_lifetimes_for(const struct report *report, const struct finding *finding) {
+  const struct memory *memory = report->memory;
+  if (!memory || finding->is_error)
+    return memory;
+  return memory->is_judged && !memory->peaks.has_unknown_work &&
+         (memory->is_traced || !finding->lifetime->needs_tracing);
 }
 
 static bool could_find(const struct report *report, const struct survey *survey, enum side side,
@@ -20,6 +31,8 @@ static bool could_find(const struct report *report, const struct survey *survey,
   EACH(process, report->processes)
     if (!exited_normally(process))
       return false;
+  if (strcmp(finding->kind, "leak") != 0)
+    return has_lifetimes_for(report, finding);
   return report->has_peak && !has_warning(&report->warnings, "unseen-frees");
 }
 

@@ -1,6 +1,7 @@
 // The figures of the whole program, and of a kernel.
 #include "diff/steps.h"
 
+#include "memory/memory.h"
 #include "output/metrics.h"
 #include <string.h>
 
@@ -48,6 +49,21 @@ static void add_row(struct arena *arena, changes *rows, struct change change) {
     *APPEND(arena, *rows) = change;
 }
 
+static void compare_late_bytes(const struct differ *differ) {
+  struct change late = {
+      .label = "Memory Freed Late", .name = "late_bytes", .unit = "bytes", .form = FORM_BYTES};
+  bool has_any = false;
+  for (enum side side = OLD; side < SIDES; side++) {
+    const struct memory *memory = differ->diff->reports[side]->memory;
+    if (!memory || !memory->is_judged)
+      continue;
+    late.sides[side] = exact_amount((double)memory->late_bytes);
+    has_any |= memory->late_bytes > 0;
+  }
+  if (has_any)
+    add_row(differ->arena, &differ->diff->program, late);
+}
+
 void compare_program(const struct differ *differ) {
   struct diff *diff = differ->diff;
   struct change time = change_in(METRIC_TIME, "Kernel Time", FORM_TIME);
@@ -70,6 +86,7 @@ void compare_program(const struct differ *differ) {
     diff->program.items[0].outcome = OUTCOME_INCOMPARABLE;
   add_row(differ->arena, &diff->program, launches);
   add_row(differ->arena, &diff->program, peak);
+  compare_late_bytes(differ);
 }
 
 static struct amount amount_of(struct measurement measurement) {

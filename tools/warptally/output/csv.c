@@ -1,7 +1,9 @@
 // One row for each kernel, for each kind of access and the branches of each line, and for each
-// thing that was not measured, for each imbalance between ranks, and for each hardware figure.
+// thing that was not measured, for each imbalance between ranks, for each hardware figure, and for
+// each figure of device memory.
 #include "output/output.h"
 
+#include "memory/memory.h"
 #include "output/metrics.h"
 #include "support/json_string.h"
 #include <inttypes.h>
@@ -227,6 +229,36 @@ static void put_kernel(FILE *out, const struct report *report, const struct kern
   put_hardware_rows(out, kernel);
 }
 
+static void put_bytes_row(FILE *out, struct row row, const char *figure, uint64_t bytes) {
+  row.figure = figure;
+  row.value = whole_reading(bytes);
+  row.unit = "bytes";
+  put_row(out, &row);
+}
+
+static void put_memory_rows(FILE *out, const struct report *report) {
+  const struct kernel none = {.is_simulated = report->is_simulated};
+  const struct peaks *peaks = &report->memory->peaks;
+  struct row peak = {.kind = "peak", .kernel = &none};
+  put_bytes_row(out, peak, "held", report->peak_bytes);
+  put_bytes_row(out, peak, "as_written", peaks->as_written);
+  peak.note = peaks->doubt ? "uncertain" : NULL;
+  if (peaks->has_lower) {
+    put_bytes_row(out, peak, "frees_moved", peaks->frees_moved);
+    put_bytes_row(out, peak, "allocations_moved", peaks->allocations_moved);
+  }
+  EACH(each, report->memory->rows) {
+    const struct provenance *origin = &(*each)->origin;
+    const struct lifetime_tally *tallies = origin->tallies;
+    const struct row row = {"lifetime", &none, place_of_frame(origin->frame),
+                            .note = origin->allocator};
+    put_bytes_row(out, row, "bytes", tallies[ASPECT_ALL].bytes);
+    put_bytes_row(out, row, "bytes_at_peak", tallies[ASPECT_AT_PEAK].bytes);
+    if ((*each)->is_judged && !tallies[ASPECT_ALL].example.is_hidden)
+      put_bytes_row(out, row, "late_bytes", tallies[ASPECT_LATE].bytes);
+  }
+}
+
 void write_csv(const struct report *report, FILE *out) {
   fputs("row,kernel,file,line,space,op,", out);
   for (enum metric_id id = 0; id < METRICS; id++)
@@ -239,4 +271,6 @@ void write_csv(const struct report *report, FILE *out) {
     put_imbalance(out, &(struct kernel){.is_simulated = report->is_simulated}, &report->imbalance);
   EACH(kernel, report->kernels)
     put_kernel(out, report, *kernel);
+  if (report->memory)
+    put_memory_rows(out, report);
 }

@@ -3,6 +3,7 @@
 #include "output/output.h"
 
 #include "output/hardware_json.h"
+#include "output/memory.h"
 #include "output/metrics.h"
 #include "output/program.h"
 #include "support/units.h"
@@ -208,8 +209,13 @@ static void put_finding(struct json *json, const struct finding *finding) {
     begin_value(json, "lane_stride_bytes");
     fprintf(json->out, "%" PRId64, finding->lane_stride);
   }
-  if (finding->leaked_bytes)
-    put_number(json, "bytes", finding->leaked_bytes);
+  if (finding->bytes)
+    put_number(json, "bytes", finding->bytes);
+  if (finding->lifetime) {
+    put_flag(json, "is_uncertain", finding_is_uncertain(finding));
+    put_string(json, "doubt", finding->doubt);
+    put_lifetime_facts(json, finding->lifetime);
+  }
   put_literal(json, "speedup", "null");
   close_nested(json, '}');
 }
@@ -217,6 +223,7 @@ static void put_finding(struct json *json, const struct finding *finding) {
 static void put_memory(struct json *json, const struct report *report) {
   open_nested(json, "memory", '{');
   put_number_if(json, "peak_bytes", report->has_peak, report->peak_bytes);
+  put_lifetimes(json, report);
   put_calls(json, "allocations", &report->allocations);
   put_calls(json, "frees", &report->frees);
   put_calls(json, "copies", &report->copies);

@@ -1,6 +1,7 @@
 // The summary: kernels, findings, memory, and what was not measured.
 #include "output/page.h"
 
+#include "output/memory.h"
 #include "output/metrics.h"
 #include "output/program.h"
 #include "output/stalls.h"
@@ -107,6 +108,8 @@ static void write_note(const struct page *page, int indent, enum style style, co
 
 static const char *describe_origin(const struct page *page, const struct finding *finding) {
   const char *source = finding_is_from_sass(finding) ? ", by SASS metrics" : "";
+  if (finding->doubt)
+    return arena_printf(page->arena, " (uncertain: %s)", finding->doubt);
   if (!finding_is_estimate(finding))
     return source;
   const char *doubt = finding_is_uncertain(finding)
@@ -155,21 +158,31 @@ static void write_finding(const struct page *page, const struct finding *finding
     write_note(page, indent, STYLE_PLAIN,
                "the optimiser lost a line number here, so the cause may be on a line nearby");
   write_note(page, indent, STYLE_PLAIN, describe_evidence(page, finding));
-  write_note(page, indent, STYLE_ADVICE, finding->advice);
+  const char *early_free = finding->lifetime ? finding->lifetime->early_free : NULL;
+  write_note(page, indent, STYLE_ADVICE,
+             early_free ? arena_printf(page->arena, "%s; %s", finding->advice, early_free)
+                        : finding->advice);
 }
 
 // Findings stay in order of value, so a kernel's name comes again if another has come between.
+static bool needs_heading(const struct finding *finding, const struct finding *before) {
+  if (!before)
+    return finding->kernel || finding->doubt;
+  if (!finding->kernel)
+    return before->kernel || finding->doubt != before->doubt;
+  return finding->kernel != before->kernel || finding_is_uncertain(finding) ||
+         finding_is_uncertain(before) ||
+         finding_is_estimate(finding) != finding_is_estimate(before);
+}
+
 static void write_findings(const struct page *page) {
   const struct report *report = page->report;
   size_t shown = shown_of(page, report->findings.count, SHOWN_FINDINGS);
-  const struct kernel *current = NULL;
   fputc('\n', page->out);
   for (size_t i = 0; i < shown; i++) {
     const struct finding *finding = &report->findings.items[i];
-    if (finding->kernel != current || finding_is_uncertain(finding) ||
-        (i && finding_is_uncertain(finding - 1)) ||
-        (i && finding_is_estimate(finding) != finding_is_estimate(finding - 1))) {
-      current = finding->kernel;
+    if (needs_heading(finding, i ? finding - 1 : NULL)) {
+      const struct kernel *current = finding->kernel;
       set_style(&page->terminal, STYLE_DIM);
       fputs(current ? "In kernel " : "In host code", page->out);
       put_text(&page->terminal, current ? current->name : "", width_for(page, NAME_WIDTH));
@@ -252,6 +265,7 @@ void write_text(struct arena *arena, const struct report *report, FILE *out,
   write_imbalance(&page);
   write_findings(&page);
   write_memory(&page);
+  write_memory_summary(&page);
   write_program_summary(&page);
   write_coverage(&page);
 }

@@ -1,6 +1,7 @@
 // Chrome's trace-event format. Each process becomes two: its host threads, and its streams.
 #include "output/program.h"
 
+#include "memory/memory.h"
 #include "output/program_words.h"
 #include "program/steps.h"
 #include "support/json_string.h"
@@ -163,12 +164,24 @@ static void put_event(struct tracer *tracer, const struct event *event) {
   }
 }
 
+// A point of a capped series has the most since the one before.
+static void put_held(struct tracer *tracer, const struct held *held) {
+  const char *name = is_capped(held) ? "device memory (capped series)" : "device memory";
+  EACH(point, held->points) {
+    begin_entry(tracer, 'C', name, tracer->device_pid, 0);
+    put_time(tracer, "ts", tracer->offset_ns + point->ns);
+    fprintf(tracer->out, ",\"args\":{\"bytes\":%" PRIu64 "}}", point->most_bytes);
+  }
+}
+
 static void put_process(struct tracer *tracer, const struct process_events *trace) {
   const char *name = describe_process(&tracer->arena, &trace->process);
   put_track_name(tracer, "process_name", tracer->host_pid, 0, make_key("%s: host", name).text);
   put_track_name(tracer, "process_name", tracer->device_pid, 0, make_key("%s: GPU", name).text);
   EACH(event, trace->events)
     put_event(tracer, event);
+  if (trace->held)
+    put_held(tracer, trace->held);
   if (trace->until_ns == NEVER)
     return;
   begin_entry(tracer, 'i', "the timeline is capped here", tracer->host_pid, 0);

@@ -12,6 +12,7 @@ struct catalog {
   struct map files_by_key;
   struct map codes;     // By a hash of their records and sources.
   struct map functions; // Likewise.
+  struct map frames;    // Of host code.
   LIST(struct file *) files;
 };
 

@@ -65,6 +65,12 @@ struct file decode_file(struct decoder *decoder, const struct item *object);
 // Continues from `hash` with the texts that a `files` array refers to.
 uint64_t hash_sources(struct decoder *decoder, uint64_t hash, const struct item *files);
 
+// Sets the file, the line and its text.
+void decode_place(struct decoder *decoder, const struct item *record, struct calls *calls);
+
+// lifetimes.c: false for a type that is not one of its own.
+bool decode_lifetime_record(struct decoder *decoder, const char *type, const struct item *record);
+
 // hardware.c
 struct setup decode_setup(struct decoder *decoder, const struct item *record);
 struct time_range decode_time_range(struct decoder *decoder, const struct item *record);

@@ -265,7 +265,8 @@ struct profile {
   LIST(struct profiled_launch *) profiled;
   LIST(struct profile_function *) functions;
   LIST(struct missed_launches *) missed;
-  struct timeline *timeline; // Null if the profile has none; see profile/timeline.h.
+  struct timeline *timeline;   // Null if the profile has none; see profile/timeline.h.
+  struct lifetimes *lifetimes; // Likewise; see profile/lifetimes.h.
   warning_list warnings;
 };
 

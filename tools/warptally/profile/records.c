@@ -164,8 +164,7 @@ static void decode_times(struct decoder *decoder, const struct item *record) {
                             .setup = decode_setup(decoder, record)};
 }
 
-static void describe_calls(struct decoder *decoder, const struct item *record,
-                           struct calls *calls) {
+void decode_place(struct decoder *decoder, const struct item *record, struct calls *calls) {
   struct file file = {.name = optional_path(decoder, record, "file"),
                       .is_users = true,
                       .path = optional_path(decoder, record, "path")};
@@ -174,6 +173,11 @@ static void describe_calls(struct decoder *decoder, const struct item *record,
   calls->line = line ? line_number(decoder, line, "line") : 0;
   const struct source *text = optional_source(decoder, record);
   calls->text = text && text->lines.count ? text->lines.items[0] : NULL;
+}
+
+static void describe_calls(struct decoder *decoder, const struct item *record,
+                           struct calls *calls) {
+  decode_place(decoder, record, calls);
   calls->detail = calls->kind == CALL_ALLOCATION ? get_name(decoder, record, "memory")
                                                  : optional_name(decoder, record, "direction");
   calls->kernel = optional_kernel(decoder, record);
@@ -240,5 +244,6 @@ void decode_record(struct decoder *decoder, const struct item *record) {
       return;
     }
   }
-  decode_timeline_record(decoder, type, record);
+  if (!decode_lifetime_record(decoder, type, record))
+    decode_timeline_record(decoder, type, record);
 }

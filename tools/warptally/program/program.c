@@ -30,8 +30,8 @@ static void keep_events(const struct study *study) {
   EACH(event, timeline->events)
     if (event->start < timeline->until_ns)
       events.items[events.count++] = *event;
-  *APPEND(arena, study->program->traces) =
-      (struct process_events){study->process, timeline->origin_ns, timeline->until_ns, events};
+  *APPEND(arena, study->program->traces) = (struct process_events){
+      study->process, timeline->origin_ns, timeline->until_ns, events, NULL};
 }
 
 void add_program(struct builder *builder, const struct profile *profile) {

@@ -73,7 +73,8 @@ struct process_events {
   struct process process;
   uint64_t origin_ns;
   uint64_t until_ns;
-  event_list events; // In the order of their calls.
+  event_list events;       // In the order of their calls.
+  const struct held *held; // Its device memory over time, or null; see profile/lifetimes.h.
 };
 
 struct program {

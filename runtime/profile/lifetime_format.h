@@ -1,0 +1,65 @@
+// The names in a `lifetimes` record, for the runtime and the command. docs/profile-format.md says
+// what they mean.
+#ifndef WARPTALLY_PROFILE_LIFETIME_FORMAT_H
+#define WARPTALLY_PROFILE_LIFETIME_FORMAT_H
+
+// What an allocation may be tallied as.
+enum aspect {
+  ASPECT_ALL,
+  ASPECT_LEAKED,
+  ASPECT_UNUSED,
+  ASPECT_LATE,
+  ASPECT_WAITING,
+  ASPECT_RESTING,
+  ASPECT_OVERSIZED,
+  // From here on they are of those that were live at the peak.
+  ASPECT_AT_PEAK,
+  ASPECT_DEAD_AT_PEAK,
+  ASPECT_CROWDING,
+  ASPECT_UNBORN_AT_PEAK,
+  ASPECT_OUTWAITING,
+  ASPECT_RESTING_AT_PEAK,
+  ASPECTS,
+};
+
+static inline const char *aspect_name(enum aspect aspect) {
+  static const char *const names[ASPECTS] = {"all",
+                                             "leaked",
+                                             "unused",
+                                             "late",
+                                             "waiting",
+                                             "resting",
+                                             "oversized",
+                                             "at_peak",
+                                             "dead_at_peak",
+                                             "crowding",
+                                             "unborn_at_peak",
+                                             "outwaiting",
+                                             "resting_at_peak"};
+  return names[aspect];
+}
+
+enum example_frame {
+  FRAME_FIRST_USE,
+  FRAME_LAST_USE,
+  FRAME_FREE,
+  FRAME_ALLOCATE_BEFORE,
+  FRAME_FREE_AFTER,
+  FRAME_REST_FROM,
+  FRAME_REST_TO,
+  EXAMPLE_FRAMES,
+};
+
+static inline const char *example_frame_name(enum example_frame frame) {
+  static const char *const names[EXAMPLE_FRAMES] = {
+      "first_use", "last_use", "free", "allocate_before", "free_after", "rest_from", "rest_to"};
+  return names[frame];
+}
+
+enum example_flag {
+  EXAMPLE_REPEATED = 1, // The line of its last use ran more than once while it was live.
+  EXAMPLE_PRESUMED = 2, // That use may not have been one.
+  EXAMPLE_HIDDEN = 4,   // It may have had uses that are out of sight.
+};
+
+#endif
