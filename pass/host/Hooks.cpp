@@ -91,7 +91,7 @@ public:
   bool run();
 
 private:
-  Constant *createSite(IRBuilder<> &B, const Frame &At, uint32_t Flags, Constant *InlinedAt);
+  Constant *createSite(IRBuilder<> &B, const Frame &At, uint32_t Flags);
   uint32_t flagsOf(const CallBase &Call);
   Constant *siteOf(CallBase &Call);
   void hookLaunch(CallBase &Call, StringRef StandIn, bool PerThreadStream);
@@ -112,7 +112,7 @@ private:
 
 } // namespace
 
-Constant *Hooker::createSite(IRBuilder<> &B, const Frame &At, uint32_t Flags, Constant *InlinedAt) {
+Constant *Hooker::createSite(IRBuilder<> &B, const Frame &At, uint32_t Flags) {
   auto &[FileName, Path] = NamesAndPaths[At.File];
   if (!FileName) {
     FileName = B.CreateGlobalString(At.File->Name, "__wt_file");
@@ -120,9 +120,9 @@ Constant *Hooker::createSite(IRBuilder<> &B, const Frame &At, uint32_t Flags, Co
   }
   std::string Text = At.File->line(At.Line, MaxLineBytes).str();
   Constant *Site = ConstantStruct::getAnon({FileName, B.CreateGlobalString(Text, "__wt_line"),
-                                            B.getInt32(At.Line), B.getInt32(WT_SITE_TO_INLINED_AT),
+                                            B.getInt32(At.Line), B.getInt32(WT_SITE_TO_FLAGS),
                                             ConstantPointerNull::get(B.getPtrTy()), Path,
-                                            B.getInt32(At.Column), B.getInt32(Flags), InlinedAt});
+                                            B.getInt32(At.Column), B.getInt32(Flags)});
   return new GlobalVariable(M, Site->getType(), /*isConstant=*/false, GlobalValue::PrivateLinkage,
                             Site, "__wt_site");
 }
@@ -140,16 +140,14 @@ uint32_t Hooker::flagsOf(const CallBase &Call) {
 /// A new wt_call_site, or null if the call is not in the user's code.
 Constant *Hooker::siteOf(CallBase &Call) {
   IRBuilder<> B(&Call);
-  Constant *Site = ConstantPointerNull::get(B.getPtrTy());
+  Constant *Null = ConstantPointerNull::get(B.getPtrTy());
   // A stub carries the kernel's line. The line of its launch comes with the configuration.
   if (isLaunchStub(*Call.getFunction()))
-    return Site;
+    return Null;
   Reaching.insert(Call.getFunction());
   Location Loc = Files.locate(Call.getDebugLoc());
-  for (const Frame &At : reverse(Loc.Frames))
-    if (At.File->IsUsers)
-      Site = createSite(B, At, flagsOf(Call), Site);
-  return Site;
+  const Frame *At = Loc.userFrame();
+  return At ? createSite(B, *At, flagsOf(Call)) : Null;
 }
 
 static Value *widen(IRBuilder<> &B, Value *Arg) {

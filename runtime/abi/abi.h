@@ -96,14 +96,13 @@ struct wt_call_site {
   void *state;      // The runtime's.
   const char *path; // Absolute, which tells two files of one name apart.
   uint32_t column;
-  uint32_t flags;                  // Of wt_site_flag.
-  struct wt_call_site *inlined_at; // Null unless its function was inlined before it was hooked.
+  uint32_t flags; // Of wt_site_flag.
 };
 
 // A wrapper is a function that allocates on behalf of its caller.
 enum wt_site_flag { WT_SITE_IN_WRAPPER = 1, WT_SITE_MAY_CALL_WRAPPER = 2 };
 
-enum wt_site_extent { WT_SITE_TO_STATE, WT_SITE_TO_PATH, WT_SITE_TO_INLINED_AT };
+enum wt_site_extent { WT_SITE_TO_STATE, WT_SITE_TO_PATH, WT_SITE_TO_FLAGS };
 
 struct wt_kernel_entry {
   const void *stub; // The host address that the program launches.

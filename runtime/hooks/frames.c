@@ -48,7 +48,7 @@ static struct frame *add_frame(struct frame *caller, struct site *site) {
   return frame;
 }
 
-// Recursion comes back to the frame that the line has already, as does a library's call.
+// Recursion comes back to the frame that the line has already.
 static struct frame *frame_below(struct frame *caller, struct site *site) {
   struct frame *frame = find_from(*bucket_of(caller, site), caller, site);
   for (struct frame *outer = caller; outer && !frame; outer = outer->caller)
@@ -63,9 +63,7 @@ const struct frame *frame_entered(void) {
 }
 
 struct frame *frame_at(struct site *site) {
-  if (entered && entered->site == site)
-    return entered;
-  return frame_below(site->inlined_at ? frame_at(site->inlined_at) : entered, site);
+  return entered && entered->site == site ? entered : frame_below(entered, site);
 }
 
 struct frame *frame_alone(struct site *site) {

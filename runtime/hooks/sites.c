@@ -21,10 +21,9 @@ static struct site *copy_site(struct wt_call_site *call) {
   *site = (struct site){.file = strdup(call->file), .text = strdup(call->text), .line = call->line};
   if (call->extent >= WT_SITE_TO_PATH)
     site->path = strdup(call->path);
-  if (call->extent >= WT_SITE_TO_INLINED_AT) {
+  if (call->extent >= WT_SITE_TO_FLAGS) {
     site->column = call->column;
     site->flags = call->flags;
-    site->inlined_at = call->inlined_at ? site_of_call(call->inlined_at) : NULL;
   }
   void *other = NULL;
   if (__atomic_compare_exchange_n(&call->state, &other, site, false, __ATOMIC_ACQ_REL,

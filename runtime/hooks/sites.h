@@ -25,7 +25,6 @@ struct site {
   uint32_t line;
   uint32_t column;
   uint32_t flags;
-  struct site *inlined_at;
   struct use *uses;
 };
 
