@@ -115,9 +115,10 @@ function judge_times(   program, ratio, count, unresolved) {
       unresolved = unresolved (unresolved ? ", " : "") name[program]
   }
   if (count["met"])
-    print "note", "met: the time over plain of " count["met"] " of " programs " programs; the target is at most " slowest
+    printf "note met: the time over plain of %d of %d programs; the target is at most %s\n", count["met"], programs,
+      slowest
   if (unresolved)
-    print "unmeasured", "it takes more rounds to tell whether the time over plain is at most " slowest " for " unresolved
+    print "unmeasured", "it takes more rounds to tell if the time over plain is at most " slowest " for " unresolved
   print "note", "The geometric mean of the times over plain: " estimate(mean_logs)
 }
 
