@@ -70,6 +70,8 @@ static void set_kernel(struct graph_node *node, struct kernel *kernel) {
   kernel->is_in_executable = true;
   if (kernel->is_selected)
     twin_load(node->twin, kernel);
+  else
+    twin_load_table(node->twin, kernel);
 }
 
 static bool read_kernel(struct graph_node *node, CUgraphNode handle) {

@@ -152,6 +152,8 @@ static void choose(struct launch *launch) {
   if (twin) {
     collector_load(twin->context); // Now, since loading may wait for the kernels that run.
     twin_describe(twin, group, &launch->geometry);
+    if (!draw.weight)
+      twin_load_table(twin, launch->kernel);
   }
   group->is_described = true;
   if (draw.weight)

@@ -138,6 +138,13 @@ static enum skip load_twin(struct twin *twin, struct kernel *kernel) {
   return kernel->table.header.flags & WT_TABLE_NO_ROOM ? SKIP_NO_ROOM : SKIP_NONE;
 }
 
+void twin_load_table(const struct twin *twin, struct kernel *kernel) {
+  CUmodule module = NULL;
+  if (!kernel->has_table && !settings.further.kind &&
+      !driver.cuFuncGetModule(&module, twin->untouched))
+    code_load(kernel, twin->context, module);
+}
+
 // The program may have set these on its kernel at any time, from any file.
 static bool mirror_attributes(const struct twin *twin, CUfunction to) {
   static const CUfunction_attribute settable[] = {

@@ -30,6 +30,9 @@ struct kernel *kernel_of_function(CUfunction function);
 // Notes the untouched kernel's registers and occupancy in the group, the first time.
 void twin_describe(const struct twin *twin, struct group *group, const struct geometry *geometry);
 
+// For a kernel that is not to be counted: its table still says which buffers a launch uses.
+void twin_load_table(const struct twin *twin, struct kernel *kernel);
+
 // Loads `probed`, its table and its tracker, or says why not.
 enum skip twin_load(struct twin *twin, struct kernel *kernel);
 // Also readies it to behave as the untouched kernel would in such a launch.

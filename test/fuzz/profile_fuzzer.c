@@ -1,6 +1,7 @@
 // A libFuzzer target: reads its input as profiles, analyses them, and writes every output. A form
 // feed starts another file. The diff is of the last file and those before it.
 #include "output/diff.h"
+#include "output/memory.h"
 #include "output/output.h"
 #include "output/program.h"
 #include "output/verification.h"
@@ -16,6 +17,7 @@ enum output {
   OUTPUT_ALL,
   OUTPUT_LISTING,
   OUTPUT_HARDWARE,
+  OUTPUT_MEMORY,
   OUTPUT_CSV,
   OUTPUT_JSON,
   OUTPUT_VERIFY,
@@ -61,6 +63,8 @@ static void write_output(struct arena *arena, const struct subject *subject, enu
     write_listing(arena, report, out, (struct text_options){0});
   else if (output == OUTPUT_HARDWARE)
     write_hardware(arena, report, out, (struct text_options){0});
+  else if (output == OUTPUT_MEMORY && report->memory)
+    write_memory_view(arena, report, out, (struct text_options){0});
   else if (output == OUTPUT_VERIFY)
     write_verification_text(arena, report, &subject->comparison, out, (struct text_options){0});
   else if (output == OUTPUT_VERIFY_JSON)

@@ -12,6 +12,10 @@
 // RUN: %report %t.profile | FileCheck %s --check-prefix=FILTERED
 // FILTERED: step, 40002 launches: left out by --kernel
 
+// The arguments of a kernel that is left out are still known.
+// RUN: %report --format json %t.profile | jq -e '.memory | (.peaks.may_be_lower | not) and \
+// RUN:   (.lifetimes[0] | .first_use != null and (.last_use_is_presumed | not))'
+
 // Launches that pass after a save are in the next.
 // RUN: %fake WARPTALLY_OUTPUT=%t.profile %t pause && %{totals} | FileCheck %s
 
@@ -23,6 +27,7 @@
 #include <unistd.h>
 
 static thread_local int locks;
+static float *buffer;
 
 extern "C" bool fake_is_delivering();
 
@@ -41,18 +46,19 @@ extern "C" __global__ void step(float *out) {
 
 static void launch(size_t shared_bytes = 0) {
   // CHECK: 40002 at [[#@LINE+1]]:20002 [[#@LINE+7]]:20000 [
-  step<<<1, 32, shared_bytes>>>(nullptr);
+  step<<<1, 32, shared_bytes>>>(buffer);
 }
 
 static void launch_from_two_lines() {
   for (int i = 0; i < 5000; i++) {
     launch();
-    step<<<1, 32>>>(nullptr);
+    step<<<1, 32>>>(buffer + i);
   }
 }
 
 int main(int /*argc*/, char **argv) {
   const std::string way = argv[1];
+  cudaMalloc(&buffer, 1 << 20);
   if (way == "locks") {
     launch_from_two_lines();
     return locks > 1000;

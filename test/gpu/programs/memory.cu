@@ -8,29 +8,14 @@ int main(int argc, char **argv) {
   const struct {
     const char *name;
     void (*run)();
-  } cases[] = {CASE(late),
-               CASE(long_dead),
-               CASE(up_front),
-               CASE(early),
-               CASE(unused),
-               CASE(idle),
-               CASE(oversized),
-               CASE(dead_writes),
-               CASE(leak),
-               CASE(bad_frees),
-               CASE(thrown),
-               CASE(doubted),
-               CASE(library),
-               CASE(in_struct),
-               CASE(in_stash),
-               CASE(in_table),
-               CASE(in_managed_table),
-               CASE(in_graph),
-               CASE(in_library),
-               CASE(in_texture),
-               CASE(rewritten),
-               CASE(kinds),
-               CASE(model)};
+  } cases[] = {CASE(late),      CASE(long_dead),   CASE(up_front),
+               CASE(early),     CASE(unused),      CASE(idle),
+               CASE(oversized), CASE(dead_writes), CASE(leak),
+               CASE(bad_frees), CASE(thrown),      CASE(doubted),
+               CASE(library),   CASE(touched),     CASE(in_struct),
+               CASE(in_stash),  CASE(in_table),    CASE(in_managed_table),
+               CASE(in_graph),  CASE(in_library),  CASE(in_texture),
+               CASE(rewritten), CASE(kinds),       CASE(model)};
   for (const auto &each : cases) {
     if (argc == 2 && !strcmp(argv[1], each.name)) {
       each.run();

@@ -135,3 +135,26 @@ inline void library() {
   work_on(b, 1);
   free_all(a, b);
 }
+
+static __global__ void set(int *p) {
+  p[end_index()] = 0;
+}
+
+static __global__ void either(int *p, int *other, bool takes_other) {
+  (takes_other ? other : p)[end_index()]++;
+}
+
+inline int *blank() {
+  int *p = fresh();
+  set<<<1, 2>>>(p);
+  return p;
+}
+
+// Arguments alone show none of this.
+inline void touched() {
+  int *untouched = fresh();     // @untouched
+  int *sparse = fresh(4 * mib); // @sparse
+  int *unread = blank();        // @blank
+  either<<<1, 2>>>(sparse, untouched, false);
+  free_all(untouched, sparse, unread);
+}

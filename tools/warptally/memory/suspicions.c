@@ -129,9 +129,13 @@ static void judge_origin(const struct hearing *hearing, const struct provenance 
 
 // The last pass of a loop that prepares the next is not worth a special case.
 static void judge_writes(const struct hearing *hearing, const struct dead_writes *writes) {
+  // A wrapper that fills what it allocates may do so rightly for its other callers.
+  const struct host_frame *owner = writes->allocated_at;
+  bool is_in_wrapper = owner && caller_beside(writes->frame, owner) == owner;
   if (writes->dead_bytes > writes->bytes / 2 && is_share(hearing, writes->dead_bytes, LEAST_SHARE))
-    suspect(hearing, (struct suspicion){FAULT_DEAD_WRITE, writes->dead_bytes, writes->doubt,
-                                        .frame = writes->frame, .writes = *writes});
+    suspect(hearing,
+            (struct suspicion){FAULT_DEAD_WRITE, writes->dead_bytes, writes->doubt,
+                               .frame = is_in_wrapper ? owner : writes->frame, .writes = *writes});
 }
 
 void add_suspicions(struct builder *builder, const struct lifetimes *lifetimes,

@@ -186,7 +186,7 @@ static void word_bad_free(const struct draft *draft) {
 // The wrapper that it went through or, at a line that several calls may lead to, the one that did.
 static const char *describe_route(struct arena *arena, const struct lifetime_facts *facts) {
   if (facts->call)
-    return arena_printf(arena, "allocated through %s", describe_frame(arena, facts->call));
+    return arena_printf(arena, "through %s", describe_frame(arena, facts->call));
   const struct host_frame *caller = facts->frame->caller;
   return caller ? arena_printf(arena, "called from %s", describe_frame(arena, caller)) : NULL;
 }
@@ -233,8 +233,10 @@ void word_suspicion(struct builder *builder, const struct suspicion *suspicion) 
   const struct draft draft = {
       arena, suspicion,
       add_finding(builder, kind_of_fault(suspicion), NULL, place_of_frame(suspicion->frame)),
-      is_of_origin ? facts_of(arena, suspicion->frame, suspicion->call, &suspicion->tally.example)
-                   : facts_of(arena, suspicion->frame, NULL, NULL),
+      is_of_origin
+          ? facts_of(arena, suspicion->frame, suspicion->call, &suspicion->tally.example)
+          : facts_of(arena, suspicion->frame,
+                     suspicion->fault == FAULT_DEAD_WRITE ? suspicion->writes.frame : NULL, NULL),
       arena_string(arena, format_bytes(suspicion->bytes).text)};
   draft.finding->bytes = suspicion->bytes;
   draft.finding->doubt = describe_doubt(suspicion->doubt);

@@ -74,11 +74,12 @@ static void write_totals(const struct page *page, const struct memory *memory) {
                             report->is_simulated ? ", in the CPU executor's time" : ""));
   if (memory->is_judged)
     write_figure(page, "Freed late",
-                 arena_printf(arena,
-                              "%s, held for %s after the last uses; the compiler proved %s dead",
+                 arena_printf(arena, "%s, held for %s after the last uses",
                               format_bytes(memory->late_bytes).text,
-                              describe_byte_seconds(page, memory->late_byte_seconds),
-                              format_bytes(memory->late_bytes_proved).text));
+                              describe_byte_seconds(page, memory->late_byte_seconds)));
+  if (memory->is_judged && memory->late_bytes_proved)
+    write_remark(page, arena_printf(arena, "the compiler proved %s of that dead",
+                                    format_bytes(memory->late_bytes_proved).text));
   if (memory->released_early_bytes)
     write_figure(page, "Released early", format_bytes(memory->released_early_bytes).text);
 }
