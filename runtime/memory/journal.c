@@ -82,8 +82,11 @@ static void apply_work(const struct journal_entry *entry) {
 static void apply_use(const struct journal_entry *entry) {
   if (entry->traced)
     entry->allocation->life.argued_step = entry->moment.step;
-  if (!entry->traced || !entry->traced->is_complete || entry->access.exposure)
-    lifetimes_use(entry->allocation, &entry->moment, &entry->access);
+  bool is_complete = entry->traced && entry->traced->is_complete;
+  struct access access = entry->access;
+  access.is_mention |= is_complete;
+  if (!is_complete || access.exposure)
+    lifetimes_use(entry->allocation, &entry->moment, &access);
 }
 
 static void apply(const struct journal_entry *entry) {

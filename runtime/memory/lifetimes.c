@@ -82,7 +82,8 @@ static void note_rest(struct lifetime *life, const struct moment *moment) {
 static void note_place(struct lifetime *life, const struct access *access) {
   life->has_touches |= access->is_touch;
   if (access->from == access->to) {
-    life->has_unplaced_use = true;
+    if (!access->is_mention)
+      life->has_unplaced_use = true;
     return;
   }
   life->lowest = access->from < life->lowest ? access->from : life->lowest;

@@ -12,7 +12,8 @@ struct access {
   uint64_t bytes;
   bool is_read; // Or may be.
   bool is_written;
-  bool is_touch; // A twin saw it, and it may have gaps.
+  bool is_touch;   // A twin saw it, and it may have gaps.
+  bool is_mention; // Only its address was passed on.
   unsigned exposure;
 };
 

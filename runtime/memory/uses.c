@@ -19,6 +19,7 @@ struct work {
   unsigned exposure; // Of its buffers, from now on.
   struct traced *traced;
   bool is_locked;
+  bool only_mentions;        // The pointers that are found in it.
   bool is_given_host_memory; // Where the host may have left any pointer.
 };
 
@@ -47,7 +48,7 @@ static bool note_word(struct work *work, uint64_t word) {
   if (!allocation)
     return false;
   if (!is_done)
-    post_use(work, allocation, (struct access){.is_read = true});
+    post_use(work, allocation, (struct access){.is_read = true, .is_mention = work->only_mentions});
   work->is_given_host_memory |= is_host_visible(allocation);
   return true;
 }
@@ -109,7 +110,8 @@ void uses_note_unhooked_launch(void) {
 unsigned uses_note_node(struct site *site, const struct kernel *kernel, void *const *arguments) {
   if (!kernel)
     return REACHES_LIBRARY | REACHES_LATER_CALLS | REACHES_POINTERS;
-  struct work work = {moment_now(frame_alone(site)), .exposure = REACHES_GRAPHS, .is_locked = true};
+  struct work work = {moment_now(frame_alone(site)), .exposure = REACHES_GRAPHS, .is_locked = true,
+                      .only_mentions = true};
   note_arguments(&work, kernel, arguments);
   return work.reaches;
 }
@@ -152,6 +154,7 @@ static void search_for_pointers(struct work *work, struct region from) {
   if (from.span < WORD || from.span != from.bytes || !is_readable(from.address))
     return;
   work->exposure |= REACHES_POINTERS;
+  work->only_mentions = true;
   uint64_t until = SEARCHED_BYTES;
   for (uint64_t offset = 0; offset < until && offset + WORD <= from.span; offset += WORD)
     if (note_word(work, word_at(pointer_in(from.address), offset)))

@@ -35,8 +35,8 @@ const char *describe_frame_for(struct arena *arena, const struct host_frame *fra
 
 const char *describe_doubt(enum doubt doubt) {
   static const char *const reasons[] = {
-      [DOUBT_POINTERS] = "it rests on launches that were not traced; confirm with `run --lifetimes "
-                         "--exact`",
+      [DOUBT_POINTERS] =
+          "it rests on launches that were not traced; confirm with `run --lifetimes`",
       [DOUBT_LIBRARY] = "a library's kernels ran, and what they touch is not seen",
       [DOUBT_NO_CUPTI] = "without CUPTI, kernels of code built without the plugin go unseen",
       [DOUBT_OTHER_CODE] = "code built without the plugin handles device memory too"};
