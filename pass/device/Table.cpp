@@ -132,6 +132,10 @@ static void describeSite(json::OStream &J, const Site &S, Mentions &Seen) {
     if (S.Whole)
       J.attribute("whole", S.Whole);
     J.attribute("examples", json::Array(S.Examples));
+    if (S.LacksOwnExample && !S.Examples.empty())
+      J.attribute("borrows_examples", true);
+    if (S.Base)
+      J.attribute("argument", json::Array{S.Base->Parameter, S.Base->Offset});
     if (S.What == Operation::Atomic)
       J.attribute("collisions_at", S.FirstValue + Collisions);
     if (S.IsCombined)
@@ -239,6 +243,8 @@ GlobalVariable *TableWriter::write(const Table &Tab, const Twin &T, const Outlin
                  (T.Waits == Waiting::ForOtherBlocks ? WT_TABLE_WAITS : 0) |
                  (T.Waits == Waiting::Unknown ? WT_TABLE_CALLS_UNSEEN : 0) | WT_TABLE_HAS_SIZES |
                  pointerFlagsOf(T.original());
+  if (any_of(Tab.Sites, [](const Site &S) { return S.Base.has_value(); }))
+    Header.flags |= WT_TABLE_NAMES_ARGUMENTS;
   Header.parameters = T.original().arg_size();
   Header.counters = Tab.Counters;
   Header.shards = Tab.shards();

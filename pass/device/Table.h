@@ -4,6 +4,7 @@
 #define WARPTALLY_DEVICE_TABLE_H
 
 #include "device/Accesses.h"
+#include "device/Bases.h"
 #include "device/Outline.h"
 #include "device/Twin.h"
 #include "support/Sums.h"
@@ -49,6 +50,9 @@ struct Site {
   bool LeavesLoop = false;
   unsigned FirstValue = 0;
   std::set<unsigned> Examples;
+  /// Set if no example tells its buffer: it has none, or that of an access to another object.
+  bool LacksOwnExample = false;
+  std::optional<ArgumentWord> Base;
 };
 
 struct Block {

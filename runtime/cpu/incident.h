@@ -29,6 +29,7 @@ struct incident {
   uint32_t line;
   bool is_approximate; // The instruction came from another file, and this is a line close to it.
   uint64_t lanes;      // For a stray read: how many threads' reads strayed, in this launch.
+  uint64_t region;     // Where the memory begins that a bad access was in or near; or zero.
   // What happened first, without the place: "read of 4 bytes at offset 408 of an allocation of
   // 400 bytes".
   char what[INCIDENT_TEXT_BYTES];

@@ -3,6 +3,7 @@
 #include "graphs/lines.h"
 #include "graphs/watch.h"
 #include "hooks/arguments.h"
+#include "launch/examples.h"
 #include "memory/uses.h"
 #include "session/session.h"
 #include <driver_types.h>
@@ -87,6 +88,8 @@ static bool read_kernel(struct graph_node *node, CUgraphNode handle) {
       attribute_of(handle, CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION).clusterDim.x != 0};
   set_kernel(node, kernel_of_function(launch.func));
   node->reaches = uses_note_node(node->site, node->kernel, launch.kernelParams);
+  if (node->kernel)
+    examples_write_arguments(node->kernel, launch.kernelParams);
   return true;
 }
 

@@ -1,6 +1,7 @@
 #include "launch/groups.h"
 
 #include "launch/estimate.h"
+#include "launch/examples.h"
 #include "launch/slots.h"
 #include "profile/writer.h"
 #include "session/settings.h"
@@ -148,7 +149,7 @@ void group_add_slot(struct group *group, void *slot, struct sample sample) {
     pace_note_difference(
         &kernel->pace,
         estimate_add(series->estimate, (struct observation){sample.draw, sample.warps, scratch}));
-  kernel_write_new_examples(kernel, slot, sample.moment);
+  examples_write_new(kernel, slot, sample.moment);
 }
 
 // Calls may be passing meanwhile, so a series can be ahead of `launches`.

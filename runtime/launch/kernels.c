@@ -1,7 +1,6 @@
 #include "launch/kernels.h"
 
 #include "launch/registry.h"
-#include "memory/touches.h"
 #include "profile/writer.h"
 #include "session/session.h"
 #include "session/settings.h"
@@ -105,48 +104,6 @@ struct group *kernel_group(struct kernel *kernel, struct shape shape) {
 void kernel_skip(struct kernel *kernel, enum skip reason, uint64_t launches) {
   kernel->skipped[reason] += launches;
   kernel->all_skipped += launches;
-}
-
-// The buffer of the first lane that points into one, and whether other lanes point into others.
-static void write_buffer(uint32_t mask, const uint64_t *addresses, uint64_t moment) {
-  struct buffer first = {0};
-  bool has_others = false;
-  for (unsigned lane = 0; lane < WT_WARP_SIZE && !has_others; lane++) {
-    struct buffer own;
-    if (!(mask >> lane & 1) || addresses[lane] - first.address < first.span ||
-        !touches_buffer_at(addresses[lane], moment, &own))
-      continue;
-    has_others = first.id;
-    if (!first.id)
-      first = own;
-  }
-  if (!first.id)
-    return;
-  record_enter("buffer", '{');
-  site_write(first.site);
-  record_number("bytes", first.span);
-  record_flag("among_others", has_others);
-  record_leave('}');
-}
-
-void kernel_write_new_examples(struct kernel *kernel, const struct wt_example *examples,
-                               uint64_t moment) {
-  for (uint32_t i = 0; i < kernel->table.header.examples; i++) {
-    if (!examples[i].mask || kernel->has_example[i])
-      continue;
-    kernel->has_example[i] = true;
-    uint64_t addresses[WT_WARP_SIZE] = {0};
-    for (unsigned lane = 0; lane < WT_WARP_SIZE; lane++)
-      if (examples[i].mask >> lane & 1)
-        addresses[lane] = wt_example_address(examples[i].address[lane]);
-    record_begin("example");
-    record_number("kernel", kernel->id);
-    record_number("index", i);
-    record_number("mask", examples[i].mask);
-    record_numbers("addresses", addresses, WT_WARP_SIZE);
-    write_buffer(examples[i].mask, addresses, moment);
-    record_end();
-  }
 }
 
 static void write_skips(const struct kernel *kernel) {

@@ -49,6 +49,7 @@ struct kernel {
   struct table table;     // Its bytes are null until a twin has been found.
   _Atomic bool has_table; // For those who read it without the lock.
   bool *has_example;
+  bool has_written_arguments;
   struct twin *twins;
   struct group *groups;
   struct group *latest_group;
@@ -78,10 +79,6 @@ struct group *kernel_group(struct kernel *kernel, struct shape shape);
 
 // It needs no lock.
 void kernel_skip(struct kernel *kernel, enum skip reason, uint64_t launches);
-
-// Takes the start of a slot that has arrived, and the moment of its launch.
-void kernel_write_new_examples(struct kernel *kernel, const struct wt_example *examples,
-                               uint64_t moment);
 
 uint64_t kernels_count_launches(void);
 

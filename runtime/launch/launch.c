@@ -7,6 +7,7 @@
 #include "graphs/lines.h"
 #include "hardware/gate.h"
 #include "launch/collector.h"
+#include "launch/examples.h"
 #include "launch/shortcuts.h"
 #include "launch/twin.h"
 #include "launch/unhooked.h"
@@ -130,6 +131,7 @@ static enum skip reserve_twin(struct launch *launch, struct twin *twin, struct d
   launch->twin = twin_choose(twin, launch->kernel, &launch->geometry);
   struct sample sample = sample_of(launch);
   sample.draw = draw;
+  examples_write_arguments(launch->kernel, launch->arguments);
   launch->account = account_open(launch->site);
   launch->slot = slot_acquire(twin->context, launch->group, sample, launch->account);
   if (!launch->slot)

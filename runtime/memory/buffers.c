@@ -1,6 +1,7 @@
 // The part of memory/touches.h that tells which buffers there are. The journal has the rest.
 #include "memory/freed.h"
 #include "memory/index.h"
+#include "memory/origins.h"
 #include <stdlib.h>
 
 struct snapshot {
@@ -10,7 +11,7 @@ struct snapshot {
 
 static struct buffer buffer_of(const struct allocation *allocation) {
   return (struct buffer){allocation->id, allocation->address, span_of(allocation),
-                         allocation->use->site};
+                         origin_frame(allocation->origin)->site};
 }
 
 static void add_buffer(const struct allocation *allocation, void *context) {
@@ -46,4 +47,8 @@ bool touches_buffer_at(uint64_t address, uint64_t moment, struct buffer *found) 
     return freed_buffer_at(address, moment, found);
   *found = buffer_of(allocation);
   return true;
+}
+
+bool touches_last_buffer_at(uint64_t address, uint64_t moment, struct buffer *found) {
+  return touches_buffer_at(address, moment, found) || freed_buffer_before(address, moment, found);
 }

@@ -36,14 +36,14 @@ static uint64_t remembered;
 static struct bad_frees *all_bad_frees;
 
 static struct freed memento_of(const struct allocation *allocation, struct frame *by) {
-  return (struct freed){
-      {allocation->id, allocation->address, span_of(allocation), allocation->use->site},
-      allocation->allocator == ALLOCATOR_ARRAY,
-      allocation->bytes,
-      allocation->step,
-      moment_now(NULL).step,
-      origin_frame(allocation->origin),
-      by};
+  return (struct freed){{allocation->id, allocation->address, span_of(allocation),
+                         origin_frame(allocation->origin)->site},
+                        allocation->allocator == ALLOCATOR_ARRAY,
+                        allocation->bytes,
+                        allocation->step,
+                        moment_now(NULL).step,
+                        origin_frame(allocation->origin),
+                        by};
 }
 
 void freed_remember(const struct allocation *allocation, struct frame *by) {
@@ -56,9 +56,9 @@ static const struct freed *freed_before(uint64_t back) {
                                                 : NULL;
 }
 
-bool freed_buffer_at(uint64_t address, uint64_t step, struct buffer *found) {
+static bool find_freed(uint64_t address, uint64_t step, uint64_t held_until, struct buffer *found) {
   const struct freed *each = NULL;
-  for (uint64_t back = 0; (each = freed_before(back)) && each->to_step >= step; back++) {
+  for (uint64_t back = 0; (each = freed_before(back)) && each->to_step >= held_until; back++) {
     if (!each->is_array && each->from_step <= step &&
         address - each->buffer.address < each->buffer.span) {
       *found = each->buffer;
@@ -66,6 +66,14 @@ bool freed_buffer_at(uint64_t address, uint64_t step, struct buffer *found) {
     }
   }
   return false;
+}
+
+bool freed_buffer_at(uint64_t address, uint64_t step, struct buffer *found) {
+  return find_freed(address, step, step, found);
+}
+
+bool freed_buffer_before(uint64_t address, uint64_t step, struct buffer *found) {
+  return find_freed(address, step, 0, found);
 }
 
 static enum refusal explain(uint64_t address, bool was_live, struct freed *buffer) {

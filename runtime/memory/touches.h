@@ -31,5 +31,7 @@ void touches_end(uint64_t token, bool is_complete);
 uint64_t touches_moment(void);
 // Finds the buffer that held the address at that moment. One that was freed long ago is forgotten.
 bool touches_buffer_at(uint64_t address, uint64_t moment, struct buffer *found);
+// The same or, if none did, the last that had held it before.
+bool touches_last_buffer_at(uint64_t address, uint64_t moment, struct buffer *found);
 
 #endif

@@ -25,10 +25,14 @@ WARP_INLINE void empty_tally(uint32_t tally, uint32_t times, bool has_collisions
           has_collisions ? field_of(tally, WT_COLLISIONS) : 0);
 }
 
-// Whether it costs half again its ideal or more.
+// Whether it costs half again its ideal or more. A global atomic whose lanes mostly collide will do
+// too, since it tells which buffer they are after.
 WARP_INLINE bool is_example(struct request request) {
-  return (request.cost.excess * 2 >= request.cost.ideal) &
-         (request.cost.excess > request.tolerance);
+  bool is_contended = request.has_collisions && request.tolerance &&
+                      request.cost.repeats * 2 >= count_lanes(request.mask);
+  return ((request.cost.excess * 2 >= request.cost.ideal) &
+          (request.cost.excess > request.tolerance)) |
+         is_contended;
 }
 
 // Returns the tally.

@@ -1,5 +1,6 @@
 #include "session/incidents.h"
 
+#include "launch/examples.h"
 #include "profile/format.h"
 #include "profile/writer.h"
 #include "support/twin_symbol.h"
@@ -26,6 +27,8 @@ static const char *const kind_names[] = {
 
 struct entry {
   struct incident first; // With the lanes of all.
+  uint64_t moment;
+  struct buffer buffer; // Its id is zero until it has been found.
   bool has_changed;
   char names[]; // The kernel's and the file's, since their module may be unloaded.
 };
@@ -60,6 +63,8 @@ static bool add(const struct incident *incident) {
   if (!entry)
     return false;
   entry->first = *incident;
+  entry->moment = touches_moment();
+  entry->buffer.id = 0;
   entry->has_changed = true;
   if (incident->kernel)
     entry->first.kernel = memcpy(entry->names, incident->kernel, kernel_bytes);
@@ -94,7 +99,10 @@ bool incidents_have_stray_read(void) {
   return has_stray_read;
 }
 
-static void write_incident(size_t id, const struct incident *incident) {
+static void write_incident(size_t id, struct entry *entry) {
+  const struct incident *incident = &entry->first;
+  if (incident->region && !entry->buffer.id)
+    touches_last_buffer_at(incident->region, entry->moment, &entry->buffer);
   record_begin("incident");
   record_number("id", id);
   record_string("kind", kind_names[incident->kind]);
@@ -108,6 +116,8 @@ static void write_incident(size_t id, const struct incident *incident) {
     record_number("lanes", incident->lanes);
   record_string("what", incident->what);
   record_string("who", *incident->who ? incident->who : NULL);
+  if (entry->buffer.id)
+    examples_write_buffer(&entry->buffer, false);
   record_end();
 }
 
@@ -115,7 +125,7 @@ void incidents_write(void) {
   pthread_mutex_lock(&lock);
   for (size_t i = 0; i < entry_count; i++) {
     if (entries[i]->has_changed)
-      write_incident(i + 1, &entries[i]->first);
+      write_incident(i + 1, entries[i]);
     entries[i]->has_changed = false;
   }
   if (drops == SOME_DROPPED) {

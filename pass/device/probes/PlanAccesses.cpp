@@ -143,7 +143,7 @@ unsigned Planner::planProbe(Segment &S, const Access &A) {
     Sure->SeamlessWidth = Known->Addresses.seamlessWidthOf(P.Spread);
   bool HasCosts = !Sure || !Sure->isUnconditional();
   Result.Meters.push_back({Ideal});
-  MeterUses.push_back({A.Where == Space::Generic, A.Guard != nullptr, HasCosts, {}});
+  MeterUses.push_back({A.Where == Space::Generic, A.Guard != nullptr, HasCosts, {}, A.Pointer});
 
   if (Sure && Sure->NeedsAlignment && !A.Guard && P.Shift.count({}))
     Result.Meters.back().Misalignment = P.Shift.at({});
@@ -168,6 +168,12 @@ void Planner::planAccesses(Segment &S, const Passage &Counts, ArrayRef<Access> A
     unsigned Index = planProbe(S, A);
     MeterUses[Index].Members.push_back(Sites);
     std::optional<unsigned> Own = Sites[A.Where == Space::Generic ? WT_GLOBAL : int(A.Where)];
+    const MeterUse &Use = MeterUses[Index];
+    if (Own && A.mayBeGlobal() &&
+        (Use.HasCosts ? !haveSameBases(*A.Pointer, *Use.Pointer) : A.What == Operation::Atomic)) {
+      Tab.Sites[*Own].LacksOwnExample = true;
+      Tab.Sites[*Own].Base = argumentBehind(*A.Pointer);
+    }
     if (A.Guard || !Own)
       continue;
     addRequestTerms(*Own, Counts, Result.Meters[Index].Expected);

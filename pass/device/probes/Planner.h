@@ -34,6 +34,7 @@ private:
   struct MeterUse {
     bool IsGeneric, IsGuarded, HasCosts;
     std::vector<SiteSet> Members;
+    const llvm::Value *Pointer; ///< Of the access that is measured.
   };
   /// The patterns of an access's two addresses, its cohort, its kind and its guard.
   using CostKey = std::tuple<Pattern, Pattern, unsigned, std::array<unsigned, 4>, llvm::Value *>;

@@ -87,9 +87,10 @@ static void describe_offset(char *text, size_t room, uint64_t address, uint64_t 
            (int64_t)(address - begin), name, bytes);
 }
 
-// As "read of 4 bytes at offset 400 of an allocation of 400 bytes".
-static void describe_stray(char text[INCIDENT_TEXT_BYTES], struct warp *warp, struct access access,
-                           enum purpose purpose, uint64_t address) {
+// As "read of 4 bytes at offset 400 of an allocation of 400 bytes". Returns where that begins,
+// or zero.
+static uint64_t describe_stray(char text[INCIDENT_TEXT_BYTES], struct warp *warp,
+                               struct access access, enum purpose purpose, uint64_t address) {
   static const char *const verbs[] = {"read", "write", "atomic"};
   static const char *const spaces[] = {[SPACE_SHARED] = "the block's shared memory",
                                        [SPACE_LOCAL] = "the thread's stack",
@@ -107,14 +108,17 @@ static void describe_stray(char text[INCIDENT_TEXT_BYTES], struct warp *warp, st
     describe_offset(text, room, address, extent.begin, extent.bytes, spaces[space]);
   } else if (memory_find(address, &region) && region.is_freed) {
     describe_offset(text, room, address, region.address, region.size, "a freed allocation");
+    return region.address;
   } else if (memory_nearest(address, &region) &&
              address - (region.address - near) < region.size + 2 * near) {
     describe_offset(text, room, address, region.address, region.size, region_name(region.kind));
+    return region.address;
   } else {
     snprintf(text, room, " at 0x%" PRIx64 ", which is %s", address,
              address < near ? "a null pointer or close to one"
                             : "in no allocation that the device can reach");
   }
+  return 0;
 }
 
 enum verdict { ALLOWED, STRAY, FREED, MISALIGNED, READ_ONLY };
@@ -168,15 +172,18 @@ static bool locate_each(struct warp *warp, const struct op *op, struct access ac
                                                [MISALIGNED] = INCIDENT_MISALIGNED,
                                                [READ_ONLY] = INCIDENT_STRAY_WRITE};
     char what[INCIDENT_TEXT_BYTES];
-    describe_stray(what, warp, access, purpose, address);
-    fault(warp, op, lane, kinds[verdict], "%s%s%s", verdict == MISALIGNED ? "misaligned " : "",
-          what, verdict == READ_ONLY ? ", which is read-only" : "");
+    struct incident incident = {.kind = kinds[verdict],
+                                .region = describe_stray(what, warp, access, purpose, address)};
+    snprintf(incident.what, sizeof incident.what, "%s%.400s%s",
+             verdict == MISALIGNED ? "misaligned " : "", what,
+             verdict == READ_ONLY ? ", which is read-only" : "");
+    fault_with(warp, op, lane, &incident);
     return false;
   }
   struct incident *first = strays ? note_stray_reads(warp, op, strays) : NULL;
   if (first)
-    describe_stray(first->what, warp, access, purpose,
-                   addresses[first_lane(strays)] + (uint64_t)access.offset);
+    first->region = describe_stray(first->what, warp, access, purpose,
+                                   addresses[first_lane(strays)] + (uint64_t)access.offset);
   return true;
 }
 

@@ -111,6 +111,9 @@ void await_earlier_blocks(struct grid *grid, uint64_t number);
 __attribute__((format(printf, 5, 6))) const struct op *fault(struct warp *warp, const struct op *op,
                                                              uint32_t lane, enum incident_kind kind,
                                                              const char *format, ...);
+// The same for an incident that has only its kind, its text and its region.
+const struct op *fault_with(struct warp *warp, const struct op *op, uint32_t lane,
+                            struct incident *incident);
 #define NO_MEMORY "the host has too little memory left to run this kernel"
 void fail_for_memory(struct grid *grid);
 // Counts the lanes. For an op's first, returns the incident for the caller to say what happened.

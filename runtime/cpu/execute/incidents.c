@@ -31,17 +31,22 @@ static void fail_grid(struct grid *grid, const struct incident *incident) {
   grid->has_failed = true;
 }
 
+const struct op *fault_with(struct warp *warp, const struct op *op, uint32_t lane,
+                            struct incident *incident) {
+  describe(incident, warp, op, lane);
+  fail_grid(warp->worker->grid, incident);
+  warp->state = WARP_FAILED;
+  return RESCHEDULE;
+}
+
 const struct op *fault(struct warp *warp, const struct op *op, uint32_t lane,
                        enum incident_kind kind, const char *format, ...) {
   struct incident incident = {.kind = kind};
-  describe(&incident, warp, op, lane);
   va_list arguments;
   va_start(arguments, format);
   vsnprintf(incident.what, sizeof incident.what, format, arguments);
   va_end(arguments);
-  fail_grid(warp->worker->grid, &incident);
-  warp->state = WARP_FAILED;
-  return RESCHEDULE;
+  return fault_with(warp, op, lane, &incident);
 }
 
 void fail_for_memory(struct grid *grid) {

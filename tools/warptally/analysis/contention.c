@@ -23,7 +23,8 @@ bool is_contended(struct traffic traffic) {
 // A line's contended atomics in one space.
 struct contention {
   struct traffic traffic;
-  const char *variable;
+  const struct site *worst; // It has the most collisions.
+  uint64_t most_collisions;
   double cycles; // That the colliding lanes wait.
 };
 
@@ -35,20 +36,21 @@ static void add_site(struct contention *contention, const struct site *site,
                      struct traffic traffic) {
   add_traffic(&contention->traffic, traffic);
   contention->cycles += (double)traffic.collisions * (queues_launch(site) ? MULTIPROCESSORS : 1);
-  if (!contention->variable)
-    contention->variable = site->variable;
+  if (traffic.collisions > contention->most_collisions) {
+    contention->most_collisions = traffic.collisions;
+    contention->worst = site;
+  }
 }
 
 static struct finding *add_contention(struct builder *builder, const struct kernel *kernel,
-                                      const struct line *line, double wasted_cycles) {
+                                      const struct line *line, const struct contention *contention,
+                                      double wasted_cycles) {
   struct finding *finding = add_finding(builder, "atomic-contention", kernel, line->place);
   finding->is_approximate = line->is_approximate;
   finding->wasted_cycles = wasted_cycles;
+  if (contention->worst)
+    name_buffer(finding, contention->worst);
   return finding;
-}
-
-static const char *describe_variable(struct arena *arena, const struct contention *contention) {
-  return contention->variable ? arena_printf(arena, " in `%s`", contention->variable) : "";
 }
 
 static const char *advise_on_contention(enum space space, struct traffic traffic) {
@@ -73,7 +75,7 @@ static void judge_lanes(struct builder *builder, const struct kernel *kernel,
 
   struct arena *arena = builder->arena;
   struct figure addresses = format_ratio(addresses_of(traffic), traffic.requests);
-  struct finding *finding = add_contention(builder, kernel, line, lanes->cycles);
+  struct finding *finding = add_contention(builder, kernel, line, lanes, lanes->cycles);
   finding->message =
       arena_printf(arena, "atomic contention: %s lanes a request hit %s address%s %s",
                    format_ratio(traffic.lanes, traffic.requests).text, addresses.text,
@@ -83,7 +85,7 @@ static void judge_lanes(struct builder *builder, const struct kernel *kernel,
   finding->evidence = arena_printf(
       arena,
       "%s of the lanes repeat another lane's address%s, and updates of one address take turns",
-      format_percent(collisions, (double)traffic.lanes).text, describe_variable(arena, lanes));
+      format_percent(collisions, (double)traffic.lanes).text, describe_buffer(arena, finding));
   finding->advice = advise_on_contention(space, traffic);
 }
 
@@ -96,10 +98,10 @@ static void judge_warps(struct builder *builder, const struct kernel *kernel,
     return;
 
   struct arena *arena = builder->arena;
-  struct finding *finding = add_contention(builder, kernel, line, cycles - totals->cycles);
+  struct finding *finding = add_contention(builder, kernel, line, warps, cycles - totals->cycles);
   finding->message = arena_printf(
       arena, "atomic contention: %s updates a launch take turns at one address%s",
-      format_count(traffic.requests / kernel->launches).text, describe_variable(arena, warps));
+      format_count(traffic.requests / kernel->launches).text, describe_buffer(arena, finding));
   finding->evidence = arena_printf(
       arena,
       "the compiler makes one update of a request's %s lanes, but each warp still sends its own",

@@ -14,6 +14,7 @@ struct total {
   uint32_t line;
   bool is_approximate;
   const char *first; // What happened the first time.
+  struct buffer buffer;
   uint64_t lanes;
 };
 
@@ -74,6 +75,7 @@ static void gather(struct builder *builder, struct location location,
                sizeof *total, &is_new);
   if (is_new) {
     *total = found;
+    total->buffer = incident->buffer;
     total->first = incident->who ? arena_printf(arena, "%s, by %s", incident->what, incident->who)
                                  : arena_string(arena, incident->what);
     *APPEND(arena, gatherer->totals) = total;
@@ -106,6 +108,7 @@ static void add_bad_access(struct builder *builder, const struct total *total, b
       .place = total->file ? place_in(total->file, total->line) : (struct place){0},
       .is_approximate = total->is_approximate && total->file,
       .harm = HARM_FAILED_LAUNCH,
+      .buffer = total->buffer,
       .evidence = total->first,
       .advice = "check the index against the size, also for the threads of the last block"};
   const char *what = "a write strayed, and the launch failed";
@@ -120,6 +123,9 @@ static void add_bad_access(struct builder *builder, const struct total *total, b
     finding->lanes = total->lanes;
     finding->evidence = arena_printf(arena, "the first: %s", finding->evidence);
   }
+  if (total->buffer.file)
+    finding->evidence = arena_printf(arena, "%s; the buffer is from %s:%u", finding->evidence,
+                                     total->buffer.file->label, total->buffer.line);
   finding->message = arena_printf(arena, "out of bounds%s: %s",
                                   finding->is_approximate ? " near this line" : "", what);
 }

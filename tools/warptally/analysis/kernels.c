@@ -94,28 +94,6 @@ static double add_counts(struct builder *builder, struct total *total, const str
   return instructions_in(values, code);
 }
 
-// Each site keeps the first request that shows what is wrong with its addresses.
-static void add_examples(struct arena *arena, struct kernel *kernel,
-                         const struct profile_kernel *recorded) {
-  const struct code *code = recorded->code;
-  if (!code || !recorded->examples.count)
-    return;
-  if (!kernel->examples)
-    kernel->examples = ARENA_NEW(arena, const struct example *, code->sites.count);
-  for (size_t i = 0; i < code->sites.count; i++) {
-    const struct site *site = &code->sites.items[i];
-    for (size_t j = 0; j < site->examples.count && !kernel->examples[i]; j++) {
-      const struct example *example =
-          map_get(&recorded->examples, make_key("%" PRIu64, site->examples.items[j]).text);
-      if (!example || is_consecutive(site->size, example))
-        continue;
-      struct example *copy = ARENA_NEW(arena, struct example, 1);
-      *copy = *example;
-      kernel->examples[i] = copy;
-    }
-  }
-}
-
 static void note_main_shape(struct kernel *kernel, const struct shape *shape) {
   if (warps_of(shape) <= kernel->main_shape_warps)
     return;

@@ -79,15 +79,17 @@ static void explain_banks(struct arena *arena, const struct site *site,
 }
 
 static void explain_copy(struct arena *arena, const struct site *site, struct finding *finding) {
-  finding->evidence =
-      arena_printf(arena, "each lane copies %" PRIu64 " bytes, which clang does in pieces of %u",
-                   site->whole, site->size);
+  finding->evidence = arena_printf(
+      arena, "each lane copies %" PRIu64 " bytes%s, which clang does in pieces of %u", site->whole,
+      site->space == SPACE_GLOBAL ? describe_buffer(arena, finding) : "", site->size);
   finding->advice = "keep each field in its own array, or let the warp copy together, with "
                     "neighbouring lanes on neighbouring words";
 }
 
 void explain_pattern(struct arena *arena, const struct site *site, const struct example *example,
                      struct finding *finding) {
+  name_buffer(finding, site);
+  const char *in = describe_buffer(arena, finding);
   finding->advice =
       "arrange the data or the indices so that neighbouring lanes take neighbouring elements";
   if (site->via == VIA_COPY && site->whole > site->size &&
@@ -101,9 +103,11 @@ void explain_pattern(struct arena *arena, const struct site *site, const struct 
     finding->advice = "pad each row by 16 bytes, or swizzle its 16-byte pieces";
     return;
   }
-  if (!example)
+  if (!example) {
+    if (*in && site->space == SPACE_GLOBAL)
+      finding->evidence = arena_printf(arena, "the addresses are%s", in);
     return;
-  const char *in = site->variable ? arena_printf(arena, " in `%s`", site->variable) : "";
+  }
   finding->has_stride = find_stride(example, &finding->lane_stride);
   if (!finding->has_stride) {
     finding->evidence = arena_printf(arena, "the lanes' addresses%s follow no single stride", in);

@@ -124,6 +124,7 @@ struct kernel {
 
   const struct code *code;
   const struct example **examples; // For each site; null, or with nulls, where there is none.
+  struct buffer *buffers;          // For each site, if there are `examples`.
   uint64_t *values;                // Null if no launch was counted.
   uint64_t *margins;   // Half of each value's 95% interval; null if they are exact, or have none.
   double *idle_lanes;  // For each of the code's sites.
@@ -150,7 +151,9 @@ struct finding {
   struct place place;
   bool is_approximate; // The place is only close to it.
   enum harm harm;
-  uint64_t lanes; // Whose reads strayed.
+  uint64_t lanes;       // Whose reads strayed.
+  const char *variable; // What suffers it, or null.
+  struct buffer buffer; // Likewise, if it has bytes.
   const char *message;
   const char *evidence; // May be null.
   const char *advice;

@@ -130,6 +130,14 @@ void add_traffic(struct traffic *sum, struct traffic more);
 void add_kernel_findings(struct builder *builder, const struct kernel *kernel);
 void add_leak_findings(struct builder *builder);
 
+// examples.c
+void add_examples(struct arena *arena, struct kernel *kernel,
+                  const struct profile_kernel *recorded);
+// Gives a kernel's finding the variable or the buffer of that site, as far as one is known.
+void name_buffer(struct finding *finding, const struct site *site);
+// As " in `tile`" or " in the 4 MiB buffer from x.cu:40". Empty if the finding has neither.
+const char *describe_buffer(struct arena *arena, const struct finding *finding);
+
 // patterns.c: whether lane n has element n of this size, whichever lanes are active.
 bool is_consecutive(uint64_t size, const struct example *example);
 // Words the evidence and the advice of a memory finding from an example request, which may be null.

@@ -183,6 +183,19 @@ static void put_kernel(struct json *json, const struct kernel *kernel) {
   close_nested(json, '}');
 }
 
+static void put_buffer(struct json *json, const struct finding *finding) {
+  const struct buffer *buffer = &finding->buffer;
+  if (finding->variable)
+    put_string(json, "variable", finding->variable);
+  if (!buffer->bytes)
+    return;
+  open_nested(json, "buffer", '{');
+  put_place(json, buffer->file ? buffer->file->label : NULL, buffer->line);
+  put_number(json, "bytes", buffer->bytes);
+  put_flag(json, "is_among_others", buffer->is_among_others);
+  close_nested(json, '}');
+}
+
 static void put_finding(struct json *json, const struct finding *finding) {
   open_nested(json, NULL, '{');
   put_string(json, "kind", finding->kind);
@@ -191,6 +204,7 @@ static void put_finding(struct json *json, const struct finding *finding) {
   put_string(json, "message", finding->message);
   put_string(json, "evidence", finding->evidence);
   put_string(json, "advice", finding->advice);
+  put_buffer(json, finding);
   put_flag(json, "is_estimate", finding_is_estimate(finding));
   if (finding->relative_margin > 0) {
     put_literal(json, metrics[METRIC_RELATIVE_MARGIN].tag,

@@ -72,6 +72,8 @@ static bool decode_access(struct decoder *decoder, const struct item *object,
   for (size_t i = 0; i < array_length(examples); i++)
     *APPEND(decoder->catalog->arena, site->examples) =
         number_below(decoder, element_of(examples, i), "examples", UINT32_MAX);
+  site->borrows_examples = optional_flag(object, "borrows_examples");
+  site->argument = decode_argument_key(decoder, object);
   site->is_combined = optional_flag(object, "combined");
   site->has_fixed_address = optional_flag(object, "fixed_address");
   const struct item *collisions = member_of(object, "collisions_at");

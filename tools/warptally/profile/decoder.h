@@ -71,6 +71,10 @@ void decode_place(struct decoder *decoder, const struct item *record, struct cal
 // lifetimes.c: false for a type that is not one of its own.
 bool decode_lifetime_record(struct decoder *decoder, const char *type, const struct item *record);
 
+// buffers.c: each takes the object that may have such a field. The key is the catalog's, or null.
+struct buffer decode_buffer(struct decoder *decoder, const struct item *object);
+const char *decode_argument_key(struct decoder *decoder, const struct item *object);
+
 // hardware.c
 struct setup decode_setup(struct decoder *decoder, const struct item *record);
 struct time_range decode_time_range(struct decoder *decoder, const struct item *record);

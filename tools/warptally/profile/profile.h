@@ -64,6 +64,8 @@ struct site {
   uint64_t whole; // The bytes that a lane copies in all; zero if that is unknown.
   const char *variable;
   LIST(uint64_t) examples;
+  bool borrows_examples; // They show its pattern, but in another buffer.
+  const char *argument;  // The key of the pointer that it goes through; null if none is named.
   bool has_collisions;
   size_t collisions_at;
   bool is_combined;       // An atomic whose lanes at one address make one update.
@@ -101,8 +103,17 @@ struct code {
   LIST(const char *) callees; // Their symbols.
 };
 
+// An allocation that a kernel touched.
+struct buffer {
+  const struct file *file; // Null if its line is unknown.
+  uint32_t line;
+  uint64_t bytes;       // Zero if there is no such buffer.
+  bool is_among_others; // Other lanes of the request touched other buffers.
+};
+
 struct example {
   uint32_t mask;
+  struct buffer buffer;
   uint64_t address[WARP_LANES];
 };
 
@@ -156,7 +167,8 @@ struct profile_kernel {
   const struct code *code; // Null if no twin was loaded.
   LIST(struct group *) groups;
   LIST(struct skip *) skips;
-  struct map examples; // By their index in decimal.
+  struct map examples;  // By their index in decimal.
+  struct map arguments; // Buffers, by a parameter's index and an offset in it, as "2 8".
 };
 
 enum call_kind {
@@ -201,6 +213,7 @@ struct incident {
   uint32_t line;
   bool is_approximate;
   uint64_t lanes;
+  struct buffer buffer;
   // These two are released with the profile.
   const char *what;
   const char *who; // May be null.

@@ -79,6 +79,20 @@ static void decode_example(struct decoder *decoder, const struct item *record) {
             example);
   example->mask = (uint32_t)number_below(decoder, member_of(record, "mask"), "mask", 1ULL << 32);
   get_numbers(decoder, record, "addresses", example->address, WARP_LANES);
+  example->buffer = decode_buffer(decoder, record);
+}
+
+static void decode_argument(struct decoder *decoder, const struct item *record) {
+  struct profile_kernel *kernel = get_kernel(decoder, record);
+  const char *key = decode_argument_key(decoder, record);
+  if (!kernel || !key)
+    return;
+  bool is_new = false;
+  struct buffer *buffer = latest(decoder, make_key("argument %" PRIu64 " %s", kernel->id, key),
+                                 sizeof *buffer, &is_new);
+  if (is_new)
+    map_put(decoder->arena, &kernel->arguments, key, buffer);
+  *buffer = decode_buffer(decoder, record);
 }
 
 static void decode_counts(struct decoder *decoder, const struct item *record,
@@ -214,6 +228,7 @@ static void decode_incident(struct decoder *decoder, const struct item *record) 
                           .what = arena_string(decoder->arena, get_text(decoder, record, "what")),
                           .who = optional_string(decoder, record, "who")};
   }
+  incident->buffer = decode_buffer(decoder, record);
   incident->is_approximate = optional_flag(record, "approximate");
   incident->lanes = optional_number(decoder, record, "lanes");
   if (incident->file)
@@ -232,6 +247,7 @@ void decode_record(struct decoder *decoder, const struct item *record) {
       {"calls", decode_calls},       {"memory", decode_memory},    {"end", decode_end},
       {"incident", decode_incident}, {"metrics", decode_metrics},  {"function", decode_function},
       {"samples", decode_samples},   {"sass", decode_sass},        {"missed", decode_missed},
+      {"argument", decode_argument},
   };
   const char *type = string_of(member_of(record, "type"));
   if (!type) {
