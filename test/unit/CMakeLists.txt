@@ -33,3 +33,9 @@ add_cuda_program(image-rdc image/first.cu image/second.cu FLAGS -fgpu-rdc -fno-o
 add_cuda_program(image-sm_80 image/first.cu ARCH sm_80)
 add_dependencies(image_test program-image-rdc program-image-sm_80)
 target_compile_definitions(image_test PRIVATE WT_PROGRAMS="${PROJECT_BINARY_DIR}/programs")
+
+set(rewriter effects.c functions.c probe.c rewriting.c scanning.c units.c)
+list(TRANSFORM rewriter PREPEND ${PROJECT_SOURCE_DIR}/runtime/touches/)
+target_sources(wt_sanitized PRIVATE ${rewriter})
+add_executable(print-tracker print_tracker.c)
+target_link_libraries(print-tracker PRIVATE wt_sanitized)

@@ -1,0 +1,1 @@
+add_cuda_program(ranges programs/ranges.cu DEPENDS programs/check.cuh)
