@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { USUAL_CHANGES = 20 };
+enum { USUAL_CHANGES = 24 };
 
 static bool read_number(const char *text, unsigned *number) {
   char *end = NULL;

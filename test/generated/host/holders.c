@@ -29,6 +29,8 @@ const struct holder holders[] = {
      FIELDS(ROW, 2), .whole = "@"},
     {2, STARTS_NULL | HAS_FIELDS, "Nest @ = {};", .read = "@.trio.m#",
      .use = "sum_m#<<<1, 1>>>(@.trio);", FIELDS(TRIO, 2), .whole = "@.trio"},
+    {2, STARTS_NULL, "Row @ = {};", .read = "(&@.at[# + bit(31)])[-1]", .write = "@.at[#] = $;",
+     .last_cell = 2},
 
     // On the heap.
     {4, STARTS_NULL | HAS_FIELDS, "Trio *@ = new Trio();", .read = "@->m#",
@@ -53,6 +55,9 @@ const struct holder holders[] = {
     {2, IS_INDIRECT | HAS_FIELDS, "Trio *@ = nullptr;", .read = "@->m#", .aim = "@ = &$;",
      FIELDS(TRIO, 2), .whole = "(*@)"},
     {1, IS_INDIRECT, "uintptr_t @ = 0;", .read = "(*(u32 **)~@)", .aim = "@ = ~(uintptr_t)&$;"},
+    {1, IS_INDIRECT, "Relative @;", .read = "(*@.get())", .aim = "@.set(&$);"},
+    {1, IS_INDIRECT, "char @[32];", .read = "(*(u32 **)strtoull(@, nullptr, 16))",
+     .aim = "sprintf(@, \"%p\", (void *)&$);"},
     {1, IS_INDIRECT | IS_GLOBAL, "static u32 **@;", .read = "(*@)", .aim = "@ = &$;"},
     {2, IS_INDIRECT | IS_GLOBAL, .read = "(*watched())", .use = "use_watched();",
      .aim = "watch(&$);"},
@@ -74,6 +79,7 @@ const struct holder holders[] = {
 
     // Other files, threads and closures.
     {3, HIDDEN, .read = "kept()", .write = "keep($);", .use = "use_kept();"},
+    {1, HIDDEN, .write = "keep_field(Trio{nullptr, 0, nullptr, $});", .use = "use_kept_field();"},
     {1, HIDDEN, .read = "(u32 *)strtoull(digits, nullptr, 16)",
      .write = "snprintf(digits, sizeof digits, \"%p\", (void *)$);"},
     {1, HIDDEN, .read = "announced()", .write = "CHECK(cudaLaunchHostFunc(side, announce, $));"},
@@ -107,6 +113,7 @@ const struct holder holders[] = {
     STASHED(4, "stash_atomically<<<1, 1>>>($, 4);"),
     STASHED(5, "stash_from_row<<<1, 1>>>(Row{{nullptr, $}}, 1, 5);"),
     STASHED(6, "CHECK(cudaMemcpyToSymbol(stashed, &$, sizeof $, 6 * sizeof $));"),
+    STASHED(7, "stash_elsewhere($, 7);"),
     {1, HIDDEN, .read = "fetch(table)", .write = "store<<<1, 1>>>(table, $);",
      .use = "sum_through<<<1, 1>>>(table);"},
     {2, HIDDEN, .read = "fetch(table + 1)",
@@ -116,12 +123,18 @@ const struct holder holders[] = {
      .use = "sum_through<<<1, 1>>>(table + 3);"},
     {1, NEEDS_BUFFER, "Pinned @;", .read = "(*@.cell)", .write = "@.set($);",
      .use = "sum_through<<<1, 1>>>(@.cell);"},
+    {1, HIDDEN, .read = "registered[0]", .write = "cudaDeviceSynchronize(), registered[0] = $;",
+     .use = "sum_through<<<1, 1>>>(mapped);"},
 
     // In graphs.
+    {1, HIDDEN, .read = "registered[1]", .write = "cudaDeviceSynchronize(), registered[1] = $;",
+     .use = "cudaGraphLaunch(sum_registered, 0);"},
     RECORDED(0, "begin_capture(); sum<<<1, 1, 0, recorder>>>($); end_capture(0);"),
     RECORDED(1, "begin_elsewhere(); sum<<<1, 1, 0, recorder>>>($); end_elsewhere(1);"),
     RECORDED(2, "begin_elsewhere(); copy_and_sum($, recorder); end_elsewhere(2);"),
     RECORDED(3, "add_node($, 3);"),
+    RECORDED(4, "record_elsewhere($, 4);"),
+    RECORDED(5, "begin_capture(); sum_elsewhere($, recorder); end_capture(5);"),
 
     // Parameters.
     {12, IS_PARAMETER, "u32 *@", .read = "@"},

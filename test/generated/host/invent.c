@@ -1,7 +1,7 @@
 #include "inventor.h"
 #include "model.h"
 
-enum { TRIES = 40, FIRST_BUFFERS = 3, ROOM = 8 };
+enum { TRIES = 40, FIRST_BUFFERS = 5, ROOM = 8 };
 
 static bool has_room(const struct program *program) {
   for (unsigned i = 0; i < program->block_count; i++)
@@ -31,7 +31,7 @@ static change *any_change(struct inventor *inventor) {
   static const struct {
     unsigned weight;
     change *make;
-  } changes[] = {{8, add_buffer},    {10, add_access},     {2, add_reallocation},
+  } changes[] = {{14, add_buffer},   {10, add_access},     {2, add_reallocation},
                  {2, add_successor}, {1, add_cache},       {2, add_implicit_wait},
                  {16, add_alias},    {5, add_whole_alias}, {6, add_move},
                  {3, add_previous},  {6, change_operand},  {12, add_compound},
@@ -52,8 +52,8 @@ static const struct holder *holder_for(struct inventor *inventor, change *make) 
     return holder;
   if (make == add_alias)
     return any_holder(inventor, 0, IS_PARAMETER);
-  return any_holder(inventor, 0,
-                    IS_PARAMETER | IS_INDIRECT | (one_in(inventor, 8) ? 0 : NEEDS_BUFFER));
+  unsigned hiding = one_in(inventor, 4) ? 0 : NEEDS_BUFFER | IS_GLOBAL;
+  return any_holder(inventor, 0, IS_PARAMETER | IS_INDIRECT | hiding);
 }
 
 void invent_program(struct program *program, unsigned seed, unsigned changes) {

@@ -230,7 +230,7 @@ void print_program(const struct program *program, unsigned seed, const struct ou
   }
   for (unsigned i = program->function_count; i--;)
     print_function(program, &program->functions[i]);
-  printf("static const trial expected = {%u, f0, {", seed);
+  printf("static const trial expected = {%u, {", seed);
   for (unsigned run = 0; run < RUNS; run++)
     printf("%#x, ", program->inputs[run]);
   printf("}, {{");
@@ -240,8 +240,8 @@ void print_program(const struct program *program, unsigned seed, const struct ou
 }
 
 void print_closing(unsigned first_seed, unsigned count) {
-  puts("\nconst trial *const trials[] = {");
-  for (unsigned i = 0; i < count; i++)
-    printf("  &seed_%u::expected,\n", first_seed + i);
-  puts("  nullptr};\n#endif");
+  puts("\nint main(int argc, char **argv) {\n  begin_trials(argc, argv);");
+  for (unsigned seed = first_seed; seed < first_seed + count; seed++)
+    printf("  TRY_FROM_%s(seed_%u)\n", seed % 2 ? "MAIN" : "ELSEWHERE", seed);
+  puts("  return end_trials();\n}\n#endif");
 }

@@ -94,6 +94,14 @@ void call_unexported() {
   look(unexported);
 }
 
+void sum_exported(const u32 *p, cudaStream_t stream) {
+  sum<<<1, 1, 0, stream>>>(p);
+}
+
+void stash_exported(u32 *p, int slot) {
+  stash<<<1, 1>>>(p, slot);
+}
+
 static u32 *&cached() {
   static u32 *p;
   return p;
@@ -108,20 +116,42 @@ static u32 *announced() {
   return announcement;
 }
 
-void count_releases(unsigned *count) {
-  wt_on_release([](size_t, void *context) { ++*static_cast<unsigned *>(context); }, count);
+// Variables that the device reads where they are: a kernel the first, and a graph the second.
+alignas(4096) static u32 *registered[512]; // A page of their own.
+static u32 **mapped;
+static cudaGraphExec_t sum_registered;
+
+void set_up_programs(unsigned *releases) {
+  cudaGraph_t graph;
+  CHECK(cudaHostRegister(registered, sizeof registered, cudaHostRegisterMapped));
+  CHECK(cudaHostGetDevicePointer(&mapped, registered, 0));
+  begin_capture();
+  sum_through<<<1, 1, 0, recorder>>>(mapped + 1);
+  CHECK(cudaStreamEndCapture(recorder, &graph));
+  CHECK(cudaGraphInstantiate(&sum_registered, graph));
+  wt_on_release([](size_t, void *context) { ++*static_cast<unsigned *>(context); }, releases);
 }
 
-u32 run_program(void (*program)()) {
-  u32 on_device = checksum = 0;
-  CHECK(cudaMemcpyToSymbol(total, &on_device, sizeof on_device));
+void begin_run() {
+  checksum = 0;
+  CHECK(cudaMemcpyToSymbol(total, &checksum, sizeof checksum));
   CHECK(cudaDeviceSynchronize());
-  try {
-    program();
-  } catch (Failure) {
-  }
+}
+
+u32 end_run() {
+  u32 on_device;
   CHECK(cudaDeviceSynchronize());
   CHECK(cudaGetLastError()); // Such as a double free whose status was ignored.
   CHECK(cudaMemcpyFromSymbol(&on_device, total, sizeof on_device));
   return checksum + on_device;
 }
+
+#define TRY_PROGRAM(name, entry)                                                                   \
+  while (next_run(&name::expected))                                                                \
+    try {                                                                                          \
+      entry();                                                                                     \
+    } catch (Failure) {                                                                            \
+    }
+// The proof follows such a program from main, and knows who can name its static variables.
+#define TRY_FROM_MAIN(name) TRY_PROGRAM(name, name::f0)
+#define TRY_FROM_ELSEWHERE(name) TRY_PROGRAM(name, ((void (*)())same_elsewhere((void *)name::f0)))

@@ -1,10 +1,12 @@
-// A library whose code the proof cannot see. It keeps pointers, and uses or frees them later.
+// Another file, built with or without the plugin. It borrows some pointers, and lends them back to
+// the generated file; others it keeps, and uses or frees later. Those call CUDA too, or no proof
+// would even look at them.
 #include "elsewhere.h"
 
 u32 *imported;
-static u32 *kept_pointer;
+static u32 *kept_pointer, *kept_field;
 static u32 **watched_variable;
-static cudaGraphExec_t graphs[4];
+static cudaGraphExec_t graphs[6];
 
 u32 *obtain_elsewhere(void) {
   void *pointer = NULL;
@@ -22,6 +24,23 @@ void look_elsewhere(const u32 *pointer) {
   checksum += scramble(word);
 }
 
+void look_at_field_elsewhere(struct Trio trio) {
+  look_elsewhere(trio.m1);
+}
+
+void sum_elsewhere(const u32 *pointer, cudaStream_t stream) {
+  sum_exported(pointer, stream);
+}
+
+void copy_elsewhere(const u32 *pointer, cudaStream_t stream) {
+  CHECK(cudaMemcpyAsync(landing, pointer, sizeof *pointer, cudaMemcpyDeviceToHost, stream));
+}
+
+void stash_elsewhere(u32 *pointer, int slot) {
+  CHECK(cudaGetLastError());
+  stash_exported(pointer, slot);
+}
+
 void *same_elsewhere(void *pointer) {
   return pointer;
 }
@@ -35,7 +54,17 @@ void call_back(void) {
 }
 
 void keep(u32 *pointer) {
+  CHECK(cudaGetLastError());
   kept_pointer = pointer;
+}
+
+void keep_field(struct Trio trio) {
+  CHECK(cudaGetLastError());
+  kept_field = trio.m2;
+}
+
+void use_kept_field(void) {
+  look_elsewhere(kept_field);
 }
 
 u32 *kept(void) {
@@ -82,6 +111,12 @@ void end_elsewhere(int slot) {
   cudaGraph_t graph = NULL;
   CHECK(cudaStreamEndCapture(recorder, &graph));
   keep_graph(graph, slot);
+}
+
+void record_elsewhere(const u32 *pointer, int slot) {
+  begin_elsewhere();
+  sum_exported(pointer, recorder);
+  end_elsewhere(slot);
 }
 
 void keep_graph(cudaGraph_t graph, int slot) {

@@ -1,9 +1,10 @@
-// Between the generated file and the files that the plugin never sees.
+// Between the generated file and the others.
 #ifndef WARPTALLY_GENERATED_HOST_ELSEWHERE_H
 #define WARPTALLY_GENERATED_HOST_ELSEWHERE_H
 
 #include "harness.h"
 #include <cuda_runtime_api.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -12,6 +13,20 @@ extern "C" {
 #endif
 
 typedef uint32_t u32;
+
+struct Pair {
+  u32 *m0, *m1;
+};
+
+struct Trio {
+  u32 *m0;
+  int number;
+  u32 *m1, *m2;
+};
+
+struct Row {
+  u32 *at[3];
+};
 
 // It calls only functions that the proof knows, as most programs' checks do.
 #define GIVE_UP(why)                                                                               \
@@ -25,15 +40,23 @@ typedef uint32_t u32;
   } while (0)
 
 // The generated file.
-extern const struct trial *const trials[]; // Null ends it.
 extern u32 *exported;
 extern u32 **const way_behind_export;
 void call_unexported(void);
-void count_releases(unsigned *count);
-// Waits for the device, and gives the program's checksum.
-u32 run_program(void (*program)(void));
+void sum_exported(const u32 *pointer, cudaStream_t stream);
+void stash_exported(u32 *pointer, int slot);
+// Has early releases counted from then on.
+void set_up_programs(unsigned *releases);
+void begin_run(void);
+// Waits for the device, and gives the checksum.
+u32 end_run(void);
 
-// main.c
+// harness.c
+void begin_trials(int argc, char **argv);
+// Judges the trial's last run, if any, and says whether its program is to run again.
+bool next_run(const struct trial *trial);
+// Gives the exit status.
+int end_trials(void);
 extern unsigned seed, inputs;
 extern u32 checksum;                // The host's part.
 extern cudaStream_t side, recorder; // Non-blocking.
@@ -46,10 +69,16 @@ extern u32 *imported;
 u32 *obtain_elsewhere(void);
 void free_elsewhere(u32 *pointer);
 void look_elsewhere(const u32 *pointer);
+void look_at_field_elsewhere(struct Trio trio);
+void sum_elsewhere(const u32 *pointer, cudaStream_t stream);
+void copy_elsewhere(const u32 *pointer, cudaStream_t stream);
+void stash_elsewhere(u32 *pointer, int slot);
 void *same_elsewhere(void *pointer);
 void call_elsewhere(void (*function)(void *), void *context);
 void call_back(void);
 void keep(u32 *pointer);
+void keep_field(struct Trio trio);
+void use_kept_field(void);
 u32 *kept(void);
 void use_kept(void);
 void watch(u32 **variable);
@@ -61,6 +90,7 @@ void use_behind_export(void);
 void destroy_elsewhere(cudaStream_t stream);
 void begin_elsewhere(void);
 void end_elsewhere(int slot);
+void record_elsewhere(const u32 *pointer, int slot);
 // Takes over the graph.
 void keep_graph(cudaGraph_t graph, int slot);
 void replay(int slot);

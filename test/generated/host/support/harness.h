@@ -19,7 +19,6 @@ struct outcome {
 
 struct trial {
   unsigned seed;
-  void (*program)(void);
   unsigned inputs[RUNS];
   struct outcome outcome;
 };

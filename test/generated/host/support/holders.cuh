@@ -15,6 +15,12 @@ union Pun {
   uintptr_t integer;
 };
 
+struct Relative {
+  uintptr_t distance;
+  void set(u32 **to) { distance = uintptr_t(to) - uintptr_t(this); }
+  u32 **get() { return reinterpret_cast<u32 **>(uintptr_t(this) + distance); }
+};
+
 struct Link {
   Link *next;
   u32 *p;

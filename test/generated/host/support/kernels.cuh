@@ -4,22 +4,8 @@
 
 #include "elsewhere.h"
 
-struct Pair {
-  u32 *m0, *m1;
-};
-
-struct Trio {
-  u32 *m0;
-  int number;
-  u32 *m1, *m2;
-};
-
-struct Row {
-  u32 *at[3];
-};
-
 __device__ u32 total;
-__device__ u32 *stashed[7];
+__device__ u32 *stashed[8];
 
 static __device__ void add(const u32 *p) {
   atomicAdd(&total, scramble(*p));
