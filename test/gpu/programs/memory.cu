@@ -4,6 +4,14 @@
 
 #define CASE(name) {#name, name}
 
+// Every type of record, for a frozen profile.
+static void all() {
+  up_front();
+  dead_writes();
+  bad_frees();
+  leak();
+}
+
 int main(int argc, char **argv) {
   const struct {
     const char *name;
@@ -15,7 +23,8 @@ int main(int argc, char **argv) {
                CASE(library),   CASE(touched),     CASE(in_struct),
                CASE(in_stash),  CASE(in_table),    CASE(in_managed_table),
                CASE(in_graph),  CASE(in_library),  CASE(in_texture),
-               CASE(rewritten), CASE(kinds),       CASE(model)};
+               CASE(rewritten), CASE(kinds),       CASE(model),
+               CASE(all)};
   for (const auto &each : cases) {
     if (argc == 2 && !strcmp(argv[1], each.name)) {
       each.run();

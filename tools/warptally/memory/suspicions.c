@@ -35,6 +35,15 @@ static bool lasts(const struct hearing *hearing, const struct lifetime_tally *ta
   return launches >= FEWEST_LONG_LAUNCHES && launches >= share * (double)hearing->peaks->launches;
 }
 
+// A write or a free is the same call by whatever way it is reached. An allocation is another
+// buffer.
+static struct key key_of(const struct suspicion *suspicion) {
+  const struct host_frame *frame = suspicion->frame;
+  const void *caller = suspicion->fault < FAULT_DEAD_WRITE ? frame->caller : NULL;
+  return make_key("%p %u %u %p %s", (const void *)frame->file, frame->line, frame->column, caller,
+                  kind_of_fault(suspicion));
+}
+
 static void suspect(const struct hearing *hearing, struct suspicion suspicion) {
   struct builder *builder = hearing->builder;
   struct inquiry *inquiry = builder->inquiry;
@@ -42,10 +51,8 @@ static void suspect(const struct hearing *hearing, struct suspicion suspicion) {
     suspicion.doubt = hearing->sight.doubt;
   suspicion.peaks = *hearing->peaks;
   bool is_new = false;
-  struct suspicion *kept =
-      map_item(builder->arena, &inquiry->suspicions_by_key,
-               make_key("%p %s", (const void *)suspicion.frame, kind_of_fault(&suspicion)).text,
-               sizeof *kept, &is_new);
+  struct suspicion *kept = map_item(builder->arena, &inquiry->suspicions_by_key,
+                                    key_of(&suspicion).text, sizeof *kept, &is_new);
   if (is_new)
     *APPEND(builder->arena, inquiry->suspicions) = kept;
   size_t process = builder->report->processes.count;
