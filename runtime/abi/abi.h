@@ -29,10 +29,10 @@ enum wt_table_flag {
   WT_TABLE_OPEN_STACK = 4, // All frames must fit the stack limit, so the twin's may not be larger.
   WT_TABLE_WAITS = 8,      // Its blocks seem to wait for one another.
   WT_TABLE_CALLS_UNSEEN = 16,      // They may do so in code that the pass could not see.
-  WT_TABLE_NAMES_ARGUMENTS = 32,   // Some site names the argument that it goes through.
   WT_TABLE_HAS_SIZES = 256,        // Each parameter's size, in 32 bits, precedes the text.
   WT_TABLE_FOLLOWS_POINTERS = 512, // It may reach buffers that its arguments do not point into.
   WT_TABLE_KEEPS_POINTERS = 1024,  // It may leave an argument where a later kernel finds it.
+  WT_TABLE_NAMES_ARGUMENTS = 2048, // Some site names the argument that it goes through.
 };
 
 // Followed by `terms` wt_terms, `sources` 64-bit source ids, and `text_bytes` of JSON: the `code`
