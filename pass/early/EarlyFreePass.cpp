@@ -31,6 +31,8 @@ static cl::opt<Escape>
 static constexpr StringLiteral ProvedMarker = "warptally.early";
 /// About a second; a tenth of that for a function that allocates nothing.
 static constexpr size_t RootBudget = 10000000;
+/// Once this is spent, each further root gets a hundredth.
+static constexpr size_t ModuleBudget = 4 * RootBudget;
 
 namespace {
 
@@ -54,6 +56,7 @@ private:
   FunctionSet UsingCuda;
   FunctionSet Roots;
   std::deque<Plan> Plans;
+  size_t Spent = 0;
 };
 
 } // namespace
@@ -89,12 +92,15 @@ bool Prover::interpret(Function &Root, const FunctionSet *Followed, Trace &Found
   Found = {};
   if (!canInterpret(Root))
     return false;
+  size_t Budget = Allocating.contains(&Root) ? RootBudget : RootBudget / 10;
   Premises Given = {&Variables, &Kernels, Followed, BrokenRule,
-                    Allocating.contains(&Root) ? RootBudget : RootBudget / 10};
+                    Spent < ModuleBudget ? Budget : RootBudget / 100};
   Interpreter Follower(Root, Given, Found);
   if (mayBeLentTo(Root))
     Follower.followArguments();
-  return Follower.run();
+  bool IsComplete = Follower.run();
+  Spent += std::min(Follower.cost(), Given.Budget);
+  return IsComplete;
 }
 
 void Prover::prove(Function &Root) {

@@ -34,7 +34,7 @@ static void flowForward(const Trace &T,
 static void refuseCaptured(Trace &T) {
   flowForward(T, [&](const Stretch &S, const Event &E, bool MayCapture) {
     for (unsigned Bit : E.Uses)
-      if (Buffer &Used = T.Buffers[Bit / 2]; MayCapture && E.Queues && !Used.Refused)
+      if (Buffer &Used = T.Buffers[Bit / 2]; MayCapture && (E.Queues || E.Lends) && !Used.Refused)
         Used.Refused = {Escape::Capture, {S.Start.In, E.At}, ""};
     return E.BeginsCapture || (MayCapture && !E.EndsCapture);
   });
@@ -157,6 +157,8 @@ Future Deaths::walk(const Stretch &S, bool PlacesHints) {
     for (const Edge &Way : S.Edges)
       hint({S.Start.In, Way.Branch}, Way.Successor, Then, along(S, Way), std::nullopt);
   for (const Event &E : reverse(S.Events)) {
+    for (unsigned Gone : E.UsesFreed)
+      Then.Waste.reset(Gone);
     std::optional<Future> After = PlacesHints ? std::optional(Then) : std::nullopt;
     stepBack(E, Then);
     // A call that is followed has an event only if it copies an argument.
@@ -252,10 +254,12 @@ static void planStreams(Plan &P, bool MindsCaptures) {
     bool UsesBorrowed =
         Uses([&](unsigned Buffer) { return isOnlyBorrowed(P.Found.Buffers[Buffer]); });
     bool IsWatched = E.Queues && (UsesOwn || UsesBorrowed);
-    if (IsWatched) {
+    if (IsWatched || (E.Queues && IsUnsettled)) {
       Action &A = P.Actions[S.Start.In][E.At];
       A.Callee = E.Callee;
-      A.Work = (UsesOwn ? 0 : WT_WORK_IF_LENT) | (MindsCaptures ? WT_WORK_MAY_BE_CAPTURED : 0);
+      A.Work = !IsWatched ? WT_WORK_OTHER
+                          : (UsesOwn ? 0 : WT_WORK_IF_LENT) |
+                                (MindsCaptures ? WT_WORK_MAY_BE_CAPTURED : 0);
     }
     if (E.Lends && UsesOwn)
       P.Actions[S.Start.In][E.At].Lends = true;

@@ -3,6 +3,7 @@
 #include "early/Remarks.h"
 #include "host/HostPass.h"
 #include "support/Names.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/Dominators.h"
@@ -27,10 +28,7 @@ static std::string shortNameOf(StringRef Symbol) {
 
 /// The first few of \p Words, each once.
 static std::string listed(ArrayRef<std::string> Words, StringRef Joint) {
-  SmallVector<std::string> Distinct;
-  for (const std::string &Word : Words)
-    if (!is_contained(Distinct, Word))
-      Distinct.push_back(Word);
+  SetVector<StringRef> Distinct(Words.begin(), Words.end());
   size_t Others = Distinct.size() - std::min(Distinct.size(), MostListed);
   return join(drop_end(Distinct, Others), Joint) +
          (Others ? (Joint + Twine(Others) + " more").str() : "");
@@ -70,8 +68,9 @@ std::string Remarks::lineOf(Point Where, const Context *Owner) {
 std::string Remarks::placeOfHint(Point Where, const Context *Owner) {
   if (!Where.At->isTerminator() || isa<InvokeInst>(Where.At) || usersPoint(Where).At != Where.At)
     return lineOf(Where, Owner);
-  LoopInfo &Loops = LoopsOf[Where.In->F];
-  if (Loops.empty())
+  auto [Entry, IsNew] = LoopsOf.try_emplace(Where.In->F);
+  LoopInfo &Loops = Entry->second;
+  if (IsNew)
     Loops.analyze(DominatorTree(*Where.In->F));
   const Loop *Around = Loops.getLoopFor(Where.At->getParent());
   bool EndsLoop =
@@ -90,9 +89,9 @@ std::string Remarks::reasonFor(const Refusal &Why, const Context *Owner) {
     return "it is given to " + (Name.empty() ? "a kernel" : "kernel " + Name + ",") +
            " whose code the compiler cannot follow, at " + Line;
   case Escape::Copy:
-    return "its address is copied by " + Name + ", at " + Line;
+    return "memory that holds its address is copied by " + Name + ", at " + Line;
   case Escape::Call:
-    return "it is handed to " + (Name.empty() ? "code" : Name + ",") +
+    return "it, or what holds it, is handed to " + (Name.empty() ? "code" : Name + ",") +
            " which the compiler cannot follow, at " + Line;
   case Escape::Integer:
     return "its address is used as a number or as bytes, at " + Line;

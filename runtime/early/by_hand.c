@@ -4,27 +4,6 @@
 #include "early/visit.h"
 #include <warptally/early_free.h>
 
-// Zero unless cudaMalloc gave that very address, in the thread's context.
-static size_t plain_size_at(CUdeviceptr address) {
-  CUdeviceptr start = 0;
-  size_t bytes = 0;
-  unsigned type = 0;
-  unsigned is_managed = 0;
-  CUmemoryPool pool = NULL;
-  CUcontext context = NULL;
-  bool is_known =
-      !driver.cuPointerGetAttribute(&start, CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, address) &&
-      !driver.cuPointerGetAttribute(&bytes, CU_POINTER_ATTRIBUTE_RANGE_SIZE, address) &&
-      !driver.cuPointerGetAttribute(&type, CU_POINTER_ATTRIBUTE_MEMORY_TYPE, address) &&
-      !driver.cuPointerGetAttribute(&is_managed, CU_POINTER_ATTRIBUTE_IS_MANAGED, address) &&
-      !driver.cuPointerGetAttribute((void *)&pool, CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE, address) &&
-      !driver.cuPointerGetAttribute((void *)&context, CU_POINTER_ATTRIBUTE_CONTEXT, address);
-  return is_known && start == address && type == CU_MEMORYTYPE_DEVICE && !is_managed && !pool &&
-                 context == driver_current_context()
-             ? bytes
-             : 0;
-}
-
 size_t wt_early_free(void **pointer) {
   struct visit visit;
   if (!pointer || !*pointer || !visit_begin(&visit))

@@ -10,10 +10,11 @@ struct home {
   uint64_t id;
 };
 
-// These two need no visit.
 struct home home_current(void);
 // The driver's id of the allocation there, which is never reused; zero if there is none.
 uint64_t allocation_id_at(uint64_t address);
+// Zero unless cudaMalloc gave that very address, in the thread's context.
+size_t plain_size_at(uint64_t address);
 
 // Makes it the thread's context. Returns false if it is gone; else pass `outer` to home_leave.
 bool home_enter(struct home home, CUcontext *outer);

@@ -13,7 +13,7 @@ enum { MOST_LOAN_STEPS = 256 };
 // Until a buffer is in the ledger, no hook has anything to do, and the driver may not be open.
 static _Atomic bool has_begun;
 static uint64_t last_ticket;
-static _Thread_local unsigned open_loans; // Too many after an exception, which only costs time.
+static _Atomic unsigned open_loans; // Too many after an exception, which only costs time.
 
 // Files that lend to one another in a circle run out of steps.
 static bool are_borrowed(const struct wt_loans *loans, unsigned *steps) {
@@ -52,7 +52,8 @@ void wt_early_allocated(int status, void *const *pointer, uint64_t bytes, uint64
     *ticket = *ticket ? *ticket : ++last_ticket;
     buffer.home = home_current();
     buffer.allocation_id = allocation_id_at(buffer.address);
-    buffer.ticket = buffer.allocation_id ? *ticket : 0;
+    // A library that stands in for cudaMalloc may hand out pieces of a pool.
+    buffer.ticket = buffer.allocation_id && plain_size_at(buffer.address) == bytes ? *ticket : 0;
   }
   ledger_add(&buffer);
   if (verdict)
@@ -61,17 +62,17 @@ void wt_early_allocated(int status, void *const *pointer, uint64_t bytes, uint64
   visit_end(&visit);
 }
 
-static void settle(enum settling which) {
+static void settle(enum settling when) {
   streams_busy_since(); // A mark that has passed must neither stay nor lend its time to new work.
-  if (!streams_settle(which, ledger_latest_hint()))
+  if (!streams_settle(when, ledger_latest_hint()))
     ledger_pin_all();
 }
 
 void wt_early_settle(void) {
   struct visit visit;
-  if (!streams_may_be_lost() || !visit_begin(&visit))
+  if (streams_are_settled() || !visit_begin(&visit))
     return;
-  settle(SETTLE_PERISHABLE);
+  settle(SETTLE_FOR_LATER);
   visit_end(&visit);
 }
 
@@ -83,19 +84,16 @@ static bool is_out_of_sight(CUstream stream, uint32_t flags) {
 }
 
 void wt_early_work(void *stream, uint32_t flags) {
-  if ((flags & WT_WORK_IF_LENT && !open_loans) || !has_begun || early_mode() == EARLY_OFF)
+  CUstream used = driver_stream(stream, flags & WT_WORK_PER_THREAD);
+  if (streams_must_settle_before(used))
+    wt_early_settle();
+  if (flags & WT_WORK_OTHER || (flags & WT_WORK_IF_LENT && !open_loans) || !has_begun ||
+      early_mode() == EARLY_OFF)
     return;
   int program_errno = errno;
-  CUstream used = driver_stream(stream, flags & WT_WORK_PER_THREAD);
-  bool is_hidden = is_out_of_sight(used, flags);
   struct visit visit;
-  if ((is_hidden || !streams_note(used)) && visit_begin(&visit)) {
-    if (is_hidden) {
-      ledger_pin_all();
-    } else {
-      settle(SETTLE_ALL);
-      streams_note(used);
-    }
+  if ((is_out_of_sight(used, flags) || !streams_note(used)) && visit_begin(&visit)) {
+    ledger_pin_all();
     visit_end(&visit);
   }
   errno = program_errno;
@@ -113,7 +111,7 @@ void wt_early_hint(const uint64_t *tickets, const uint32_t *list) {
   struct visit visit;
   if (!has_begun || !visit_begin(&visit))
     return;
-  settle(SETTLE_ALL);
+  settle(SETTLE_FOR_HINT);
   for (uint32_t i = 1; i <= list[0]; i++) {
     uint64_t ticket = tickets[list[i]];
     for (struct buffer *dead = ledger_next_of(ticket); dead; dead = ledger_next_of(ticket)) {
@@ -129,16 +127,20 @@ void wt_early_hint(const uint64_t *tickets, const uint32_t *list) {
   visit_end(&visit);
 }
 
-// Without memory for a stand-in, the wait is made here and cudaFree is given null.
-static void *stand_in_for(const struct buffer *released) {
+// Returns false if the buffer's context is gone. Without memory for a stand-in, the wait is made
+// here and cudaFree is given null.
+static bool find_stand_in(const struct buffer *released, void **pointer) {
   CUcontext outer = NULL;
   if (!home_enter(released->home, &outer))
-    return NULL;
-  void *stand_in = home_stand_in();
-  if (!stand_in && driver.cuCtxSynchronize)
+    return false;
+  *pointer = home_stand_in();
+  if (!*pointer && driver.cuCtxSynchronize) {
+    visit_pause();
     driver.cuCtxSynchronize();
+    visit_resume();
+  }
   home_leave(released->home, outer);
-  return stand_in;
+  return true;
 }
 
 void *wt_early_freeing(void *pointer, const uint64_t *tickets, const uint32_t *list) {
@@ -146,9 +148,12 @@ void *wt_early_freeing(void *pointer, const uint64_t *tickets, const uint32_t *l
   if (!pointer || !has_begun || !visit_begin(&visit))
     return pointer;
   struct buffer released;
-  if (ledger_free((uintptr_t)pointer, tickets, list, &released)) {
-    pointer = stand_in_for(&released);
-    observe_own_free(released.profile_id);
+  // A reset has freed what was released before it, and the address may be a new buffer's.
+  while (ledger_free((uintptr_t)pointer, tickets, list, &released)) {
+    if (find_stand_in(&released, &pointer)) {
+      observe_own_free(released.profile_id);
+      break;
+    }
   }
   visit_end(&visit);
   return pointer;

@@ -1,9 +1,10 @@
 #include "early/streams.h"
 
 #include "early/homes.h"
+#include <stdatomic.h>
 #include <stdlib.h>
 
-enum { MOST_NOTED = 32 };
+enum { MOST_NOTED = 32, MOST_CONTEXTS = 64 };
 
 struct noted {
   CUcontext context;
@@ -22,6 +23,7 @@ struct mark {
 
 static _Thread_local struct noted noted[MOST_NOTED];
 static _Thread_local size_t noted_count;
+static _Atomic(CUcontext) legacy_users[MOST_CONTEXTS];
 static struct mark *marks;
 
 static bool is_legacy(CUstream stream) {
@@ -35,8 +37,25 @@ static bool is_noted(struct noted wanted) {
   return false;
 }
 
+// An event that came after work in the legacy stream would make its own stream wait for that.
+bool streams_must_settle_before(CUstream stream) {
+  return noted_count && (is_legacy(stream) || noted_count == MOST_NOTED);
+}
+
+static bool note_legacy_user(CUcontext context) {
+  for (size_t i = 0; i < MOST_CONTEXTS; i++) {
+    CUcontext known = legacy_users[i];
+    if ((!known && atomic_compare_exchange_strong(&legacy_users[i], &known, context)) ||
+        known == context)
+      return true;
+  }
+  return false;
+}
+
 bool streams_note(CUstream stream) {
   struct noted used = {driver_current_context(), stream};
+  if (is_legacy(stream))
+    return note_legacy_user(used.context);
   if (is_noted(used))
     return true;
   if (noted_count == MOST_NOTED)
@@ -45,11 +64,8 @@ bool streams_note(CUstream stream) {
   return true;
 }
 
-bool streams_may_be_lost(void) {
-  for (size_t i = 0; i < noted_count; i++)
-    if (!is_legacy(noted[i].stream))
-      return true;
-  return false;
+bool streams_are_settled(void) {
+  return !noted_count;
 }
 
 // A stream's mark moves on with its work, and keeps its time.
@@ -80,15 +96,15 @@ static CUresult state_of(CUstream stream) {
   return error ? error : driver.cuStreamQuery(stream);
 }
 
-static bool settle(struct noted used, enum settling which, uint64_t now) {
+static bool settle(struct noted used, enum settling when, uint64_t now) {
   struct home home = {used.context, driver_context_id(used.context)};
   CUcontext outer = NULL;
   if (!home_enter(home, &outer))
-    return false;
+    return true; // Its work is gone with it.
   CUresult error = CUDA_SUCCESS;
   bool is_known = is_legacy(used.stream) || (!driver_is_capturing(used.stream, &error) && !error);
   // An idle stream needs no mark, which matters only if a release could follow at once.
-  if (is_known && (which == SETTLE_PERISHABLE || state_of(used.stream))) {
+  if (is_known && (when == SETTLE_FOR_LATER || state_of(used.stream))) {
     struct mark *mark = mark_for(home, used.stream, now);
     is_known = mark && (!mark->event || !driver.cuEventRecord(mark->event, used.stream));
   }
@@ -96,16 +112,13 @@ static bool settle(struct noted used, enum settling which, uint64_t now) {
   return is_known;
 }
 
-bool streams_settle(enum settling which, uint64_t now) {
+bool streams_settle(enum settling when, uint64_t now) {
   bool is_known = true;
-  size_t kept = 0;
-  for (size_t i = 0; i < noted_count; i++) {
-    if (which == SETTLE_PERISHABLE && is_legacy(noted[i].stream))
-      noted[kept++] = noted[i];
-    else
-      is_known &= settle(noted[i], which, now);
-  }
-  noted_count = kept;
+  for (size_t i = 0; i < noted_count; i++)
+    is_known &= settle(noted[i], when, now);
+  noted_count = 0;
+  for (size_t i = 0; when == SETTLE_FOR_HINT && i < MOST_CONTEXTS && legacy_users[i]; i++)
+    is_known &= settle((struct noted){legacy_users[i], NULL}, when, now);
   return is_known;
 }
 

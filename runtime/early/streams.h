@@ -3,7 +3,7 @@
 // Only the thread that allocated such a buffer can name it. That thread notes the streams that it
 // uses, and *settles* them before a hint, or before code that may destroy them: each busy one gets
 // a *mark*, an event behind its work so far. An event in the legacy stream would order all other
-// streams, so that one's mark passes only when it is idle. Times are counted in hints.
+// streams, so once that is used, every hint waits until it is idle. Times are counted in hints.
 #ifndef WARPTALLY_EARLY_STREAMS_H
 #define WARPTALLY_EARLY_STREAMS_H
 
@@ -11,17 +11,17 @@
 
 // These need no visit.
 
-// Returns false if all must be settled first.
+bool streams_must_settle_before(CUstream stream);
+// Returns false if there is no room.
 bool streams_note(CUstream stream);
-// Whether any but a legacy stream is noted. That one can be neither destroyed nor captured.
-bool streams_may_be_lost(void);
+bool streams_are_settled(void);
 
 // These need one.
 
-enum settling { SETTLE_PERISHABLE, SETTLE_ALL };
+enum settling { SETTLE_FOR_LATER, SETTLE_FOR_HINT };
 
 // Returns false if some work could not be marked, and so may never be known to be done.
-bool streams_settle(enum settling which, uint64_t now);
+bool streams_settle(enum settling when, uint64_t now);
 // The time of the oldest mark whose work is not done, or UINT64_MAX. After a fault none ever is.
 uint64_t streams_busy_since(void);
 // Whether to wait for the marks has been in vain before, or must be.

@@ -186,6 +186,31 @@ void disguises(int n, char *text) {
   cudaMalloc(&near, bytes);
 }
 
+// A freed pointer may not share its address with a buffer that was allocated before the free.
+void after_free() {
+  int *compared, *twice, *other;
+  // CHECK-DAG: [[#@LINE+1]]: remark: buffer needs no early free
+  cudaMalloc(&compared, bytes);
+  // CHECK-DAG: [[#@LINE+1]]: remark: buffer needs no early free
+  cudaMalloc(&twice, bytes);
+  // CHECK-DAG: [[#@LINE+1]]: remark: buffer needs no early free
+  cudaMalloc(&other, bytes);
+  cudaFree(compared), cudaFree(twice), cudaFree(twice);
+  if (other != compared)
+    cudaFree(other);
+  else
+    abort();
+}
+
+void records(int n) {
+  std::vector<span> list;
+  // CHECK-DAG: [[#@LINE+2]]: remark: buffer freed early after [[#@LINE+3]] [
+  for (int i = 0; i < n; i++)
+    list.push_back(new_span(bytes));
+  cudaMemset(list.back().start, 0, list.back().length);
+  work();
+}
+
 // Another file may have registered the variable with CUDA.
 void within_reach(cudaGraphExec_t graph) {
   // CHECK-DAG: [[#@LINE+1]]: remark: {{.*}}: it is in a global variable that cudaGraphLaunch may read
@@ -201,9 +226,9 @@ int *escapes(int **table, int **out) {
   int *p, *q;
   // CHECK-DAG: [[#@LINE+1]]: remark: {{.*}}: kernel keep_in_ptx may keep its address, at [[#@LINE+1]] [
   cudaMalloc(&p, bytes), keep_in_ptx<<<1, 1>>>(table, p);
-  // CHECK-DAG: [[#@LINE+1]]: remark: {{.*}}: it is handed to cudaIpcGetMemHandle, which the compiler cannot follow
+  // CHECK-DAG: [[#@LINE+1]]: remark: {{.*}}: it, or what holds it, is handed to cudaIpcGetMemHandle, which the compiler cannot follow
   cudaMalloc(&p, bytes), cudaIpcGetMemHandle(nullptr, p);
-  // CHECK-DAG: [[#@LINE+1]]: remark: {{.*}}: its address is copied by cudaMemcpy, at
+  // CHECK-DAG: [[#@LINE+1]]: remark: {{.*}}: memory that holds its address is copied by cudaMemcpy, at
   cudaMalloc(&p, bytes), cudaMemcpy(table, &p, sizeof p, cudaMemcpyHostToDevice);
   // CHECK-DAG: [[#@LINE+1]]: remark: {{.*}}, given that another file built with --early-free only borrows it in far and far_kernel [
   cudaMalloc(&p, bytes), far(p + 1), far_kernel<<<1, 1>>>(p);

@@ -62,8 +62,6 @@ static bool mayFollowPointers(Function &F, SmallPtrSetImpl<const Function *> &Ex
 }
 
 void Interpreter::executeUnknown(CallBase &Call, Function *Callee) {
-  if (Call.hasFnAttr(Attribute::ReturnsTwice))
-    Steps = Given.Budget + 1; // It may be come back to from anywhere.
   if (IsDevice) {
     escapeOperands(Escape::Call);
     Result.FollowsPointers |= !Callee || mayFollowPointers(*Callee, Examined);
@@ -92,7 +90,8 @@ void Interpreter::executeIntrinsic(IntrinsicInst &Call) {
         Memory::renew(Now, P.Object);
   } else if (Call.getIntrinsicID() == Intrinsic::threadlocal_address) {
     define(valueOf(Call.getArgOperand(0)));
-  } else if (Call.isAssumeLikeIntrinsic() && !carriesPointers(*Call.getType())) {
+  } else if (Call.getIntrinsicID() == Intrinsic::fake_use ||
+             (Call.isAssumeLikeIntrinsic() && !carriesPointers(*Call.getType()))) {
     return;
   } else {
     for (Use &Arg : Call.args()) {
@@ -154,8 +153,9 @@ void Interpreter::passData(SetId Pointer, uint32_t Size, bool IsRead, bool IsWri
 
 /// Returns whether the stretch goes on.
 bool Interpreter::executeCall(CallBase &Call) {
-  if (auto *Intrinsic = dyn_cast<IntrinsicInst>(&Call);
-      Intrinsic && !Call.hasFnAttr(Attribute::ReturnsTwice)) {
+  if (Call.hasFnAttr(Attribute::ReturnsTwice) || Call.getIntrinsicID() == Intrinsic::eh_sjlj_setjmp)
+    Steps = Given.Budget + 1; // It may be come back to from anywhere.
+  if (auto *Intrinsic = dyn_cast<IntrinsicInst>(&Call)) {
     executeIntrinsic(*Intrinsic);
     return true;
   }

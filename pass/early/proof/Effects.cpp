@@ -20,9 +20,15 @@ Event &Interpreter::event() {
 }
 
 void Interpreter::use(SetId Set) {
-  for (Place P : Mem.Sets[Set])
-    if (const Object &O = Mem.Objects[P.Object]; O.isBuffer())
-      event().Uses.push_back(O.Is == Object::Newest ? newestBit(O.Buffer) : earlierBit(O.Buffer));
+  for (Place P : Mem.Sets[Set]) {
+    const Object &O = Mem.Objects[P.Object];
+    if (O.isBuffer() && O.Is != Object::Earlier)
+      event().Uses.push_back(newestBit(O.Buffer));
+    if (O.isBuffer() && O.Is != Object::Newest)
+      event().Uses.push_back(earlierBit(O.Buffer));
+    if (O.Is == Object::Freed)
+      event().UsesFreed.push_back(O.Buffer);
+  }
 }
 
 void Interpreter::refuse(ArrayRef<ObjectId> Buffers, Escape Way) {
@@ -87,32 +93,35 @@ void Interpreter::store(SetId To, uint32_t Size, SetId Value, bool IsCertain) {
 
 void Interpreter::copy(SetId To, SetId From, uint32_t Size) {
   auto IsFollowed = [&](Place P) {
-    return P.Object == Nowhere || (P.isExact() && Mem.Objects[P.Object].hasCells());
+    return P.Object == Nowhere || Mem.Objects[P.Object].hasCells();
   };
   ArrayRef<Place> Targets = Mem.Sets[To];
   ArrayRef<Place> Sources = Mem.Sets[From];
-  if (Size == ToTheEnd || Targets.size() > 1 || To == Nowhere || From == Nowhere ||
-      !all_of(concat<const Place>(Targets, Sources), IsFollowed) ||
-      Now.isShared(Targets.front().Object)) {
+  if (!all_of(concat<const Place>(Targets, Sources), IsFollowed) ||
+      any_of(Targets, [&](Place P) { return Now.isShared(P.Object); })) {
     store(To, Size, Mem.Sets.unite(load(From, Size), Nowhere), /*IsCertain=*/false);
     return;
   }
-  for (Place Source : Sources)
-    if (Source.Object != Nowhere)
-      Mem.copy(Now, Targets.front(), Source, Size, /*IsCertain=*/Sources.size() == 1);
+  for (Place Target : Targets)
+    for (Place Source : Sources)
+      if (Target.Object != Nowhere && Source.Object != Nowhere)
+        Mem.copy(Now, Target, Source, Size, /*IsCertain=*/Targets.size() + Sources.size() == 2);
 }
 
-/// \p Pointer is freed, or found to be null. Returns the buffers that it may be. If it can only be
-/// the newest of one, that is gone, and may then be left anywhere.
-SmallVector<unsigned, 1> Interpreter::release(State &In, SetId Pointer) {
+/// \p Pointer is freed, or else found to be null. Returns the buffers that it may be.
+SmallVector<unsigned, 1> Interpreter::release(State &In, SetId Pointer, bool IsFreed) {
   ArrayRef<Place> Places = Mem.Sets[Pointer];
   SmallVector<unsigned, 1> Buffers;
   for (Place P : Places)
     if (const Object &O = Mem.Objects[P.Object]; O.isBuffer() && !is_contained(Buffers, O.Buffer))
       Buffers.push_back(O.Buffer);
+  // A second free must find what it would have found. A loop over several only looks like one.
+  if (IsFreed && Buffers.size() == 1 && Mem.Objects[Places.back().Object].Is == Object::Freed)
+    use(Mem.Sets.of(Places.back()));
+  ObjectId Only = Places.front().Object;
   if (Places.size() == 1 && Places.front().isExact() && !IsDevice &&
-      Mem.Objects[Places.front().Object].Is == Object::Newest)
-    Mem.redirect(In, Places.front().Object, Nowhere);
+      Mem.Objects[Only].Is == Object::Newest)
+    Mem.redirect(In, Only, IsFreed ? Only + 2 : Nowhere);
   return Buffers;
 }
 

@@ -10,6 +10,7 @@ namespace warptally::early {
 
 /// Copying or joining this many entries of a state costs about as much as an instruction.
 static constexpr size_t EntriesAStep = 8;
+static constexpr size_t StepsAContext = 100;
 
 bool carriesPointers(const Type &Type) {
   return Type.isPointerTy() ||
@@ -115,7 +116,7 @@ void Interpreter::branch(Instruction &Terminator) {
     State Arriving = Now;
     Edge Way = {nullptr, &Terminator, Successor};
     if (Tested && (Test->getPredicate() == ICmpInst::ICMP_EQ) == (Successor == 0))
-      Way.Absent = release(Arriving, *Tested);
+      Way.Absent = release(Arriving, *Tested, /*IsFreed=*/false);
     Way.To = &enterBlock(Arriving, *Here.In, *Terminator.getParent(),
                          *Terminator.getSuccessor(Successor));
     Current->Edges.push_back(std::move(Way));
@@ -255,11 +256,17 @@ void Interpreter::findOrder() {
   Result.Order.assign(Reached.begin(), Reached.end());
 }
 
+size_t Interpreter::cost() const {
+  // Each context is kept to the end and may be cloned, and liveness takes a bit for each buffer.
+  return Steps + Mem.Sets.work() + Result.Contexts.size() * StepsAContext +
+         Result.Stretches.size() * Result.Buffers.size() / EntriesAStep;
+}
+
 bool Interpreter::run() {
   flowTo(stretchAt(Here), Now);
-  while (!Pending.empty() && Steps <= Given.Budget)
+  while (!Pending.empty() && cost() <= Given.Budget)
     interpret(*Pending.extract(Pending.begin()).value());
-  if (Steps > Given.Budget)
+  if (cost() > Given.Budget)
     return false;
   findOrder();
   return true;

@@ -46,6 +46,8 @@ public:
   void followArguments();
   /// Returns false if the budget ran out. The trace is then worthless.
   bool run();
+  /// How much of the budget is spent.
+  [[nodiscard]] size_t cost() const;
 
 private:
   // Control flow, in Interpreter.cpp.
@@ -72,6 +74,7 @@ private:
   void define(SetId Set);
   [[nodiscard]] uint32_t sizeOf(llvm::Type *Type) const;
   [[nodiscard]] uint32_t extentOf(llvm::Value *Pointer) const;
+  [[nodiscard]] uint32_t numbersAt(llvm::Value *Pointer) const;
   bool isPlainNumber(llvm::Value *Pointer);
 
   // Uses, escapes and memory, in Effects.cpp.
@@ -87,7 +90,7 @@ private:
   SetId load(SetId From, uint32_t Size);
   void store(SetId To, uint32_t Size, SetId Value, bool IsCertain = true);
   void copy(SetId To, SetId From, uint32_t Size);
-  llvm::SmallVector<unsigned, 1> release(State &In, SetId Pointer);
+  llvm::SmallVector<unsigned, 1> release(State &In, SetId Pointer, bool IsFreed);
 
   // In Instructions.cpp.
   void execute(llvm::Instruction &I);

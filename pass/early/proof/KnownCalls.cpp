@@ -42,6 +42,9 @@ static constexpr CallFamily CudaFamilies[] = {
     {KnownCall::Work, "w-", "cudaMemset cudaMemset2D"},
     {KnownCall::Work, "w-ns", "cudaMemsetAsync"},
     {KnownCall::Work, "w----s", "cudaMemset2DAsync"},
+    {KnownCall::Work, "w-r-n", "cudaMemcpyPeer"},
+    {KnownCall::Work, "w-r-ns", "cudaMemcpyPeerAsync"},
+    {KnownCall::Work, "-s-", "cudaEventRecord cudaEventRecordWithFlags"},
     {KnownCall::Wait, "-", "cudaDeviceSynchronize cudaStreamSynchronize cudaEventSynchronize"},
     {KnownCall::StreamChange, "-", "cudaStreamDestroy cudaStreamWaitEvent cudaDeviceReset"},
     {KnownCall::GraphLaunch, "-", "cudaGraphLaunch"},
@@ -53,7 +56,7 @@ static constexpr CallFamily CudaFamilies[] = {
      "cudaGraphInstantiateWithFlags"},
     {KnownCall::Plain, "-",
      "__cudaPushCallConfiguration cudaGetLastError cudaPeekAtLastError cudaGetErrorString "
-     "cudaGetErrorName cudaSetDevice cudaSetDeviceFlags cudaEventRecord cudaEventRecordWithFlags "
+     "cudaGetErrorName cudaSetDevice cudaSetDeviceFlags "
      "cudaEventQuery cudaEventDestroy cudaStreamQuery cudaFreeHost cudaFreeArray "
      "cudaFuncSetAttribute cudaFuncSetCacheConfig cudaDeviceSetCacheConfig cudaDeviceSetLimit "
      "cudaProfilerStart cudaProfilerStop cudaGraphDestroy cudaGraphExecDestroy cublasDestroy_v2 "

@@ -53,7 +53,7 @@ void Interpreter::passArguments(CallBase &Call, const KnownCall &Known, uint32_t
         if (P.Object >= FirstObject && (Queues || !mayBeAnything(P)))
           passData(Mem.Sets.of(P), extentOf(Arg), true, Role == 't', Way);
     } else {
-      passData(Set, Bytes, Role != 'w', Role == 'w', Way);
+      passData(Set, Bytes == ToTheEnd ? numbersAt(Arg) : Bytes, Role != 'w', Role == 'w', Way);
     }
   }
 }
@@ -93,7 +93,7 @@ void Interpreter::executeKnown(CallBase &Call, const KnownCall &Known) {
     allocate(Call);
     break;
   case KnownCall::Free:
-    event().MayFree = release(Now, valueOf(Call.getArgOperand(0)));
+    event().MayFree = release(Now, valueOf(Call.getArgOperand(0)), /*IsFreed=*/true);
     break;
   case KnownCall::Launch:
     launch(Call, Known);

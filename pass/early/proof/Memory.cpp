@@ -2,6 +2,7 @@
 
 #include "early/proof/Memory.h"
 #include "llvm/ADT/STLExtras.h"
+#include <numeric>
 
 using namespace llvm;
 
@@ -92,17 +93,24 @@ void Memory::write(State &S, Place At, uint32_t Size, SetId Value, bool IsCertai
 
 void Memory::copy(State &S, Place To, Place From, uint32_t Size, bool IsCertain) {
   SetId Rest = S.isShared(From.Object) ? Anywhere : Objects[From.Object].Initial;
+  IsCertain &= To.isExact() && From.isExact() && Size != ToTheEnd;
+  int64_t Distance = int64_t{To.Offset} - From.Offset;
+  // A copy of unknown length may shift its pointers again and again.
+  uint64_t Period = std::gcd(To.Stride, From.Stride);
+  Period = std::gcd<uint64_t>(Period, Size == ToTheEnd ? std::abs(Distance) : 0);
   SmallVector<Cell> Moved;
   for (Cell C : S.cellsOf(From.Object)) {
     if (!mayOverlap(C.At, C.Size, From, Size))
       continue;
-    if (!C.At.isExact() || C.At.Offset < From.Offset ||
-        int64_t{C.At.Offset} + C.Size > int64_t{From.Offset} + Size) {
+    bool IsInside = C.At.isExact() && C.At.Offset >= From.Offset &&
+                    int64_t{C.At.Offset} + C.Size <= int64_t{From.Offset} + Size;
+    if (IsCertain && !IsInside) {
       Rest = Sets.unite(Rest, C.Holds);
       continue;
     }
     C.Holds = C.isSlot() ? read(S, C.At, C.Size) : C.Holds;
-    C.At = To.shifted(int64_t{C.At.Offset} - From.Offset);
+    C.At = C.At.shifted(Distance).spread(IsInside || Period ? Period : std::abs(Distance));
+    C.At.Object = To.Object;
     Moved.push_back(C);
   }
   write(S, To, Size, Rest, IsCertain);
@@ -117,7 +125,7 @@ SmallVector<ObjectId> Memory::share(State &S, SetId Set) {
   SmallVector<SetId> Pending = {Set};
   while (!Pending.empty()) {
     for (Place P : Sets[Pending.pop_back_val()]) {
-      if (Objects[P.Object].isBuffer())
+      if (Objects[P.Object].isBuffer() && Objects[P.Object].Is != Object::Freed)
         Buffers.push_back(P.Object);
       if (!Objects[P.Object].hasCells())
         continue;

@@ -24,7 +24,8 @@ struct Object {
     OpenGlobal,  ///< Any code and any unknown pointer may reach it.
     Code,        ///< A function.
     Newest,      ///< The device buffer that one allocation gave last.
-    Earlier      ///< All that it gave before. Its number follows that of the newest.
+    Earlier,     ///< All that it gave before. Its number follows that of the newest.
+    Freed        ///< One that is certain to have been freed, and so may escape. Its number is next.
   };
   Kind Is = Unfollowed;
   /// What it holds until it is written.
@@ -81,7 +82,7 @@ public:
   SetId read(const State &S, Place At, uint32_t Size);
   /// \p IsCertain says that no other place may have been written instead.
   void write(State &S, Place At, uint32_t Size, SetId Value, bool IsCertain);
-  /// Keeps each pointer's offset. Both places must be exact.
+  /// Keeps each pointer's offset, as far as that is known.
   void copy(State &S, Place To, Place From, uint32_t Size, bool IsCertain);
 
   /// Lets other code keep \p Set, and all that it leads to. Returns the buffers among that.

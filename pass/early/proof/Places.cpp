@@ -65,6 +65,7 @@ PlaceSets::PlaceSets() {
 }
 
 SetId PlaceSets::intern(std::vector<Place> Places) {
+  Work += Places.size();
   sort(Places);
   std::vector<Place> Merged;
   for (Place P : Places) {

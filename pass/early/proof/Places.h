@@ -63,12 +63,16 @@ public:
   /// Whether the set has a place in such an object.
   [[nodiscard]] bool isFollowed(SetId Set) const { return Sets[Set]->back().Object >= FirstObject; }
 
+  /// Grows with the time and the memory that the sets have taken.
+  [[nodiscard]] size_t work() const { return Work; }
+
 private:
   SetId intern(std::vector<Place> Places);
 
   std::map<std::vector<Place>, SetId> Numbers;
   std::vector<const std::vector<Place> *> Sets;
   llvm::DenseMap<std::pair<SetId, SetId>, SetId> Unions;
+  size_t Work = 0;
 };
 
 } // namespace warptally::early

@@ -79,8 +79,9 @@ struct Stretch;
 /// What one instruction does that matters to a buffer's life.
 struct Event {
   llvm::Instruction *At = nullptr;
-  llvm::Function *Callee = nullptr;    ///< If it is one of CUDA's.
-  llvm::SmallVector<unsigned, 2> Uses; ///< Bits.
+  llvm::Function *Callee = nullptr;         ///< If it is one of CUDA's.
+  llvm::SmallVector<unsigned, 2> Uses;      ///< Bits.
+  llvm::SmallVector<unsigned, 0> UsesFreed; ///< The buffers among those that may be gone.
   llvm::SmallVector<unsigned, 1> MayFree;
   std::optional<unsigned> Allocates;
   /// It gives a stream work, which is then what uses the buffers.

@@ -20,8 +20,10 @@ ObjectId Interpreter::bufferFor(Value &Origin) {
                      static_cast<unsigned>(Result.Buffers.size())};
   Result.Buffers.emplace_back().Origin = Here;
   ObjectId Newest = Mem.add(Instance);
-  Instance.Is = Object::Earlier;
-  Mem.add(Instance);
+  for (Object::Kind Other : {Object::Earlier, Object::Freed}) {
+    Instance.Is = Other;
+    Mem.add(Instance);
+  }
   return Newest;
 }
 
@@ -129,6 +131,12 @@ uint32_t Interpreter::sizeOf(Type *Type) const {
 uint32_t Interpreter::extentOf(Value *Pointer) const {
   Type *Member = memberTypeOf(Pointer);
   return hasCertainLength(Member) ? sizeOf(Member) : ToTheEnd;
+}
+
+/// The same for one that takes bytes. Only a member that is an array of numbers bounds those.
+uint32_t Interpreter::numbersAt(Value *Pointer) const {
+  Type *Member = memberTypeOf(Pointer);
+  return Member && Member->isArrayTy() && !carriesPointers(*Member) ? extentOf(Pointer) : ToTheEnd;
 }
 
 /// Whether \p Pointer is a variable that never holds anything but numbers, and need not be kept.

@@ -93,6 +93,27 @@ static outcome polling(bool is_on_dead_buffer) {
   return {is_right, seen};
 }
 
+// A wait for a blocking stream must not come to include later work of the legacy stream.
+static outcome polling_in_legacy() {
+  int *flag = nullptr;
+  cudaStream_t stream = nullptr;
+  OK(cudaMallocHost(&flag, sizeof *flag));
+  OK(cudaStreamCreate(&stream));
+  int *unproved = unseen(+[](int *pointer) { return pointer; })(filled(1));
+  int *proved = filled(1);
+  *flag = 1;
+  step_when<<<1, words>>>(flag, unproved, proved); // Loaded before it has to wait.
+  OK(cudaDeviceSynchronize());
+  *flag = 0;
+  step<<<1, words, 0, stream>>>(proved, proved);
+  step_when<<<1, words>>>(flag, unproved, unproved);
+  OK(unseen(cudaStreamSynchronize)(stream));
+  *const_cast<volatile int *>(flag) = 1;
+  bool is_right = holds(proved, 2) && holds(unproved, 3);
+  OK(cudaDeviceSynchronize());
+  return {is_right, released};
+}
+
 // Code without hooks captures a use, so the graph may run it at any time.
 static outcome captured_unseen() {
   cudaStream_t stream = new_stream();
@@ -231,6 +252,24 @@ static outcome after_reset() {
   return {is_right, seen};
 }
 
+// The second trip's buffer may get the address of the first's, which was released and then reset.
+static outcome same_line_after_reset() {
+  int *copy = nullptr;
+  for (volatile int trip = 0; trip < 2; trip = trip + 1) {
+    int *buffer = filled(7);
+    if (!trip) {
+      OK(cudaDeviceSynchronize());
+      OK(cudaDeviceReset());
+      continue;
+    }
+    OK(cudaMallocHost(&copy, sizeof *copy));
+    *copy = 0;
+    OK(cudaMemcpyAsync(copy, buffer, sizeof *copy, cudaMemcpyDeviceToHost));
+    OK(cudaFree(buffer));
+  }
+  return {*copy == 7, released};
+}
+
 static outcome in_threads() {
   std::atomic<int> wrong{0};
   auto work = [&] {
@@ -286,6 +325,8 @@ int main(int argc, char **argv) {
                {"state-kept", state_kept},
                {"fault-reported", fault_reported},
                {"after-reset", after_reset},
+               {"same-line-after-reset", same_line_after_reset},
+               {"polls-in-legacy", polling_in_legacy},
                {"in-threads", in_threads},
                {"by-hand", by_hand}};
   wt_on_release(
