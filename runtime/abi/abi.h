@@ -312,7 +312,7 @@ void wt_hand_over(struct wt_call_site *site, uint32_t number, const struct wt_ar
 // Called around a call from the user's code to a function, a library's or the user's own, that
 // makes watched calls.
 void *wt_enter_library(struct wt_call_site *site);
-void wt_leave_library(void *entered);
+void wt_leave_library(void *outer);
 
 #pragma GCC visibility pop
 #endif

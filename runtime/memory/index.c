@@ -5,7 +5,8 @@
 #include <search.h>
 #include <stdlib.h>
 
-enum { LOWER, HIGHER, DEEPEST = 256 };
+enum { LOWER, HIGHER };
+enum { DEEPEST = 256 };
 
 static struct allocation *_Atomic root;
 static _Atomic uint64_t changes; // Odd during one.

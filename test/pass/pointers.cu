@@ -23,6 +23,7 @@ KERNEL by_value(Fields fields) {
   fields.rows[threadIdx.y][threadIdx.x] = 1;
 }
 
+// NOLINTBEGIN(performance-no-int-to-ptr)
 // CHECK-NEXT: aligned 01
 KERNEL aligned(float *out) {
   *reinterpret_cast<float *>((reinterpret_cast<size_t>(out) + 15) / 16 * 16) = 1;
@@ -37,6 +38,7 @@ KERNEL table(const Fields *fields) {
 KERNEL disguised(const size_t *addresses) {
   *reinterpret_cast<float *>(addresses[threadIdx.x] ^ 1) = 1;
 }
+// NOLINTEND(performance-no-int-to-ptr)
 
 // CHECK-NEXT: textured 03
 KERNEL textured(float *out, cudaTextureObject_t texture) {

@@ -63,9 +63,9 @@ struct site {
   enum route via;
   uint64_t whole; // The bytes that a lane copies in all; zero if that is unknown.
   const char *variable;
+  const char *argument; // The key of the pointer that it goes through; null if none is named.
   LIST(uint64_t) examples;
   bool borrows_examples; // They show its pattern, but in another buffer.
-  const char *argument;  // The key of the pointer that it goes through; null if none is named.
   bool has_collisions;
   size_t collisions_at;
   bool is_combined;       // An atomic whose lanes at one address make one update.
