@@ -5,11 +5,11 @@
 #include "touches/scanning.h"
 
 enum effect_kind {
-  EFFECT_NONE,
+  EFFECT_NONE = 0,
   EFFECT_READ = 1,
   EFFECT_WRITE = 2,
   EFFECT_UPDATE = EFFECT_READ | EFFECT_WRITE,
-  EFFECT_UNKNOWN,
+  EFFECT_UNKNOWN = 4,
 };
 
 // In each lane, `bytes` + `factor` * `count` bytes from `base` + `offset`.

@@ -3,14 +3,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Strings and the like, whose names mean something else in each unit.
+// Strings and the like, whose names mean something else in each unit, and the math library's
+// tables.
 static bool is_made_by_compiler(const struct unit_item *variable) {
-  return variable->is_private && phrase_has(variable->name, "$") &&
-         !phrase_begins(variable->name, "_Z") && phrase_has(variable->head, "=");
+  bool has_made_up_name = phrase_has(variable->name, "$") && !phrase_begins(variable->name, "_Z");
+  return variable->is_private && phrase_has(variable->head, "=") &&
+         (has_made_up_name || phrase_begins(variable->name, "__cudart_"));
 }
 
 uint64_t address_of(const struct rewriting *job, const struct unit_item *variable, size_t *size) {
-  if (variable->kind != ITEM_VARIABLE || !job->find_variable || is_made_by_compiler(variable))
+  if (variable->kind != ITEM_VARIABLE || is_made_by_compiler(variable))
     return 0;
   for (size_t i = 0; i < job->unit->linked_count; i++) {
     const struct unit_item *other = unit_find(&job->unit->linked[i], variable->name);
@@ -28,22 +30,22 @@ struct fate *reach(struct rewriter *rewriter, const struct unit_item *item) {
   if (fate->is_reached)
     return fate;
   fate->is_reached = true;
-  if (item->kind == ITEM_VARIABLE && rewriter->job->find_variable && !is_made_by_compiler(item)) {
-    fate->address = address_of(rewriter->job, item, &(size_t){0});
-    if (!fate->address)
-      rewriter->problem = LOST_VARIABLE;
-  } else {
-    fate->next_due = rewriter->due;
-    rewriter->due = fate;
-  }
+  fate->address = address_of(rewriter->job, item, &(size_t){0});
+  if (fate->address)
+    return fate;
+  // A constant that the driver does not know is one that the host cannot have set.
+  if (item->kind == ITEM_VARIABLE && !is_made_by_compiler(item) &&
+      !(item->is_constant && item->is_private))
+    rewriter->problem = LOST_VARIABLE;
+  fate->next_due = rewriter->due;
+  rewriter->due = fate;
   return fate;
 }
 
 // Constant memory is a module's own, so the twin's is read as the global memory that it is too.
 void write_with_space(const struct rewriter *rewriter, struct phrase text) {
-  const char *at = rewriter->job->find_variable && length_of(text)
-                       ? memmem(text.start, length_of(text), ".const", strlen(".const"))
-                       : NULL;
+  const char *at =
+      length_of(text) ? memmem(text.start, length_of(text), ".const", strlen(".const")) : NULL;
   if (at) {
     fprintf(rewriter->out, "%.*s.global", (int)(at - text.start), text.start);
     text.start = at + strlen(".const");
@@ -53,8 +55,6 @@ void write_with_space(const struct rewriter *rewriter, struct phrase text) {
 
 static void write_variable(struct rewriter *rewriter, const struct unit_item *variable) {
   struct phrase rest = {variable->name.end, variable->head.end};
-  if (variable->kind == ITEM_VARIABLE && phrase_begins(variable->head, ".extern"))
-    rewriter->problem = LOST_VARIABLE;
   for (struct phrase name; length_of(name = scan_name(&rest));) {
     const struct unit_item *item = item_named(rewriter, name);
     if (item && item->kind == ITEM_FUNCTION)

@@ -10,8 +10,7 @@ struct rewriting {
   const struct unit_item *twin;
   size_t log_offset;  // In the slot.
   unsigned registers; // The most that it may take.
-  // Gives the address of a variable in the twin's own module, or zero. The tracker then uses that
-  // one. Null if the twin reaches only constants, of which the tracker can have copies.
+  // Gives the address of a variable in the twin's own module, or zero.
   uint64_t (*find_variable)(void *module, const char *name, size_t *size);
   void *module;
 };

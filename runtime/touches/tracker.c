@@ -68,17 +68,19 @@ static char *prefixed(const char *prefix, const char *symbol) {
 }
 
 static CUfunction make(struct making *making, CUfunction twin, CUmodule own_module) {
-  uint32_t flags = making->table.header.flags;
-  if (flags & (WT_TABLE_OPEN_STACK | WT_TABLE_NO_ROOM)) {
+  if (making->table.header.flags & WT_TABLE_OPEN_STACK) {
     making->problem = "it may recurse or uses alloca, and probes could overflow its stack";
     return NULL;
   }
+  if (making->table.header.flags & WT_TABLE_NO_ROOM) {
+    making->problem = "its parameters leave no room for the counters' address";
+    return NULL;
+  }
   making->architecture = attribute_of(twin, CU_FUNC_ATTRIBUTE_PTX_VERSION);
-  making->job =
-      (struct rewriting){.log_offset = log_offset(&making->table),
-                         .registers = registers_for(twin),
-                         .find_variable = flags & WT_TABLE_USES_GLOBALS ? find_variable : NULL,
-                         .module = own_module};
+  making->job = (struct rewriting){.log_offset = log_offset(&making->table),
+                                   .registers = registers_for(twin),
+                                   .find_variable = find_variable,
+                                   .module = own_module};
   making->problem = NO_PTX;
   sources_visit(making->kernel->entry->twin, try_unit, making);
   if (making->problem)

@@ -1,8 +1,8 @@
 // Prints the PTX of a twin's tracker, or why there is none, for test/runtime/trackers.test.
 //
-//   print-tracker FILE TWIN [shares]
+//   print-tracker FILE TWIN
 //
-// With `shares`, the twin's module is taken to have each variable whose name begins with "known".
+// The twin's module is taken to have each variable whose name begins with "known".
 #include "touches/rewriting.h"
 #include <stdio.h>
 #include <stdlib.h>
@@ -27,7 +27,7 @@ int main(int argc, char **argv) {
                                 .twin = is_read ? unit_find(&unit, phrase_of(argv[2])) : NULL,
                                 .log_offset = 1024,
                                 .registers = 40,
-                                .find_variable = argc > 3 ? find_variable : NULL};
+                                .find_variable = find_variable};
   const char *problem = "no such twin";
   char *ptx = job.twin ? rewrite_twin(&job, &problem) : NULL;
   puts(ptx ? ptx : problem);

@@ -197,7 +197,7 @@ struct symbol *kernel_of_module(const struct module *module, const char *name) {
       binary_add_symbol(binary, SYMBOL_KERNEL, binary->text, name);
     struct symbol *kernel = kernel_find(binary->text);
     char problem[PROBLEM_BYTES];
-    return !strcmp(kernel->name, name) && kernel_load(kernel, problem) ? kernel : NULL;
+    return kernel && !strcmp(kernel->name, name) && kernel_load(kernel, problem) ? kernel : NULL;
   }
   return NULL;
 }

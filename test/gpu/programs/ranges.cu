@@ -36,6 +36,18 @@ __global__ void downwards(char *bytes, int count) {
     store_byte(bytes + at);
 }
 
+// The twin calls this very function, and not a clone.
+__device__ __noinline__ void leave(bool leaves) {
+  atomicAdd(&checksum, 1);
+  if (leaves)
+    asm volatile("exit;");
+}
+
+__global__ void leaving(int *words) {
+  leave(threadIdx.x >= 8);
+  words[threadIdx.x] = 1;
+}
+
 __global__ void guarded(int *words) {
   asm volatile("{ .reg .pred p; setp.lt.u32 p, %1, 3; @p st.global.v2.u32 [%0+8], {%1, %1}; }"
                :
@@ -149,6 +161,9 @@ static void unknowns() {
   OK(cudaFree(words));
   OK(cudaMalloc(&words, mebibyte)); // @printing
   printing<<<1, 32>>>(words, 1);
+  OK(cudaFree(words));
+  OK(cudaMalloc(&words, mebibyte)); // @leaving
+  leaving<<<1, 32>>>(words);
   OK(cudaFree(words));
   OK(cudaMalloc(&words, mebibyte)); // @with_memset
   replay(words, true);
