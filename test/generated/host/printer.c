@@ -239,9 +239,10 @@ void print_program(const struct program *program, unsigned seed, const struct ou
   printf("}, %u, %u}};\n}\n", outcome->allocations, outcome->leaks);
 }
 
+// With many more programs in main, its proof would run out of budget.
 void print_closing(unsigned first_seed, unsigned count) {
   puts("\nint main(int argc, char **argv) {\n  begin_trials(argc, argv);");
   for (unsigned seed = first_seed; seed < first_seed + count; seed++)
-    printf("  TRY_FROM_%s(seed_%u)\n", seed % 2 ? "MAIN" : "ELSEWHERE", seed);
+    printf("  TRY_FROM_%s(seed_%u)\n", seed % 5 ? "ELSEWHERE" : "MAIN", seed);
   puts("  return end_trials();\n}\n#endif");
 }
