@@ -78,6 +78,13 @@ bool driver_is_capturing(CUstream stream, CUresult *error) {
          (!*error && status != CU_STREAM_CAPTURE_STATUS_NONE);
 }
 
+CUresult driver_stream_state(CUstream stream) {
+  CUresult error = CUDA_SUCCESS;
+  if (driver_is_capturing(stream, &error))
+    return CUDA_ERROR_NOT_READY;
+  return error ? error : driver.cuStreamQuery(stream);
+}
+
 bool driver_find_global(CUmodule module, const char *prefix, const char *name, CUdeviceptr *address,
                         size_t *size) {
   char *symbol = NULL;

@@ -101,6 +101,9 @@ static inline CUstream driver_stream(void *stream, bool is_default_per_thread) {
 // error is stored.
 bool driver_is_capturing(CUstream stream, CUresult *error);
 
+// As cuStreamQuery, but it breaks no capture: one counts as work.
+CUresult driver_stream_state(CUstream stream);
+
 // Finds the variable whose name is `prefix` and then `name`.
 bool driver_find_global(CUmodule module, const char *prefix, const char *name, CUdeviceptr *address,
                         size_t *size);

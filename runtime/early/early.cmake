@@ -1,7 +1,7 @@
 # Early frees alone, for builds without counters: no session, no profile and no CUPTI.
 file(GLOB early_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} early/*.c early/alone/*.c)
 list(REMOVE_ITEM early_sources early/observer.c)
-add_library(wt_early SHARED ${early_sources} backend/driver.c session/guest.c)
+add_library(wt_early SHARED ${early_sources} backend/driver.c session/guest.c session/imports.c)
 set_target_properties(wt_early PROPERTIES OUTPUT_NAME warptally-early)
 target_include_directories(wt_early PRIVATE ${PROJECT_SOURCE_DIR}/tools/include)
 target_link_libraries(wt_early PRIVATE wt_support pthread)

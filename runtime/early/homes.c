@@ -1,5 +1,6 @@
 #include "early/homes.h"
 
+#include "early/company.h"
 #include <stdlib.h>
 
 // What the runtime keeps in a context.
@@ -68,8 +69,11 @@ static struct outfit *current_outfit(void) {
   return added;
 }
 
-// cuMemFree would wait for every kernel, and one of them may be waiting for this thread.
+// cuMemFree would wait for every kernel, and one of them may be waiting for this thread. But the
+// first cuMemFreeAsync takes 6 ms, which a short and simple program would notice.
 bool home_free_idle(uint64_t address) {
+  if (process_is_simple() && !driver_stream_state(CU_STREAM_LEGACY))
+    return !driver.cuMemFree(address);
   struct outfit *outfit = current_outfit();
   if (!outfit ||
       (!outfit->stream && driver.cuStreamCreate(&outfit->stream, CU_STREAM_NON_BLOCKING)) ||

@@ -52,8 +52,7 @@ void wt_early_allocated(int status, void *const *pointer, uint64_t bytes, uint64
     *ticket = *ticket ? *ticket : ++last_ticket;
     buffer.home = home_current();
     buffer.allocation_id = allocation_id_at(buffer.address);
-    // A library that stands in for cudaMalloc may hand out pieces of a pool.
-    buffer.ticket = buffer.allocation_id && plain_size_at(buffer.address) == bytes ? *ticket : 0;
+    buffer.ticket = buffer.allocation_id ? *ticket : 0;
   }
   ledger_add(&buffer);
   if (verdict)
@@ -111,12 +110,17 @@ void wt_early_hint(const uint64_t *tickets, const uint32_t *list) {
   struct visit visit;
   if (!has_begun || !visit_begin(&visit))
     return;
-  settle(SETTLE_FOR_HINT);
+  uint64_t bytes = 0;
+  for (uint32_t i = 1; i <= list[0]; i++)
+    bytes += ledger_bytes_of(tickets[list[i]]);
+  bool is_heeded = early_mode() != EARLY_OFF && release_is_worthwhile(list, bytes);
+  if (is_heeded)
+    settle(SETTLE_FOR_HINT);
   for (uint32_t i = 1; i <= list[0]; i++) {
     uint64_t ticket = tickets[list[i]];
     for (struct buffer *dead = ledger_next_of(ticket); dead; dead = ledger_next_of(ticket)) {
       observe_hint(dead->address);
-      if (early_mode() != EARLY_OFF)
+      if (is_heeded)
         ledger_queue(dead);
     }
   }

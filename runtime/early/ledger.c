@@ -138,6 +138,13 @@ struct buffer *ledger_next_of(uint64_t ticket) {
   return buffer;
 }
 
+uint64_t ledger_bytes_of(uint64_t ticket) {
+  uint64_t bytes = 0;
+  for (const struct buffer *each = first_on(0, ticket); each; each = LIST_NEXT(each, on_shelf))
+    bytes += each->bytes;
+  return bytes;
+}
+
 // It is shelved as released already, so that no release can be left without its record.
 void ledger_queue(struct buffer *buffer) {
   if (buffer->number <= last_pinned || !shelve(buffer, buffer->address, buffer->ticket))

@@ -31,6 +31,7 @@ void ledger_pin_all(void);
 
 // The buffers of the ticket that have had no hint; each call removes one, until it gives null.
 struct buffer *ledger_next_of(uint64_t ticket);
+uint64_t ledger_bytes_of(uint64_t ticket);
 // Puts one of those in the queue, unless it is pinned.
 void ledger_queue(struct buffer *buffer);
 // The time: how many have been queued so far.

@@ -15,11 +15,30 @@
 // The driver rounds an allocation up, and needs page tables for it.
 #define ALLOCATION_SLACK (64ULL << 20)
 
+enum { SMALL_BYTES = 1 << 20, SMALL_RELEASES = 32, REMEMBERED_HINTS = 251 };
+
+// A small buffer shares its page, so its release seldom gives another process anything, and takes
+// as long again as its allocation and its free. A hint that finds little again and again stops.
+bool release_is_worthwhile(const void *hint, uint64_t bytes) {
+  static struct {
+    const void *hint;
+    uint64_t count;
+  } seen[REMEMBERED_HINTS];
+  if (!bytes || bytes >= SMALL_BYTES || early_mode() == EARLY_EAGER)
+    return bytes;
+  size_t at = (uintptr_t)hint % REMEMBERED_HINTS;
+  seen[at].count = seen[at].hint == hint ? seen[at].count + 1 : 0;
+  seen[at].hint = hint;
+  return seen[at].count < SMALL_RELEASES;
+}
+
 static void release(struct buffer *buffer) {
   CUcontext outer = NULL;
   bool is_released = false;
   if (home_enter(buffer->home, &outer)) {
-    if (allocation_id_at(buffer->address) == buffer->allocation_id) {
+    // A library that stands in for cudaMalloc may hand out pieces of a pool.
+    if (allocation_id_at(buffer->address) == buffer->allocation_id &&
+        plain_size_at(buffer->address) == buffer->bytes) {
       // Afterwards another thread may already have been given the address.
       buffer->profile_id = observe_release(buffer->address);
       is_released = home_free_idle(buffer->address);

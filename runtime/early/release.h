@@ -2,7 +2,11 @@
 #ifndef WARPTALLY_EARLY_RELEASE_H
 #define WARPTALLY_EARLY_RELEASE_H
 
+#include <stdbool.h>
 #include <stdint.h>
+
+// Whether the hint that this address stands for should queue that many bytes.
+bool release_is_worthwhile(const void *hint, uint64_t bytes);
 
 // Releases those whose work is done, and waits for nothing.
 void release_idle(void);

@@ -88,14 +88,6 @@ static struct mark *mark_for(struct home home, CUstream stream, uint64_t now) {
   return added;
 }
 
-// Asking a stream anything else during a capture would break that.
-static CUresult state_of(CUstream stream) {
-  CUresult error = CUDA_SUCCESS;
-  if (driver_is_capturing(stream, &error))
-    return CUDA_ERROR_NOT_READY;
-  return error ? error : driver.cuStreamQuery(stream);
-}
-
 static bool settle(struct noted used, enum settling when, uint64_t now) {
   struct home home = {used.context, driver_context_id(used.context)};
   CUcontext outer = NULL;
@@ -104,7 +96,7 @@ static bool settle(struct noted used, enum settling when, uint64_t now) {
   CUresult error = CUDA_SUCCESS;
   bool is_known = is_legacy(used.stream) || (!driver_is_capturing(used.stream, &error) && !error);
   // An idle stream needs no mark, which matters only if a release could follow at once.
-  if (is_known && (when == SETTLE_FOR_LATER || state_of(used.stream))) {
+  if (is_known && (when == SETTLE_FOR_LATER || driver_stream_state(used.stream))) {
     struct mark *mark = mark_for(home, used.stream, now);
     is_known = mark && (!mark->event || !driver.cuEventRecord(mark->event, used.stream));
   }
@@ -127,7 +119,8 @@ static bool has_passed(struct mark *mark) {
   CUcontext outer = NULL;
   if (!home_enter(mark->home, &outer))
     return true;
-  CUresult state = mark->event ? driver.cuEventQuery(mark->event) : state_of(CU_STREAM_LEGACY);
+  CUresult state =
+      mark->event ? driver.cuEventQuery(mark->event) : driver_stream_state(CU_STREAM_LEGACY);
   mark->has_failed = state && state != CUDA_ERROR_NOT_READY;
   if (!state && mark->event)
     driver.cuEventDestroy(mark->event);

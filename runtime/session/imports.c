@@ -11,7 +11,8 @@ enum { CALL_RELOCATION = R_X86_64_JUMP_SLOT, ADDRESS_RELOCATION = R_X86_64_GLOB_
 #endif
 
 struct search {
-  void *(*replacement_for)(const char *name);
+  import_visitor *visit;
+  void *data;
   const struct dl_phdr_info *object;
   const Elf64_Dyn *dynamic;
 };
@@ -51,7 +52,7 @@ static void store(const struct dl_phdr_info *object, Elf64_Addr address, void *f
     mprotect(loaded_at(object, page), page_bytes, PROT_READ);
 }
 
-static void redirect_table(const struct search *search, Elf64_Sxword table, Elf64_Sxword size) {
+static void visit_table(const struct search *search, Elf64_Sxword table, Elf64_Sxword size) {
   const Elf64_Rela *relocations = table_of(search, table);
   const Elf64_Sym *symbols = table_of(search, DT_SYMTAB);
   const char *names = table_of(search, DT_STRTAB);
@@ -59,27 +60,40 @@ static void redirect_table(const struct search *search, Elf64_Sxword table, Elf6
   for (size_t i = 0; i < count; i++) {
     Elf64_Xword type = ELF64_R_TYPE(relocations[i].r_info);
     const Elf64_Sym *symbol = &symbols[ELF64_R_SYM(relocations[i].r_info)];
-    if ((type != CALL_RELOCATION && type != ADDRESS_RELOCATION) || symbol->st_shndx != SHN_UNDEF)
-      continue;
-    void *replacement = search->replacement_for(names + symbol->st_name);
-    if (replacement)
-      store(search->object, relocations[i].r_offset, replacement);
+    if ((type == CALL_RELOCATION || type == ADDRESS_RELOCATION) && symbol->st_shndx == SHN_UNDEF)
+      search->visit(names + symbol->st_name, relocations[i].r_offset, search->data);
   }
+}
+
+void visit_imports(const struct dl_phdr_info *object, import_visitor *visit, void *data) {
+  const Elf64_Phdr *dynamic = find_segment(object, PT_DYNAMIC);
+  if (!dynamic)
+    return;
+  struct search search = {visit, data, object, loaded_at(object, dynamic->p_vaddr)};
+  visit_table(&search, DT_JMPREL, DT_PLTRELSZ);
+  visit_table(&search, DT_RELA, DT_RELASZ);
+}
+
+struct redirection {
+  void *(*replacement_for)(const char *name);
+  const struct dl_phdr_info *object;
+};
+
+static void redirect_import(const char *name, Elf64_Addr slot, void *data) {
+  const struct redirection *redirection = data;
+  void *replacement = redirection->replacement_for(name);
+  if (replacement)
+    store(redirection->object, slot, replacement);
 }
 
 static int redirect_object(struct dl_phdr_info *object, size_t size, void *data) {
   (void)size;
-  struct search *search = data;
-  const Elf64_Phdr *dynamic = find_segment(object, PT_DYNAMIC);
-  if (!dynamic)
-    return 0;
-  search->object = object;
-  search->dynamic = loaded_at(object, dynamic->p_vaddr);
-  redirect_table(search, DT_JMPREL, DT_PLTRELSZ);
-  redirect_table(search, DT_RELA, DT_RELASZ);
+  struct redirection *redirection = data;
+  redirection->object = object;
+  visit_imports(object, redirect_import, redirection);
   return 0;
 }
 
 void redirect_imports(void *(*replacement_for)(const char *name)) {
-  dl_iterate_phdr(redirect_object, &(struct search){.replacement_for = replacement_for});
+  dl_iterate_phdr(redirect_object, &(struct redirection){.replacement_for = replacement_for});
 }

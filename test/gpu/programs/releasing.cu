@@ -290,6 +290,16 @@ static outcome in_threads() {
   return {!wrong, released >= 8 * bytes ? 8 * bytes : released.load()};
 }
 
+// Only the first 32 of them are worth it.
+static outcome small_in_a_loop() {
+  for (int trip = 0; trip < 100; trip++) {
+    int *buffer = filled(trip, bytes / 4);
+    OK(cudaDeviceSynchronize());
+    OK(cudaFree(buffer));
+  }
+  return {true, released};
+}
+
 static outcome by_hand() {
   void *buffer = filled(1, 3 * bytes);
   void *managed = nullptr, *pinned = nullptr, *pooled = nullptr, *none = nullptr;
@@ -328,6 +338,7 @@ int main(int argc, char **argv) {
                {"same-line-after-reset", same_line_after_reset},
                {"polls-in-legacy", polling_in_legacy},
                {"in-threads", in_threads},
+               {"small-in-a-loop", small_in_a_loop},
                {"by-hand", by_hand}};
   wt_on_release(
       [](size_t count, void *total) { *static_cast<std::atomic<size_t> *>(total) += count; },
