@@ -6,6 +6,8 @@
 #include "early/Rewriter.h"
 #include "early/proof/Interpreter.h"
 #include "host/HostPass.h"
+#include "support/Constructors.h"
+#include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Support/CommandLine.h"
 
@@ -18,6 +20,9 @@ static cl::opt<bool> IsWanted("warptally-early-free",
 static cl::opt<bool> IsWholeProgram(
     "warptally-whole-program",
     cl::desc("No other file of the program refers to the functions and variables of this one"));
+static cl::opt<std::string> SavedModule(
+    "warptally-save-host", cl::Hidden,
+    cl::desc("Prove nothing, and write the host's module here, to be compiled with others"));
 static cl::opt<Escape>
     BrokenRule("warptally-break-rule", cl::Hidden, cl::init(Escape::None),
                cl::desc("Overlook one way to escape, to show that tests catch a wrong free"),
@@ -33,6 +38,8 @@ static constexpr StringLiteral ProvedMarker = "warptally.early";
 static constexpr size_t RootBudget = 10000000;
 /// Once this is spent, each further root gets a hundredth.
 static constexpr size_t ModuleBudget = 4 * RootBudget;
+
+static constexpr unsigned SmallFunction = 100;
 
 namespace {
 
@@ -54,12 +61,25 @@ private:
   Remarks Speaker;
   FunctionSet Allocating;
   FunctionSet UsingCuda;
+  /// The user's that use CUDA, and small ones: no algorithm of a library such as Thrust.
+  FunctionSet Ordinary;
   FunctionSet Roots;
   std::deque<Plan> Plans;
   size_t Spent = 0;
 };
 
 } // namespace
+
+/// Whether it is short, and so is each function that it calls, and those call no more of this
+/// module.
+static bool isSmall(const Function &F, unsigned Depth = 2) {
+  return F.isDeclaration() || (Depth && F.getInstructionCount() <= SmallFunction &&
+                               all_of(instructions(F), [&](const Instruction &I) {
+                                 const auto *Call = dyn_cast<CallBase>(&I);
+                                 return !Call || !Call->getCalledFunction() ||
+                                        isSmall(*Call->getCalledFunction(), Depth - 1);
+                               }));
+}
 
 Prover::Prover(Module &M) : M(M), Variables(M, IsWholeProgram), Kernels(M), Speaker(M) {
   for (Function &F : M) {
@@ -74,6 +94,9 @@ Prover::Prover(Module &M) : M(M), Variables(M, IsWholeProgram), Kernels(M), Spea
   }
   addCallers(UsingCuda);
   addCallers(Allocating);
+  for (Function &F : M)
+    if (isSmall(F) || (UsingCuda.contains(&F) && (Speaker.isUsers(F) || isLaunchStub(F))))
+      Ordinary.insert(&F);
 }
 
 void Prover::addRoot(Function *F) {
@@ -107,11 +130,11 @@ void Prover::prove(Function &Root) {
   Plan &P = Plans.emplace_back();
   FunctionSet None;
   // Where it is too much to follow every call, fewer will do.
-  if (!interpret(Root, nullptr, P.Found) && !interpret(Root, &UsingCuda, P.Found) &&
-      !interpret(Root, &None, P.Found)) {
+  auto Succeeds = [&](const FunctionSet *Followed) { return interpret(Root, Followed, P.Found); };
+  if (none_of(ArrayRef<const FunctionSet *>({nullptr, &Ordinary, &None}), Succeeds)) {
     Plans.pop_back();
     if (Allocating.contains(&Root))
-      Speaker.emitTooLarge(Root);
+      Remarks::emitTooLarge(Root);
     for (Instruction &I : instructions(Root))
       if (auto *Call = dyn_cast<CallBase>(&I))
         addRoot(Call->getCalledFunction());
@@ -148,6 +171,22 @@ void Prover::run(StringRef Library) {
   Calls.hookTheRest();
 }
 
+static void save(Module &M) {
+  registerBeforeInitializers(M); // Joined with others, its constructor will have another name.
+  if (Error Failure = writeToOutput(SavedModule, [&](raw_ostream &Out) {
+        WriteBitcodeToFile(M, Out);
+        return Error::success();
+      }))
+    M.getContext().emitError("warptally: " + toString(std::move(Failure)));
+  // The rest of this compilation is thrown away, so it gets nothing to do.
+  for (Function &F : M) {
+    if (F.isDeclaration())
+      continue;
+    F.dropAllReferences();
+    IRBuilder<>(BasicBlock::Create(M.getContext(), "", &F)).CreateUnreachable();
+  }
+}
+
 /// So that a program that calls it by hand is linked like any other.
 static void markPublicFunctions(Module &M, StringRef Library) {
   for (StringRef Name : {"wt_early_free", "wt_on_release"})
@@ -164,6 +203,8 @@ PreservedAnalyses warptally::EarlyFreePass::run(Module &M, ModuleAnalysisManager
   StringRef Library = HasCounters ? "" : WT_EARLY_LIBRARY;
   if (M.getTargetTriple().isNVPTX()) {
     recordKernelFacts(M);
+  } else if (!SavedModule.empty()) {
+    save(M);
   } else if (M.getTargetTriple().getArch() == Triple::x86_64) { // Arguments are known by position.
     Prover(M).run(Library);
     markPublicFunctions(M, Library);

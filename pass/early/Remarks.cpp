@@ -147,9 +147,17 @@ void Remarks::emit(const Plan &P) {
     if (!Judged.Owner || Each.Borrowed)
       continue; // It is not allocated here.
     // Where a wrapper allocates, its caller's line tells the buffers apart.
-    emit(*usersPoint(within(Judged.Owner, Each.Origin)).At, Judged.Ticket.has_value(),
-         "buffer " + Judged.Text);
+    Point Where = usersPoint(within(Judged.Owner, Each.Origin));
+    std::string Inner = lineOf(Each.Origin);
+    if (isUsers(*Where.In->F))
+      emit(*Where.At, Judged.Ticket.has_value(),
+           "buffer " + (Inner == lineOf(Where) ? "" : "from " + Inner + " ") + Judged.Text);
   }
+}
+
+bool Remarks::isUsers(const Function &F) {
+  const DISubprogram *Lines = F.getSubprogram();
+  return !Lines || !Lines->getFile() || Files.get(*Lines->getFile()).IsUsers;
 }
 
 void Remarks::emitTooLarge(Function &Root) {

@@ -19,7 +19,9 @@ public:
   void describe(Plan &P);
   /// For -Rpass=warptally and -Rpass-missed=warptally.
   void emit(const Plan &P);
-  void emitTooLarge(llvm::Function &Root);
+  static void emitTooLarge(llvm::Function &Root);
+  /// True too if it has no lines.
+  bool isUsers(const llvm::Function &F);
 
 private:
   Point usersPoint(Point Where);

@@ -3,6 +3,7 @@
 #include "early/Rewriter.h"
 #include "device/calls/Cloning.h"
 #include "llvm/Transforms/Utils/Cloning.h"
+#include <map>
 
 using namespace llvm;
 

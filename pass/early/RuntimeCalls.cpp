@@ -46,13 +46,10 @@ Constant *RuntimeCalls::listOf(ArrayRef<unsigned> Buffers, const Plan &P) {
   std::vector<uint32_t> Words = {static_cast<uint32_t>(Buffers.size())};
   for (unsigned Buffer : Buffers)
     Words.push_back(P.Verdicts[Buffer].Ticket.value_or(0));
-  Constant *&List = Lists[Words];
-  if (!List) {
-    Constant *Array = ConstantDataArray::get(M.getContext(), Words);
-    List = new GlobalVariable(M, Array->getType(), /*isConstant=*/true, GlobalValue::PrivateLinkage,
-                              Array, "__wt_tickets");
-  }
-  return List;
+  // Not shared, since the runtime tells hints apart by it.
+  Constant *Array = ConstantDataArray::get(M.getContext(), Words);
+  return new GlobalVariable(M, Array->getType(), /*isConstant=*/true, GlobalValue::PrivateLinkage,
+                            Array, "__wt_tickets");
 }
 
 static std::string symbolOf(const Loan &Each) {

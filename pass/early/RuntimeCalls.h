@@ -6,7 +6,6 @@
 #include "early/Plan.h"
 #include "early/proof/KnownCalls.h"
 #include "llvm/IR/IRBuilder.h"
-#include <map>
 
 namespace warptally::early {
 
@@ -44,7 +43,6 @@ private:
   llvm::SmallPtrSet<llvm::CallBase *, 16> Hooked;
   /// What follows an instruction goes before these, and so stays in the order of its making.
   llvm::DenseMap<std::pair<llvm::Instruction *, unsigned>, llvm::Instruction *> Anchors;
-  std::map<std::vector<uint32_t>, llvm::Constant *> Lists;
   llvm::StringMap<llvm::Constant *> Texts;
 };
 

@@ -162,7 +162,7 @@ static span new_span(size_t length) {
 }
 
 void by_value() {
-  // CHECK-DAG: [[#@LINE+1]]: remark: buffer freed early after [[#@LINE+2]] [
+  // CHECK-DAG: [[#@LINE+1]]: remark: buffer from [[#@LINE-5]] freed early after [[#@LINE+2]] [
   span whole = new_span(bytes);
   cudaMemset(whole.start, 0, whole.length);
   work();
@@ -204,7 +204,7 @@ void after_free() {
 
 void records(int n) {
   std::vector<span> list;
-  // CHECK-DAG: [[#@LINE+2]]: remark: buffer freed early after [[#@LINE+3]] [
+  // CHECK-DAG: [[#@LINE+2]]: remark: buffer from {{[0-9]+}} freed early after [[#@LINE+3]] [
   for (int i = 0; i < n; i++)
     list.push_back(new_span(bytes));
   cudaMemset(list.back().start, 0, list.back().length);

@@ -114,7 +114,7 @@ void Interpreter::branch(Instruction &Terminator) {
   unsigned Count = isa<InvokeInst>(Terminator) ? 1 : Terminator.getNumSuccessors();
   for (unsigned Successor = 0; Successor < Count; ++Successor) {
     State Arriving = Now;
-    Edge Way = {nullptr, &Terminator, Successor};
+    Edge Way = {nullptr, &Terminator, Successor, {}};
     if (Tested && (Test->getPredicate() == ICmpInst::ICMP_EQ) == (Successor == 0))
       Way.Absent = release(Arriving, *Tested, /*IsFreed=*/false);
     Way.To = &enterBlock(Arriving, *Here.In, *Terminator.getParent(),
@@ -145,7 +145,7 @@ void Interpreter::enter(CallBase &Call, Function &Callee) {
   }
   Stretch &Target = stretchAt({Inner, &Callee.getEntryBlock().front()});
   flowTo(Target, Now);
-  Current->Edges.push_back({&Target});
+  Current->Edges.emplace_back().To = &Target;
 }
 
 void Interpreter::outlive(SetId Returned) {
@@ -176,13 +176,13 @@ void Interpreter::leave(ReturnInst &Return) {
   if (HasPointers)
     Now.set({Inner.Caller, Inner.Call}, Set);
   if (auto *Invoke = dyn_cast<InvokeInst>(Inner.Call)) {
-    Current->Edges.push_back(
-        {&enterBlock(Now, *Inner.Caller, *Invoke->getParent(), *Invoke->getNormalDest())});
+    Stretch &Next = enterBlock(Now, *Inner.Caller, *Invoke->getParent(), *Invoke->getNormalDest());
+    Current->Edges.emplace_back().To = &Next;
     return;
   }
   Stretch &Target = stretchAt({Inner.Caller, Inner.Call->getNextNode()});
   flowTo(Target, Now);
-  Current->Edges.push_back({&Target});
+  Current->Edges.emplace_back().To = &Target;
 }
 
 void Interpreter::unwind(bool MayLeaveRoot) {

@@ -60,7 +60,7 @@ private:
   void enter(llvm::CallBase &Call, llvm::Function &Callee);
   void leave(llvm::ReturnInst &Return);
   void unwind(bool MayLeaveRoot);
-  void outlive(SetId Result);
+  void outlive(SetId Returned);
   void findOrder();
 
   // Objects and values, in Values.cpp.
@@ -111,6 +111,7 @@ private:
 
   // In LibraryCalls.cpp.
   void executeKnown(llvm::CallBase &Call, const KnownCall &Known);
+  void passPointer(llvm::Value *Arg, char Role, bool Queues, uint32_t Bytes);
   void passArguments(llvm::CallBase &Call, const KnownCall &Known, uint32_t Bytes);
   void passData(SetId Pointer, uint32_t Size, bool IsRead, bool IsWritten, Escape Way);
   void allocate(llvm::CallBase &Call);

@@ -24,37 +24,37 @@ static bool mayPrintAddress(const CallBase &Call, StringRef Name) {
   return Pointers > 0;
 }
 
+void Interpreter::passPointer(Value *Arg, char Role, bool Queues, uint32_t Bytes) {
+  SetId Set = valueOf(Arg);
+  Escape Way = Queues ? Escape::Copy : Escape::Integer;
+  bool IsTyped = Role == 't' || Role == 'c';
+  for (Place P : Mem.Sets[Set]) {
+    // Nothing but the device's own work may take a buffer; printf would spell out its address.
+    if (!Queues && Mem.Objects[P.Object].isBuffer())
+      refuse(P.Object, Escape::Call);
+    if (Role == 'R' && Mem.Objects[P.Object].hasCells())
+      escape(Mem.Sets.of(P), Way);
+    // A text or a number is not an open global's pointer.
+    if (IsTyped && P.Object >= FirstObject && (Queues || !mayBeAnything(P)))
+      passData(Mem.Sets.of(P), extentOf(Arg), /*IsRead=*/true, Role == 't', Way);
+  }
+  if (Role == 'h')
+    store(Set, PointerBytes, Elsewhere, /*IsCertain=*/false);
+  else if (!IsTyped)
+    passData(Set, Bytes == ToTheEnd ? numbersAt(Arg) : Bytes, Role != 'w', Role == 'w', Way);
+}
+
 void Interpreter::passArguments(CallBase &Call, const KnownCall &Known, uint32_t Bytes) {
   if (mayPrintAddress(Call, Culprit))
     for (Value *Arg : drop_begin(Call.args(), Call.getFunctionType()->getNumParams()))
       escape(valueOf(Arg), Escape::Integer);
   bool Queues = Known.Is == KnownCall::Work || Known.Is == KnownCall::BlockingWork;
-  Escape Way = Queues ? Escape::Copy : Escape::Integer;
   for (Use &Arg : Call.args()) {
-    SetId Set = valueOf(Arg);
     char Role = Known.roleOf(Arg.getOperandNo());
-    if (Role == 'i' || Role == 'k' || Role == 'a')
-      continue;
-    if (StringRef("-nsb").contains(Role)) {
-      escape(Set, Escape::Call);
-      continue;
-    }
-    // Nothing but the device's own work may take a buffer; printf would spell out its address.
-    for (Place P : Mem.Sets[Set]) {
-      if (!Queues && Mem.Objects[P.Object].isBuffer())
-        refuse(P.Object, Escape::Call);
-      if (Role == 'R' && Mem.Objects[P.Object].hasCells())
-        escape(Mem.Sets.of(P), Way);
-    }
-    if (Role == 'h') {
-      store(Set, PointerBytes, Elsewhere, /*IsCertain=*/false);
-    } else if (Role == 't' || Role == 'c') {
-      for (Place P : Mem.Sets[Set]) // Such data is not an open global's pointer.
-        if (P.Object >= FirstObject && (Queues || !mayBeAnything(P)))
-          passData(Mem.Sets.of(P), extentOf(Arg), true, Role == 't', Way);
-    } else {
-      passData(Set, Bytes == ToTheEnd ? numbersAt(Arg) : Bytes, Role != 'w', Role == 'w', Way);
-    }
+    if (StringRef("-nsb").contains(Role))
+      escape(valueOf(Arg), Escape::Call);
+    else if (!StringRef("ika").contains(Role))
+      passPointer(Arg, Role, Queues, Bytes);
   }
 }
 

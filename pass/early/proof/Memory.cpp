@@ -115,9 +115,10 @@ void Memory::copy(State &S, Place To, Place From, uint32_t Size, bool IsCertain)
   }
   write(S, To, Size, Rest, IsCertain);
   // Slots come last, since they tell all.
-  std::stable_partition(Moved.begin(), Moved.end(), [](const Cell &C) { return !C.isSlot(); });
-  for (const Cell &C : Moved)
-    write(S, C.At, C.Size, C.Holds, IsCertain && C.isSlot());
+  for (bool AreSlots : {false, true})
+    for (const Cell &C : Moved)
+      if (C.isSlot() == AreSlots)
+        write(S, C.At, C.Size, C.Holds, IsCertain && AreSlots);
 }
 
 SmallVector<ObjectId> Memory::share(State &S, SetId Set) {

@@ -99,12 +99,12 @@ struct Event {
 };
 
 struct Edge {
-  Stretch *To;
+  Stretch *To = nullptr;
   /// The branch that takes it, and its successor's number; null for a call or a return.
   llvm::Instruction *Branch = nullptr;
   unsigned Successor = 0;
   /// Buffers that are taken for null on it.
-  llvm::SmallVector<unsigned, 1> Absent = {};
+  llvm::SmallVector<unsigned, 1> Absent;
 };
 
 /// Instructions that run one after another: a block, cut at the calls that are followed.

@@ -60,6 +60,7 @@ enum setting {
   SET_FORWARD_TO_HOST,
   SET_NO_COUNTERS,
   SET_EARLY_FREE,
+  SET_JOIN_SOURCES,
   SET_PROBE_ALL,
   SET_VERBOSE,
   SET_DRY_RUN,
@@ -90,6 +91,12 @@ static inline bool is_set(const struct build *build, enum setting setting, const
 
 static inline bool has_one_output(const struct build *build) {
   return build->goal < GOAL_OBJECTS || build->goal == GOAL_DEVICE_LINK;
+}
+
+// Whether its host code is compiled with the other sources', in one step.
+static inline bool is_joined(const struct build *build, const struct input *input) {
+  return build->settings[SET_JOIN_SOURCES] && input->language >= LANGUAGE_C &&
+         input->language <= LANGUAGE_CUDA;
 }
 
 static inline bool is_device_optimized(const struct build *build) {

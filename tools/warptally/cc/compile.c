@@ -150,12 +150,15 @@ static void add_leniency(const struct plan *plan, words *command, enum language 
               "-Wno-implicit-const-int-float-conversion", "-Wno-cuda-compat");
 }
 
-// Whether a program is linked from one source, and libraries that know nothing of its symbols.
+// Whether a program is linked from one source or joined ones, and libraries that know nothing of
+// its symbols.
 static bool is_whole_program(const struct build *build) {
   size_t files = 0;
+  bool has_joined = false;
   words others = {0};
   EACH(input, build->inputs) {
-    files += input->is_file;
+    files += input->is_file && !is_joined(build, input);
+    has_joined |= is_joined(build, input);
     if (!input->is_file)
       ADD(build->arena, others, input->word);
   }
@@ -166,7 +169,7 @@ static bool is_whole_program(const struct build *build) {
         !is_one_of(*word, "-lm -ldl -lrt -lpthread -lstdc++ -lcuda -lcudart* -lcublas* -lcurand* "
                           "-lcufft* -lcusparse* -lcusolver*"))
       return false;
-  return build->goal <= GOAL_RUN && files == 1 && !build->host_command.count;
+  return build->goal <= GOAL_RUN && files + has_joined == 1 && !build->host_command.count;
 }
 
 static void add_plugins(const struct plan *plan, words *command) {

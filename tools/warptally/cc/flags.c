@@ -24,6 +24,7 @@
 static const struct flag flags[] = {
     SETS("--no-counters", NULL, SWITCH, SET_NO_COUNTERS, NULL),
     SETS("--early-free", NULL, SWITCH, SET_EARLY_FREE, NULL),
+    SETS("--join-sources", NULL, SWITCH, SET_JOIN_SOURCES, NULL),
     SETS("--probe-all", NULL, SWITCH, SET_PROBE_ALL, NULL),
     SETS("--only-arch", NULL, VALUE, SET_ONLY_ARCHITECTURE, NULL),
     SETS("--cuda-path", NULL, VALUE, SET_TOOLKIT, NULL),

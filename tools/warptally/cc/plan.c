@@ -63,13 +63,18 @@ static const char *one_output(const struct plan *plan) {
 
 static bool plan_objects(struct plan *plan) {
   const struct build *build = plan->build;
+  words joined = {0};
   EACH(input, build->inputs) {
     const char *word = is_source(input) ? plan_object(plan, input, one_output(plan)) : input->word;
     if (is_source(input) && !write_scratch_file(word, "")) // Under -###, the link looks for it.
       return false;
-    if (input->is_file || build->goal != GOAL_ARCHIVE)
+    if (is_joined(build, input))
+      ADD(build->arena, joined, word);
+    if (is_joined(build, input) ? joined.count == 1 : input->is_file || build->goal != GOAL_ARCHIVE)
       ADD(build->arena, plan->link_inputs, word);
   }
+  if (joined.count)
+    plan_joined_object(plan, joined, joined.items[0]);
   return true;
 }
 
@@ -96,6 +101,11 @@ void plan_linking(struct plan *plan) {
 
 bool plan_compiling(struct plan *plan) {
   const struct build *build = plan->build;
+  if (build->settings[SET_JOIN_SOURCES] &&
+      (!build->settings[SET_EARLY_FREE] || !has_one_output(build))) {
+    say("--join-sources needs --early-free, and a command that compiles and links");
+    return false;
+  }
   if (!check_inputs(build) ||
       !write_scratch_file(TEXT("%s/" LATE_MACROS_FILE, plan->scratch), late_macros(build)))
     return false;

@@ -39,6 +39,8 @@ const char *output_path(const struct plan *plan, const char *usual_name);
 void plan_source(struct plan *plan, const struct input *source);
 // Compiles a source on the way to `output`, and gives its object.
 const char *plan_object(struct plan *plan, const struct input *source, const char *output);
+// Compiles the host code of those objects again, as one. It must follow their steps.
+void plan_joined_object(struct plan *plan, words objects, const char *output);
 
 // clang with all flags for a source in that language, but neither the source nor what to make of
 // it.

@@ -159,6 +159,18 @@ const char *plan_object(struct plan *plan, const struct input *source, const cha
   if (lists_dependencies_too(build) && !has_word(build->common, "-MT") &&
       !has_word(build->common, "-MQ"))
     ADD(build->arena, mode, "-MQ", output);
+  if (is_joined(build, source))
+    ADD(build->arena, mode, TEXT("-mllvm=-warptally-save-host=%s.bc", object));
   add_object_step(plan, source, mode, object, stem);
   return object;
+}
+
+void plan_joined_object(struct plan *plan, words objects, const char *output) {
+  struct input first = {TEXT("%s.bc", objects.items[0]), true, "ir", LANGUAGE_OTHER};
+  words mode = {0};
+  ADD(plan->build->arena, mode, "-c", "-Wno-override-module");
+  for (size_t i = 1; i < objects.count; i++)
+    ADD(plan->build->arena, mode, "-Xclang", "-mlink-bitcode-file", "-Xclang",
+        TEXT("%s.bc", objects.items[i]));
+  add_compile_step(plan, &first, (words){0}, mode, output);
 }

@@ -191,7 +191,7 @@ static void explain(void) {
 
 const struct command cc_command = {
     .name = "cc",
-    .usage = " [--early-free] [--no-counters | --probe-all] NVCC-ARGUMENTS...",
+    .usage = " [--early-free [--join-sources]] [--no-counters | --probe-all] NVCC-ARGUMENTS...",
     .summary = "Compile and link in place of nvcc, with clang, the plugin and the runtime.",
     .options =
         (const struct option[]){
@@ -200,6 +200,7 @@ const struct command cc_command = {
             {"--only-arch", NULL, "ARCH", "the same, in place of all that other flags name"},
             {"--cudart", NULL, "KIND", "shared (the default), static or none"},
             {"--early-free", NULL, NULL, "free device buffers where the compiler proves them dead"},
+            {"--join-sources", NULL, NULL, "let that proof see across all sources of the command"},
             {"--no-counters", NULL, NULL, "the same build without counters and without a profile"},
             {"--probe-all", NULL, NULL,
              "probe every site: slower, and the counts must be the same"},
