@@ -23,15 +23,14 @@ static cl::opt<bool> IsWholeProgram(
 static cl::opt<std::string> SavedModule(
     "warptally-save-host", cl::Hidden,
     cl::desc("Prove nothing, and write the host's module here, to be compiled with others"));
-static cl::opt<Escape>
-    BrokenRule("warptally-break-rule", cl::Hidden, cl::init(Escape::None),
-               cl::desc("Overlook one way to escape, to show that tests catch a wrong free"),
-               cl::values(clEnumValN(Escape::Kernel, "kernel", "a kernel stores its argument"),
-                          clEnumValN(Escape::Copy, "copy", "a pointer is copied to the device"),
-                          clEnumValN(Escape::Call, "call", "an unknown function gets it"),
-                          clEnumValN(Escape::Integer, "integer", "it is used as a number"),
-                          clEnumValN(Escape::Global, "global", "other code finds it in a variable"),
-                          clEnumValN(Escape::Capture, "capture", "a graph captures its use")));
+static cl::opt<Escape> BrokenRule(
+    "warptally-break-rule", cl::Hidden, cl::init(Escape::None),
+    cl::desc("Overlook one way to escape, to show that tests catch a wrong free"),
+    cl::values(clEnumValN(Escape::Kernel, "kernel", "a kernel stores its argument"),
+               clEnumValN(Escape::Copy, "copy", "a pointer is copied to the device"),
+               clEnumValN(Escape::Call, "call", "an unknown function gets it"),
+               clEnumValN(Escape::Integer, "integer", "it is used as a number"),
+               clEnumValN(Escape::Global, "global", "other code finds it in a variable")));
 
 static constexpr StringLiteral ProvedMarker = "warptally.early";
 /// About a second; a tenth of that for a function that allocates nothing.
@@ -143,7 +142,7 @@ void Prover::prove(Function &Root) {
   for (const Stretch *S : P.Found.Order)
     for (Function *Callee : S->Unfollowed)
       addRoot(Callee);
-  planHints(P, BrokenRule);
+  planHints(P);
   Speaker.describe(P);
 }
 

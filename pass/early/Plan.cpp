@@ -245,7 +245,7 @@ static void planAllocationsAndFrees(Plan &P) {
 }
 
 /// A release waits only for the streams that used its buffer, so the runtime must know those.
-static void planStreams(Plan &P, bool MindsCaptures) {
+static void planStreams(Plan &P) {
   flowForward(P.Found, [&](const Stretch &S, const Event &E, bool IsUnsettled) {
     auto Uses = [&](auto IsMeant) {
       return any_of(E.Uses, [&](unsigned Bit) { return IsMeant(Bit / 2); });
@@ -257,9 +257,7 @@ static void planStreams(Plan &P, bool MindsCaptures) {
     if (IsWatched || (E.Queues && IsUnsettled)) {
       Action &A = P.Actions[S.Start.In][E.At];
       A.Callee = E.Callee;
-      A.Work = !IsWatched ? WT_WORK_OTHER
-                          : (UsesOwn ? 0 : WT_WORK_IF_LENT) |
-                                (MindsCaptures ? WT_WORK_MAY_BE_CAPTURED : 0);
+      A.Work = IsWatched ? !UsesOwn * WT_WORK_IF_LENT : WT_WORK_OTHER;
     }
     if (E.Lends && UsesOwn)
       P.Actions[S.Start.In][E.At].Lends = true;
@@ -269,17 +267,16 @@ static void planStreams(Plan &P, bool MindsCaptures) {
   });
 }
 
-void planHints(Plan &P, Escape BrokenRule) {
+void planHints(Plan &P) {
   P.Verdicts.resize(P.Found.Buffers.size());
-  if (BrokenRule != Escape::Capture)
-    refuseCaptured(P.Found);
+  refuseCaptured(P.Found);
   refuseHandedOver(P.Found);
   Deaths(P).findHints();
   for (Verdict &Each : P.Verdicts)
     if (!Each.Hints.empty())
       Each.Ticket = P.Tickets++;
   planAllocationsAndFrees(P);
-  planStreams(P, BrokenRule != Escape::Capture);
+  planStreams(P);
 }
 
 } // namespace warptally::early

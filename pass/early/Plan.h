@@ -44,7 +44,7 @@ inline bool isOnlyBorrowed(const Buffer &Each) {
 }
 
 /// Fills in all but the trace, and the verdicts' texts.
-void planHints(Plan &P, Escape BrokenRule);
+void planHints(Plan &P);
 
 } // namespace warptally::early
 

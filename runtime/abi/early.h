@@ -14,8 +14,7 @@
 enum wt_work_flag {
   WT_WORK_PER_THREAD = 1, // The null stream is the thread's own.
   WT_WORK_IF_LENT = 2,    // Its buffers have tickets only if another file has lent them.
-  WT_WORK_MAY_BE_CAPTURED = 4,
-  WT_WORK_OTHER = 8, // It uses no such buffer, but follows work that did.
+  WT_WORK_OTHER = 4,      // It uses no such buffer, but follows work that did.
 };
 
 #ifndef __cplusplus

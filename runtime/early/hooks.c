@@ -75,13 +75,6 @@ void wt_early_settle(void) {
   visit_end(&visit);
 }
 
-// A graph may use its buffers at any time. A thread without a context is about to get one unseen.
-static bool is_out_of_sight(CUstream stream, uint32_t flags) {
-  CUresult error = CUDA_SUCCESS;
-  return !driver_current_context() || (stream && flags & WT_WORK_MAY_BE_CAPTURED &&
-                                       (driver_is_capturing(stream, &error) || error));
-}
-
 void wt_early_work(void *stream, uint32_t flags) {
   CUstream used = driver_stream(stream, flags & WT_WORK_PER_THREAD);
   if (streams_must_settle_before(used))
@@ -91,7 +84,7 @@ void wt_early_work(void *stream, uint32_t flags) {
     return;
   int program_errno = errno;
   struct visit visit;
-  if ((is_out_of_sight(used, flags) || !streams_note(used)) && visit_begin(&visit)) {
+  if (!streams_note(used) && visit_begin(&visit)) {
     ledger_pin_all();
     visit_end(&visit);
   }

@@ -6,7 +6,7 @@
 
 // A released buffer's address may be given out again, so several buffers can share one. Should a
 // free fit more than one of them, it is taken for a released one's: at worst that delays a real
-// free. The others that fitted get this ticket, which fits every free that has any.
+// free. The others that fitted get that one's tickets as aliases, and are shelved under this.
 #define CONFUSED UINT64_MAX
 
 // With an address of zero, the held buffers of a ticket that have had no hint. Else the released
@@ -147,7 +147,8 @@ uint64_t ledger_bytes_of(uint64_t ticket) {
 
 // It is shelved as released already, so that no release can be left without its record.
 void ledger_queue(struct buffer *buffer) {
-  if (buffer->number <= last_pinned || !shelve(buffer, buffer->address, buffer->ticket))
+  if (buffer->number <= last_pinned ||
+      !shelve(buffer, buffer->address, buffer->alias_count ? CONFUSED : buffer->ticket))
     return;
   buffer->hinted_at = ++last_hint;
   buffer->is_queued = true;
@@ -168,42 +169,88 @@ void ledger_unqueue(struct buffer *buffer) {
   unshelve(buffer);
 }
 
-// At most one on a shelf is still held, and only queued.
-static struct buffer *released_on(uint64_t address, uint64_t ticket) {
-  struct buffer *buffer = ticket ? first_on(address, ticket) : NULL;
-  return buffer && buffer->is_queued ? LIST_NEXT(buffer, on_shelf) : buffer;
+// The tickets of the buffers that a free may be for.
+struct claim {
+  const uint64_t *tickets;
+  const uint32_t *indices;
+  uint32_t count;
+};
+
+static bool has_ticket(const struct buffer *buffer, uint64_t ticket) {
+  bool has_it = buffer->ticket == ticket || buffer->alias_count > MOST_ALIASES;
+  for (size_t i = 0; !has_it && i < buffer->alias_count; i++)
+    has_it = buffer->aliases[i] == ticket;
+  return ticket && has_it;
 }
 
-static void confuse(uint64_t address, uint64_t ticket) {
+static bool fits(const struct buffer *buffer, struct claim claim) {
+  for (uint32_t i = 0; i < claim.count; i++)
+    if (has_ticket(buffer, claim.tickets[claim.indices[i]]))
+      return true;
+  return false;
+}
+
+// One on a shelf may still be held, and only queued.
+static struct buffer *released_on(uint64_t address, uint64_t ticket, struct claim claim) {
+  struct buffer *buffer = first_on(address, ticket);
+  while (buffer && (buffer->is_queued || !fits(buffer, claim)))
+    buffer = LIST_NEXT(buffer, on_shelf);
+  return buffer;
+}
+
+static void add_alias(struct buffer *buffer, uint64_t ticket) {
+  if (has_ticket(buffer, ticket))
+    return;
+  if (buffer->alias_count < MOST_ALIASES)
+    buffer->aliases[buffer->alias_count] = ticket;
+  buffer->alias_count++;
+}
+
+static void confuse(struct buffer *buffer, const struct buffer *taken) {
+  add_alias(buffer, taken->ticket);
+  for (size_t i = 0; i < taken->alias_count && i < MOST_ALIASES; i++)
+    add_alias(buffer, taken->aliases[i]);
+  if (taken->alias_count > MOST_ALIASES)
+    buffer->alias_count = taken->alias_count;
+}
+
+static void confuse_others(const struct buffer *taken, struct claim claim) {
+  uint64_t address = taken->address;
   struct buffer *live = find_held(address);
-  if (live && live->ticket == ticket)
-    live->ticket = CONFUSED;
-  for (struct buffer *other = first_on(address, ticket); other; other = first_on(address, ticket)) {
-    unshelve(other);
-    if (!shelve(other, address, CONFUSED) && other->is_queued)
-      ledger_unqueue(other);
+  if (live && fits(live, claim))
+    confuse(live, taken);
+  for (struct buffer *other = first_on(address, CONFUSED); other;
+       other = LIST_NEXT(other, on_shelf))
+    if (fits(other, claim))
+      confuse(other, taken);
+  for (uint32_t i = 0; i < claim.count; i++) {
+    uint64_t ticket = claim.tickets[claim.indices[i]];
+    if (ticket == taken->ticket && !taken->alias_count)
+      continue;
+    for (struct buffer *other = first_on(address, ticket); other;
+         other = first_on(address, ticket)) {
+      confuse(other, taken);
+      unshelve(other);
+      if (!shelve(other, address, CONFUSED) && other->is_queued)
+        ledger_unqueue(other);
+    }
   }
 }
 
 bool ledger_free(uint64_t address, const uint64_t *tickets, const uint32_t *list,
                  struct buffer *released) {
-  uint32_t count = list ? list[0] : 0;
+  struct claim claim = list ? (struct claim){tickets, list + 1, list[0]} : (struct claim){0};
   struct buffer *found = NULL;
-  for (uint32_t i = 1; i <= count && !found; i++)
-    found = released_on(address, tickets[list[i]]);
-  if (!found && count)
-    found = released_on(address, CONFUSED);
+  for (uint32_t i = 0; i <= claim.count && !found; i++)
+    found = released_on(address, i < claim.count ? tickets[claim.indices[i]] : CONFUSED, claim);
   if (!found) {
     remove_held(address);
     return false;
   }
-  uint64_t fitted = found->shelf->ticket;
   *released = *found;
   unshelve(found);
   free(found);
-  for (uint32_t i = 1; i <= count; i++)
-    if (tickets[list[i]] && tickets[list[i]] != fitted)
-      confuse(address, tickets[list[i]]);
+  confuse_others(released, claim);
   return true;
 }
 

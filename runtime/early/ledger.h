@@ -6,6 +6,8 @@
 #include "early/homes.h"
 #include <sys/queue.h>
 
+enum { MOST_ALIASES = 4 };
+
 struct shelf;
 
 struct buffer {
@@ -18,6 +20,8 @@ struct buffer {
   uint64_t hinted_at;  // Zero until then.
   uint64_t profile_id; // Once it is released.
   // The rest is the ledger's.
+  uint64_t aliases[MOST_ALIASES]; // Further tickets that its free may come with.
+  size_t alias_count;             // With too many, any may.
   struct shelf *shelf;
   LIST_ENTRY(buffer) on_shelf;
   TAILQ_ENTRY(buffer) in_queue;

@@ -54,6 +54,8 @@ static bool note_legacy_user(CUcontext context) {
 
 bool streams_note(CUstream stream) {
   struct noted used = {driver_current_context(), stream};
+  if (!used.context)
+    return false;
   if (is_legacy(stream))
     return note_legacy_user(used.context);
   if (is_noted(used))

@@ -12,7 +12,7 @@
 // These need no visit.
 
 bool streams_must_settle_before(CUstream stream);
-// Returns false if there is no room.
+// Returns false if there is no room, or the thread has yet to get its context.
 bool streams_note(CUstream stream);
 bool streams_are_settled(void);
 
@@ -20,7 +20,7 @@ bool streams_are_settled(void);
 
 enum settling { SETTLE_FOR_LATER, SETTLE_FOR_HINT };
 
-// Returns false if some work could not be marked, and so may never be known to be done.
+// Returns false if some work could not be marked, as in a capture: a graph may run it at any time.
 bool streams_settle(enum settling when, uint64_t now);
 // The time of the oldest mark whose work is not done, or UINT64_MAX. After a fault none ever is.
 uint64_t streams_busy_since(void);
