@@ -1,6 +1,7 @@
 # The code under test is compiled once more, with the sanitizers.
 set(sources estimate.c sampling.c table.c)
 list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/runtime/launch/)
+list(APPEND sources ${PROJECT_SOURCE_DIR}/runtime/early/ledger.c)
 foreach(library wt_support wt_tool wt_image)
   get_target_property(folder ${library} SOURCE_DIR)
   get_target_property(files ${library} SOURCES)
@@ -22,7 +23,7 @@ add_executable(warptally-sanitized ${PROJECT_SOURCE_DIR}/tools/warptally/main.c)
 target_link_libraries(warptally-sanitized PRIVATE wt_sanitized)
 set_target_properties(wt_sanitized warptally-sanitized PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
-foreach(name costs fields findings image parser reader runtime sampling text turns)
+foreach(name costs fields findings image ledger parser reader runtime sampling text turns)
   add_executable(${name}_test ${name}_test.c)
   target_link_libraries(${name}_test PRIVATE wt_sanitized ${WT_CMOCKA})
   add_test(NAME unit-${name} COMMAND ${name}_test)
