@@ -1,7 +1,8 @@
-# warptally_instrument(TARGET... [CUDA_ONLY])
+# warptally_instrument(TARGET... [CUDA_ONLY] [EARLY_FREE])
 #
 # Has `warptally cc` compile the targets in place of the project's compilers, and links what needs
 # them with the runtime. With CUDA_ONLY, C and C++ files stay with their own compilers.
+# EARLY_FREE compiles them with --early-free.
 
 if(CMAKE_VERSION VERSION_LESS 3.25)
   set(Warptally_FOUND FALSE)
@@ -43,10 +44,11 @@ function(_warptally_apply target)
   set_property(TARGET ${target} PROPERTY CUDA_SEPARABLE_COMPILATION OFF)
   set_property(TARGET ${target} PROPERTY CUDA_RESOLVE_DEVICE_SYMBOLS)
 
+  get_property(flags TARGET ${target} PROPERTY WARPTALLY_FLAGS)
   get_property(languages TARGET ${target} PROPERTY WARPTALLY_LANGUAGES)
   foreach(language IN LISTS languages)
     set_property(TARGET ${target} PROPERTY ${language}_COMPILER_LAUNCHER
-                 "${root}/bin/warptally" cc ${relocatable} --in-place-of)
+                 "${root}/bin/warptally" cc ${relocatable} ${flags} --in-place-of)
   endforeach()
 
   _warptally_prefer_shared_cudart(${target})
@@ -73,7 +75,7 @@ function(_warptally_apply_all)
 endfunction()
 
 function(warptally_instrument)
-  cmake_parse_arguments(PARSE_ARGV 0 arg CUDA_ONLY "" "")
+  cmake_parse_arguments(PARSE_ARGV 0 arg "CUDA_ONLY;EARLY_FREE" "" "")
   if(NOT arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "warptally_instrument needs a target.")
   endif()
@@ -97,6 +99,9 @@ function(warptally_instrument)
                           "Name the targets that use it.")
     endif()
     set_property(TARGET ${target} PROPERTY WARPTALLY_LANGUAGES ${languages})
+    if(arg_EARLY_FREE)
+      set_property(TARGET ${target} PROPERTY WARPTALLY_FLAGS --early-free)
+    endif()
     set_property(GLOBAL APPEND PROPERTY WARPTALLY_TARGETS ${target})
   endforeach()
   # Last, so that it sees the properties that the project sets after this call.

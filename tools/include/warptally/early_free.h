@@ -19,9 +19,10 @@ extern "C" {
  * managed, pinned or pool memory. It never sets CUDA's last error. */
 size_t wt_early_free(void **pointer);
 
-/* Has `callback` told of the bytes of each early release, by hand or by proof, once other processes
- * can allocate them. It runs on the thread that released, within a call of the program's to CUDA or
- * just after a last use, and must not call CUDA. There is one callback; null removes it. */
+/* Has `callback` told of the bytes that were just released early, by hand or by proof; several
+ * buffers may come as one sum. It runs on the thread that released them, around a call of the
+ * program's to CUDA or after a last use, and must not call CUDA. There is one callback; null
+ * removes it. */
 void wt_on_release(void (*callback)(size_t bytes, void *context), void *context);
 
 #pragma GCC visibility pop
