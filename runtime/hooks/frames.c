@@ -76,6 +76,8 @@ void *wt_enter_library(struct wt_call_site *site) {
   int program_errno = errno;
   struct frame *outer = entered;
   entered = frame_at(site_of_call(site));
+  if (entered != outer)
+    site_note_run(entered->site);
   errno = program_errno;
   return outer;
 }
@@ -102,6 +104,10 @@ struct frame *frame_beside(struct frame *frame, const struct frame *other) {
     other = other->caller;
   }
   return frame;
+}
+
+bool frame_outruns(const struct frame *frame, const struct frame *other) {
+  return frame->site->runs > other->site->runs;
 }
 
 void frame_describe(struct frame *frame) {

@@ -29,6 +29,8 @@ struct frame *frame_alone(struct site *site);
 struct frame *frame_outside_wrappers(struct frame *frame);
 // The frame or one of its callers: that in the innermost function which `other` was in too.
 struct frame *frame_beside(struct frame *frame, const struct frame *other);
+// Whether its line has run more often than the other's, by any way: in a loop, or in a helper.
+bool frame_outruns(const struct frame *frame, const struct frame *other);
 
 // Writes its record and its callers', if they are new. Call with the session locked, and between
 // records. Null is passed over.

@@ -4,6 +4,7 @@
 #define WARPTALLY_HOOKS_SITES_H
 
 #include "abi/abi.h"
+#include <stdatomic.h>
 #include <stdbool.h>
 
 enum use_kind {
@@ -26,7 +27,13 @@ struct site {
   uint32_t column;
   uint32_t flags;
   struct use *uses;
+  _Atomic uint64_t runs; // Threads that race may lose some.
 };
+
+static inline void site_note_run(struct site *site) {
+  uint64_t runs = atomic_load_explicit(&site->runs, memory_order_relaxed);
+  atomic_store_explicit(&site->runs, runs + 1, memory_order_relaxed);
+}
 
 struct use {
   struct use *next;

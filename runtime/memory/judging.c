@@ -63,6 +63,16 @@ static struct frame *line_beside(const struct trial *trial, struct frame *use,
   return by_witness->depth > by_owner->depth ? by_witness : by_owner;
 }
 
+// A free or an allocation that is simply put beside a line which runs more often breaks the
+// program.
+static void advise(const struct trial *trial, struct example *example, enum example_frame role,
+                   struct frame *line) {
+  bool is_free = role == FRAME_FREE_AFTER || role == FRAME_REST_FROM;
+  example->frames[role] = line;
+  if (frame_outruns(line, origin_frame(trial->allocation->origin)))
+    example->flags |= is_free ? EXAMPLE_REPEATED : EXAMPLE_BEFORE_REPEATED;
+}
+
 static void describe(struct trial *trial) {
   const struct lifetime *life = trial->life;
   const struct hindsight *hindsight = trial->hindsight;
@@ -81,8 +91,8 @@ static void describe(struct trial *trial) {
   if (is_hidden || hindsight->end.fate == FATE_UNKNOWN || !last.step)
     return;
   bool is_late = hindsight->moment.step > last.step;
-  example->frames[FRAME_FREE_AFTER] =
-      line_beside(trial, last.frame, is_late ? hindsight->end.latest_work : NULL);
+  advise(trial, example, FRAME_FREE_AFTER,
+         line_beside(trial, last.frame, is_late ? hindsight->end.latest_work : NULL));
 }
 
 static bool is_sizeable(const struct trial *trial, uint64_t bytes) {
@@ -98,7 +108,7 @@ static void judge_lateness_at_peak(const struct trial *trial, struct example exa
     add_to(trial, ASPECT_CROWDING, example, doubts)->handled_bytes += is_hinted ? example.bytes : 0;
   if (trial->last.step >= peak->step)
     return;
-  example.frames[FRAME_FREE_AFTER] = line_beside(trial, trial->last.frame, peak->frame);
+  advise(trial, &example, FRAME_FREE_AFTER, line_beside(trial, trial->last.frame, peak->frame));
   // The release may come during the allocation that would have made the peak.
   bool is_released = life->released.step && life->released.step <= peak->step;
   add_to(trial, ASPECT_DEAD_AT_PEAK, example, doubts)->handled_bytes +=
@@ -129,7 +139,7 @@ static void judge_wait(const struct trial *trial) {
     return;
   struct example example = trial->example;
   example.launches = life->wait.launches;
-  example.frames[FRAME_ALLOCATE_BEFORE] = line_beside(trial, life->first.frame, NULL);
+  advise(trial, &example, FRAME_ALLOCATE_BEFORE, line_beside(trial, life->first.frame, NULL));
   if (example.launches)
     add_to(trial, ASPECT_WAITING, example, life->wait.doubts);
   if (!trial->is_at_peak || life->first.step <= trial->hindsight->peak.moment.step)
@@ -148,8 +158,9 @@ static void judge_rest(const struct trial *trial) {
     return;
   struct example example = trial->example;
   example.launches = rest->launches;
-  example.frames[FRAME_REST_FROM] = line_beside(trial, rest->from, rest->to);
-  example.frames[FRAME_REST_TO] = line_beside(trial, rest->to, rest->from);
+  example.flags &= ~EXAMPLE_REPEATED; // That was of its last use.
+  advise(trial, &example, FRAME_REST_FROM, line_beside(trial, rest->from, rest->to));
+  advise(trial, &example, FRAME_REST_TO, line_beside(trial, rest->to, rest->from));
   add_to(trial, ASPECT_RESTING, example, rest->doubts);
   if (trial->is_at_peak && rest->from_step < peak_step && peak_step < rest->to_step)
     add_to(trial, ASPECT_RESTING_AT_PEAK, example, rest->doubts);

@@ -15,6 +15,8 @@ struct moment moment_advance(struct frame *frame, bool is_launch) {
                           LOAD(frame->last_step)};
   STORE(frame->last_step, moment.step);
   STORE(latest_frame, frame);
+  if (frame != frame_entered())
+    site_note_run(frame->site);
   return moment;
 }
 

@@ -97,6 +97,7 @@ static void record_example(const struct example *example) {
   for (enum example_frame i = 0; i < EXAMPLE_FRAMES; i++)
     record_frame(example_frame_name(i), example->frames[i]);
   record_flag("repeated", example->flags & EXAMPLE_REPEATED);
+  record_flag("before_repeated", example->flags & EXAMPLE_BEFORE_REPEATED);
   record_flag("presumed", example->flags & EXAMPLE_PRESUMED);
   record_flag("hidden", example->flags & EXAMPLE_HIDDEN);
   record_leave('}');

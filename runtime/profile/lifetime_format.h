@@ -57,9 +57,10 @@ static inline const char *example_frame_name(enum example_frame frame) {
 }
 
 enum example_flag {
-  EXAMPLE_REPEATED = 1, // The line of its last use ran more than once while it was live.
-  EXAMPLE_PRESUMED = 2, // That use may not have been one.
-  EXAMPLE_HIDDEN = 4,   // It may have had uses that are out of sight.
+  EXAMPLE_REPEATED = 1,        // The line of its last use, or the one to free after, runs again.
+  EXAMPLE_PRESUMED = 2,        // That use may not have been one.
+  EXAMPLE_HIDDEN = 4,          // It may have had uses that are out of sight.
+  EXAMPLE_BEFORE_REPEATED = 8, // The line to allocate before runs again.
 };
 
 #endif

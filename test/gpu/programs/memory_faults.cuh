@@ -43,6 +43,32 @@ inline void early() {
   free_all(result);
 }
 
+inline void with_scratch(int *to, const int *from, size_t bytes) {
+  add<<<1, 2>>>(to, from); // @helper_use
+  int *scratch = fresh(bytes);
+  add<<<1, 2>>>(to, scratch);
+  free_all(scratch);
+}
+
+// A free that follows the helper's line each time would break the second call.
+inline void in_helper() {
+  int *a = fresh(); // @in_helper
+  int *b = fresh();
+  with_scratch(b, a, mib);
+  with_scratch(b, a, 2 * mib);
+  free_all(a, b);
+}
+
+inline void before_loop() {
+  int *result = fresh(); // @before_loop
+  int *scratch = fresh();
+  work_on(scratch, 1);
+  free_all(scratch);
+  for (int i = 0; i < 2; i++)
+    bump<<<1, 2>>>(result); // @loop_use
+  free_all(result);
+}
+
 inline void unused() {
   int *spare = fresh(); // @unused
   int *a = fresh();

@@ -92,7 +92,8 @@ static void word_early_allocation(const struct draft *draft) {
       joined(arena, arena_printf(arena, "first used at %s", at(draft, FRAME_FIRST_USE)),
              is_at_peak ? describe_saving(draft, true) : NULL);
   draft->finding->advice =
-      arena_printf(arena, "allocate it just before %s%s", at(draft, FRAME_ALLOCATE_BEFORE),
+      arena_printf(arena, "allocate it just before %s%s%s", at(draft, FRAME_ALLOCATE_BEFORE),
+                   draft->suspicion->tally.example.is_before_repeated ? " first runs with it" : "",
                    is_at_peak ? ", once what is done with has been freed" : "");
 }
 
@@ -109,9 +110,11 @@ static void word_idle(const struct draft *draft) {
                                          draft->size, describe_launches(draft));
   draft->finding->evidence = arena_printf(arena, "used at %s, and next at %s",
                                           at(draft, FRAME_REST_FROM), at(draft, FRAME_REST_TO));
+  const struct specimen *specimen = &draft->suspicion->tally.example;
   draft->finding->advice = arena_printf(
-      arena, "free it after %s and allocate it again before %s; keep what is needed on the host",
-      at(draft, FRAME_REST_FROM), at(draft, FRAME_REST_TO));
+      arena, "free it after %s and allocate it again before %s%s; keep what is needed on the host",
+      at(draft, FRAME_REST_FROM), at(draft, FRAME_REST_TO),
+      specimen->is_repeated || specimen->is_before_repeated ? ", only around that gap" : "");
   draft->facts->frames[FRAME_FREE_AFTER] = draft->facts->frames[FRAME_REST_FROM];
   draft->facts->frames[FRAME_ALLOCATE_BEFORE] = draft->facts->frames[FRAME_REST_TO];
 }

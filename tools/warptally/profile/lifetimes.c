@@ -74,6 +74,7 @@ static struct specimen decode_specimen(struct decoder *decoder, const struct ite
                               .launches = optional_number(decoder, object, "launches"),
                               .used_bytes = optional_number(decoder, object, "used_bytes"),
                               .is_repeated = optional_flag(object, "repeated"),
+                              .is_before_repeated = optional_flag(object, "before_repeated"),
                               .is_presumed = optional_flag(object, "presumed"),
                               .is_hidden = optional_flag(object, "hidden")};
   if (specimen.used_bytes > specimen.bytes)

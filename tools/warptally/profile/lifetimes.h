@@ -25,6 +25,7 @@ struct specimen {
   uint64_t used_bytes;
   const struct host_frame *frames[EXAMPLE_FRAMES];
   bool is_repeated;
+  bool is_before_repeated;
   bool is_presumed;
   bool is_hidden;
 };
