@@ -9,7 +9,8 @@ struct write_sums {
   struct write_sums *next;
   uint32_t id;
   struct frame *frame;
-  uint64_t bytes; // Dead or not.
+  uint64_t count; // Dead or not.
+  uint64_t bytes; // Likewise.
   uint64_t dead_count;
   uint64_t dead_bytes;
   unsigned doubts;
@@ -76,6 +77,7 @@ void writes_note_access(struct allocation *allocation, const struct moment *mome
                          !(access->is_touch && life->read_step == moment->step);
   struct write_sums *sums = access->is_written ? sums_of(moment->frame) : NULL;
   if (sums) {
+    sums->count++;
     sums->bytes += access->bytes;
     sums->is_kernel = access->is_touch;
     sums->has_changed = true;
@@ -91,7 +93,9 @@ void writes_note_access(struct allocation *allocation, const struct moment *mome
     write->bytes += access->bytes;
     return;
   }
-  if (was_unread && covers(access, write))
+  // A line that repeats its write with nothing between is being timed.
+  bool is_timed = write->frame == moment->frame && write->step + 1 == moment->step;
+  if (was_unread && !is_timed && covers(access, write))
     note_death(allocation, moment->frame, true);
   *write = (struct pending_write){moment->frame, life->last.frame, moment->step,
                                   access->from,  access->to,       access->bytes};
@@ -112,6 +116,7 @@ static void write_sums(const struct write_sums *sums) {
   record_number("id", sums->id);
   record_frame("frame", sums->frame);
   record_flag("kernel", sums->is_kernel);
+  record_flag("shared", sums->frame->site->runs > sums->count);
   record_number("bytes", sums->bytes);
   record_number("dead_count", sums->dead_count);
   record_number("dead_bytes", sums->dead_bytes);
@@ -119,6 +124,7 @@ static void write_sums(const struct write_sums *sums) {
   record_frame("allocated_at", sums->allocated_at);
   record_frame(sums->is_overwritten ? "overwritten_at" : "freed_at", sums->ended_at);
   record_frame("free_after", free_after);
+  record_flag("repeated", free_after && frame_outruns(free_after, sums->allocated_at));
   record_end();
 }
 

@@ -24,7 +24,8 @@ int main(int argc, char **argv) {
                CASE(in_stash),  CASE(in_table),    CASE(in_managed_table),
                CASE(in_graph),  CASE(in_library),  CASE(in_texture),
                CASE(rewritten), CASE(kinds),       CASE(model),
-               CASE(in_helper), CASE(before_loop), CASE(all)};
+               CASE(in_helper), CASE(before_loop), CASE(needed_writes),
+               CASE(timed),     CASE(all)};
   for (const auto &each : cases) {
     if (argc == 2 && !strcmp(argv[1], each.name)) {
       each.run();

@@ -104,6 +104,25 @@ inline void dead_writes() {
   free_all(a);
 }
 
+inline void clear(int *p) {
+  OK(cudaMemset(p, 0, mib)); // @clear
+}
+
+// Both lines also write what is read.
+inline void needed_writes() {
+  int *a = fresh();
+  clear(a);
+  clear(a);
+  for (int i = 0; i < 3; i++) {
+    work_on(a, 1);
+    OK(cudaMemset(a, 1, mib)); // @some_read
+    if (i < 2)
+      OK(cudaMemset(a, 2, mib));
+  }
+  work_on(a, 1);
+  free_all(a);
+}
+
 inline void leak() {
   int *lost = nullptr;
   int *other = nullptr;

@@ -120,6 +120,15 @@ inline void rewritten() {
   free_all(a);
 }
 
+// As in a test of bandwidth.
+inline void timed() {
+  std::vector<char> host(mib);
+  int *a = fresh();
+  for (int i = 0; i < 5; i++)
+    OK(cudaMemcpy(a, host.data(), mib, cudaMemcpyHostToDevice));
+  free_all(a);
+}
+
 // One of each. The host may use managed and pinned memory at any time.
 inline void kinds() {
   void *pitched = nullptr;

@@ -129,6 +129,21 @@ static void word_oversized(const struct draft *draft) {
   draft->finding->advice = "allocate only what this input needs";
 }
 
+static const char *advise_on_write(const struct draft *draft) {
+  const struct dead_writes *writes = &draft->suspicion->writes;
+  if (writes->dead_bytes < writes->bytes)
+    return arena_printf(
+        draft->arena,
+        "skip the write where nothing reads it; the other %s that this line writes may be needed",
+        format_bytes(writes->bytes - writes->dead_bytes).text);
+  const char *advice = writes->is_shared ? "skip the write in this call only" : "remove the write";
+  if (!writes->free_after)
+    return advice;
+  return arena_printf(draft->arena, "%s, and free the buffer after %s%s", advice,
+                      at(draft, FRAME_FREE_AFTER),
+                      writes->is_repeated ? " has last run with it" : "");
+}
+
 static void word_dead_write(const struct draft *draft) {
   struct arena *arena = draft->arena;
   const struct dead_writes *writes = &draft->suspicion->writes;
@@ -148,10 +163,7 @@ static void word_dead_write(const struct draft *draft) {
     fate = arena_printf(arena, "is next freed, at %s", at(draft, FRAME_FREE));
   draft->finding->evidence = arena_printf(arena, "the buffer from %s %s",
                                           describe_frame(arena, writes->allocated_at), fate);
-  draft->finding->advice =
-      writes->free_after ? arena_printf(arena, "remove the write, and free the buffer after %s",
-                                        at(draft, FRAME_FREE_AFTER))
-                         : "remove the write";
+  draft->finding->advice = advise_on_write(draft);
 }
 
 static void word_bad_free(const struct draft *draft) {

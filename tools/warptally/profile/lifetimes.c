@@ -135,7 +135,9 @@ static void decode_writes(struct decoder *decoder, const struct item *record) {
                                  optional_frame(decoder, record, "allocated_at"),
                                  optional_frame(decoder, record, "overwritten_at"),
                                  optional_frame(decoder, record, "freed_at"),
-                                 optional_frame(decoder, record, "free_after")};
+                                 optional_frame(decoder, record, "free_after"),
+                                 optional_flag(record, "repeated"),
+                                 optional_flag(record, "shared")};
 }
 
 static void decode_bad_frees(struct decoder *decoder, const struct item *record) {

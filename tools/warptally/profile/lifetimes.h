@@ -65,6 +65,8 @@ struct dead_writes {
   const struct host_frame *overwritten_at;
   const struct host_frame *freed_at;
   const struct host_frame *free_after;
+  bool is_repeated; // The line to free after runs again.
+  bool is_shared;   // Other calls lead to its line too.
 };
 
 enum refusal { REFUSAL_DOUBLE, REFUSAL_INTERIOR, REFUSAL_MISMATCHED, REFUSAL_UNKNOWN };
