@@ -265,7 +265,7 @@ int launch_end(struct launch *launch, int status) {
     callbacks_tag_launches(NULL, 0);
   if (launch->is_untimed)
     end_untimed(launch, status);
-  uses_note_launch(launch->site, launch->kernel, launch->arguments,
+  uses_note_launch(launch->site, launch->kernel, launch->arguments, launch->stream,
                    !status && !launch->is_captured);
   if (launch->passed_at && !status) {
     conclude_passed(launch);

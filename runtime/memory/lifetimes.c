@@ -15,6 +15,8 @@ static LIST_HEAD(, allocation) open_ones;
 static _Atomic uint64_t births; // The bytes that have had their first use.
 static uint64_t held_bytes;
 static struct peak peak;
+static const void *_Atomic first_stream;
+static _Atomic bool has_streams; // Several, whose work may overlap.
 static bool has_touches;
 static bool has_changed;
 static uint64_t written_step;
@@ -126,6 +128,14 @@ bool lifetimes_try_use(struct allocation *allocation, const struct moment *momen
   return true;
 }
 
+void lifetimes_note_stream(const void *stream) {
+  const void *first = first_stream;
+  if (!first && atomic_compare_exchange_strong(&first_stream, &first, stream))
+    return;
+  if (first != stream && !has_streams)
+    has_streams = true;
+}
+
 void lifetimes_end(struct allocation *allocation, const struct moment *moment, struct end end) {
   struct lifetime *life = &allocation->life;
   if (!life->is_open)
@@ -164,6 +174,7 @@ static void write_peaks(const struct moment *now) {
   record_frame("frame", frame);
   record_number("launches", now->launches);
   record_flag("unknown_work", reaches_have_come(REACH_ALL));
+  record_flag("streams", has_streams);
   record_flag("traced", has_touches);
   record_doubts(reaches_doubts(0));
   record_end();

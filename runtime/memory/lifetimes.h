@@ -40,6 +40,9 @@ void lifetimes_end_all(void);
 bool lifetimes_try_use(struct allocation *allocation, const struct moment *moment,
                        unsigned exposure);
 
+// A launch went to a stream other than the default one. It takes no lock.
+void lifetimes_note_stream(const void *stream);
+
 // Writes what has changed since the last time.
 void lifetimes_write(void);
 

@@ -88,13 +88,15 @@ static void conclude(const struct work *work) {
 }
 
 void uses_note_launch(struct site *site, const struct kernel *kernel, void *const *arguments,
-                      bool has_run) {
+                      const void *stream, bool has_run) {
   struct work work = {.traced = journal_claim_traced()};
   if (work.traced || journal_is_waiting())
     lock_for(&work);
   if (has_run) {
     work.moment = moment_advance(frame_at(site), true);
     note_arguments(&work, kernel, arguments);
+    if (stream && stream != CU_STREAM_LEGACY)
+      lifetimes_note_stream(stream);
   }
   conclude(&work);
   if (work.is_locked)

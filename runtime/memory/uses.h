@@ -15,7 +15,7 @@ struct region {
 // Call after each launch, without the lock. It takes that only for news: a buffer's first use, or
 // its longest rest so far. The kernel is null if the plugin never saw it.
 void uses_note_launch(struct site *site, const struct kernel *kernel, void *const *arguments,
-                      bool has_run);
+                      const void *stream, bool has_run);
 // For one that the CPU executor tells of. It takes no lock.
 void uses_note_unhooked_launch(void);
 

@@ -129,6 +129,17 @@ inline void timed() {
   free_all(a);
 }
 
+// One buffer would do for both streams only if they took turns.
+inline void overlapped() {
+  int *buffers[] = {fresh(), fresh()};
+  cudaStream_t streams[2] = {};
+  for (int i = 0; i < 2; i++) {
+    OK(cudaStreamCreate(&streams[i]));
+    bump<<<1, 2, 0, streams[i]>>>(buffers[i]);
+  }
+  free_all(buffers[0], buffers[1]);
+}
+
 // One of each. The host may use managed and pinned memory at any time.
 inline void kinds() {
   void *pitched = nullptr;

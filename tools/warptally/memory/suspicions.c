@@ -29,6 +29,13 @@ static bool saves(const struct hearing *hearing, uint64_t from, uint64_t to, dou
   return hearing->peaks->has_lower && from > to && is_share(hearing, from - to, share);
 }
 
+// Streams hold their buffers side by side so that their work can overlap.
+static bool saves_by_both(const struct hearing *hearing) {
+  const struct peaks *peaks = hearing->peaks;
+  return !peaks->has_streams &&
+         saves(hearing, peaks->frees_moved, peaks->allocations_moved, LEAST_SAVING_BY_BOTH);
+}
+
 // On average over its bytes.
 static bool lasts(const struct hearing *hearing, const struct lifetime_tally *tally, double share) {
   double launches = tally->bytes ? tally->byte_launches / (double)tally->bytes : 0;
@@ -91,7 +98,7 @@ static void judge_frees(const struct hearing *hearing, const struct provenance *
   if (saves(hearing, peaks->as_written, peaks->frees_moved, LEAST_SAVING) &&
       suspect_origin(hearing, origin, FAULT_DEAD_AT_PEAK, ASPECT_DEAD_AT_PEAK, LEAST_SHARE))
     return;
-  if (saves(hearing, peaks->frees_moved, peaks->allocations_moved, LEAST_SAVING_BY_BOTH) &&
+  if (saves_by_both(hearing) &&
       suspect_origin(hearing, origin, FAULT_CROWDING, ASPECT_CROWDING, LEAST_SHARE_OFF_PEAK))
     return;
   if (late->example.frames[FRAME_LAST_USE] && lasts(hearing, late, LONG_SHARE))
@@ -104,7 +111,7 @@ static void judge_allocations(const struct hearing *hearing, const struct proven
   if (saves(hearing, peaks->frees_moved, peaks->allocations_moved, LEAST_SHARE_OFF_PEAK) &&
       suspect_origin(hearing, origin, FAULT_UNBORN_AT_PEAK, ASPECT_OUTWAITING, LEAST_SHARE))
     return;
-  if (saves(hearing, peaks->frees_moved, peaks->allocations_moved, LEAST_SAVING_BY_BOTH) &&
+  if (saves_by_both(hearing) &&
       origin->tallies[ASPECT_UNBORN_AT_PEAK].first_step > peaks->busiest_step &&
       suspect_origin(hearing, origin, FAULT_UNBORN_AT_PEAK, ASPECT_UNBORN_AT_PEAK,
                      LEAST_SHARE_OFF_PEAK))

@@ -199,6 +199,7 @@ static void decode_peaks(struct decoder *decoder, const struct item *record) {
                      .frame = optional_frame(decoder, record, "frame"),
                      .launches = get_number(decoder, record, "launches"),
                      .has_unknown_work = optional_flag(record, "unknown_work"),
+                     .has_streams = optional_flag(record, "streams"),
                      .is_traced = optional_flag(record, "traced"),
                      .doubt = optional_doubt(decoder, record)};
 }

@@ -109,6 +109,7 @@ struct peaks {
   const struct host_frame *frame; // May be null.
   uint64_t launches;
   bool has_unknown_work;
+  bool has_streams;
   bool is_traced;
   enum doubt doubt;
 };
