@@ -137,6 +137,8 @@ static const char *advise_on_write(const struct draft *draft) {
         "skip the write where nothing reads it; the other %s that this line writes may be needed",
         format_bytes(writes->bytes - writes->dead_bytes).text);
   const char *advice = writes->is_shared ? "skip the write in this call only" : "remove the write";
+  if (draft->facts->frame == writes->allocated_at) // A constructor or a wrapper wrote it.
+    advice = "allocate it without filling it";
   if (!writes->free_after)
     return advice;
   return arena_printf(draft->arena, "%s, and free the buffer after %s%s", advice,
