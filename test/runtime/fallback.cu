@@ -9,7 +9,7 @@
 // CHECK: launch step
 // CHECK-NEXT: error 0, errno 42
 // CHECK: warning: no kernel was counted{{.*}}[[REASON]]
-// CHECK: No findings can be made
+// CHECK: No findings can be made in kernels
 // CHECK: Not measured:
 // CHECK-NEXT: step, 1 launch: [[REASON]]
 

@@ -204,7 +204,7 @@ static void write_findings(const struct page *page) {
             sampled ? "a sample of the launches of the" : "the", counted, counted == 1 ? "" : "s",
             counted == 1 ? "was" : "were");
   else
-    fputs("No findings can be made without counts.\n", page->out);
+    fputs("No findings can be made in kernels without counts.\n", page->out);
 }
 
 static void put_device_peaks(const struct page *page) {
