@@ -7,6 +7,8 @@
 
 enum { LOWER, HIGHER };
 enum { DEEPEST = 256 };
+// Where indices start at 1, a pointer lies an element or a row before its buffer.
+enum { LONGEST_LEAD = 64 << 10 };
 
 static struct allocation *_Atomic root;
 static _Atomic uint64_t changes; // Odd during one.
@@ -111,6 +113,17 @@ struct allocation *index_find(uint64_t address, uint64_t span) {
   return NULL;
 }
 
+static struct allocation *first_within(uint64_t address, uint64_t span) {
+  struct allocation *first = NULL;
+  struct allocation *node = root;
+  for (int depth = 0; node && depth < DEEPEST; depth++) {
+    if (node->address - address <= span)
+      first = node;
+    node = *link_towards(node, address);
+  }
+  return first;
+}
+
 static void walk_from(const struct allocation *node,
                       void (*visit)(const struct allocation *, void *), void *context) {
   for (; node; node = node->below[HIGHER]) {
@@ -124,12 +137,14 @@ void index_walk(void (*visit)(const struct allocation *, void *), void *context)
 }
 
 struct allocation *index_find_pointee(uint64_t word, bool *is_sure) {
-  if (word < lowest || word > highest)
+  if (word > highest || word + LONGEST_LEAD < lowest)
     return NULL;
   uint64_t before = changes;
   struct allocation *found = index_find(word, 1);
   if (!found)
     found = index_find(word - 1, 1);
+  if (!found)
+    found = first_within(word, LONGEST_LEAD);
   if (before % 2 || before != changes)
     *is_sure = false;
   return found && found->allocator != ALLOCATOR_ARRAY ? found : NULL;

@@ -22,8 +22,8 @@ struct allocation *index_find(uint64_t address, uint64_t span);
 // Calls `visit` for each, in order of address.
 void index_walk(void (*visit)(const struct allocation *, void *), void *context);
 
-// The one that a kernel may reach by this word, which may point just past its end. Without the lock
-// the answer holds only if `is_sure` is left set.
+// The one that a kernel may reach by this word, which may point just past its end or a little
+// before its start. Without the lock the answer holds only if `is_sure` is left set.
 struct allocation *index_find_pointee(uint64_t word, bool *is_sure);
 
 #endif

@@ -25,7 +25,8 @@ int main(int argc, char **argv) {
                CASE(in_graph),  CASE(in_library),  CASE(in_texture),
                CASE(rewritten), CASE(kinds),       CASE(model),
                CASE(in_helper), CASE(before_loop), CASE(needed_writes),
-               CASE(timed),     CASE(overlapped),  CASE(all)};
+               CASE(timed),     CASE(overlapped),  CASE(one_based),
+               CASE(all)};
   for (const auto &each : cases) {
     if (argc == 2 && !strcmp(argv[1], each.name)) {
       each.run();

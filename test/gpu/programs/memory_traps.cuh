@@ -45,6 +45,17 @@ inline void in_struct() {
   around_peak(nothing, [](int *a, int *b) { from_end<<<1, 1>>>({1, a + mib_words - 1, b}); });
 }
 
+static __global__ void from_one(int *p) {
+  p[1 + end_index()]++;
+}
+
+inline void one_based() {
+  int *a = fresh();
+  OK(cudaMemset(a, 0, mib));
+  from_one<<<1, 2>>>(a - 1);
+  free_all(a);
+}
+
 inline void in_stash() {
   around_peak([](int *a) { stash<<<1, 1>>>(a); },
               [](int * /*a*/, int *b) { from_stash<<<1, 2>>>(b); });
