@@ -35,9 +35,10 @@ static int see_object(struct dl_phdr_info *object, size_t size, void *data) {
   (void)size;
   struct survey *survey = data;
   const char *slash = strrchr(object->dlpi_name, '/');
-  // These do nothing of the kind unless they are asked to.
+  // These start nothing that could wait for the host, and join their work to the stream it is for.
   if (slash && STARTS_WITH_ANY(slash + 1, "libc.so", "libstdc++.so", "libcuda.so", "libcudart.so",
-                               "libnvidia-", "libwarptally"))
+                               "libnvidia-", "libwarptally", "libcupti.so", "libnvperf_",
+                               "libcublas.so", "libcublasLt.so"))
     return 0;
   survey->opens_libraries = survey->uses_shared_cudart = false;
   visit_imports(object, see_import, survey);
