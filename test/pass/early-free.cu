@@ -59,11 +59,12 @@ void arrays(int n) {
 
 void swapped(int n) {
   int *from, *to;
-  // CHECK-DAG: [[#@LINE+1]]: remark: buffer freed early after [[#@LINE+5]] [
+  // CHECK-DAG: [[#@LINE+1]]: remark: buffer freed early after [[#@LINE+6]] [
   cudaMalloc(&from, bytes);
-  // CHECK-DAG: [[#@LINE+1]]: remark: buffer freed early after [[#@LINE+3]] [
+  // CHECK-DAG: [[#@LINE+1]]: remark: buffer freed early after [[#@LINE+4]] [
   cudaMalloc(&to, bytes);
-  for (; n; n--) std::swap(from, to);
+  for (; n; n--)
+    std::swap(from, to);
   cudaMemset(from, 0, bytes);
   work();
 }

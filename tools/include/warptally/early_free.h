@@ -1,5 +1,5 @@
-/* Early frees by hand, and word of every release. `warptally cc` finds this header and its library;
- * docs/early-free.md has the flags for other compilers. */
+/* Early frees by hand, and word of every release. `warptally cc` finds this header;
+ * docs/early-free.md says how to link. */
 #ifndef WARPTALLY_EARLY_FREE_H
 #define WARPTALLY_EARLY_FREE_H
 

@@ -107,13 +107,9 @@ static void add_libraries(const struct plan *plan, words *command) {
   struct arena *arena = build->arena;
   const char *own = TEXT("%s/lib", plan->tools.own);
   const char *toolkit = toolkit_library_folder(arena, plan->tools.toolkit);
-  ADD(arena, *command, "-L", own, "-Xlinker", "-rpath", "-Xlinker", own);
-  if (!build->settings[SET_NO_COUNTERS])
-    ADD(arena, *command, "-lwarptally", "-ldl");
-  else if (build->settings[SET_EARLY_FREE])
-    ADD(arena, *command, "-lwarptally-early", "-ldl");
-  else // For a program that frees early by hand.
-    ADD(arena, *command, "-Wl,--push-state,--as-needed", "-lwarptally-early", "-Wl,--pop-state");
+  if (!build->settings[SET_NO_COUNTERS] || build->settings[SET_EARLY_FREE])
+    ADD(arena, *command, "-L", own, "-Xlinker", "-rpath", "-Xlinker", own,
+        build->settings[SET_NO_COUNTERS] ? "-lwarptally-early" : "-lwarptally", "-ldl");
   ADD(arena, *command, "-L", toolkit, "-L", TEXT("%s/stubs", toolkit), "-Xlinker", "-rpath",
       "-Xlinker", toolkit);
   if (is_set(build, SET_CUDART, "static"))
