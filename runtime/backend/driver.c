@@ -71,6 +71,11 @@ CUdevice driver_current_device(void) {
   return driver.cuCtxGetDevice(&device) ? 0 : device;
 }
 
+uint64_t driver_allocation_id(uint64_t address) {
+  unsigned long long id = 0;
+  return driver.cuPointerGetAttribute(&id, CU_POINTER_ATTRIBUTE_BUFFER_ID, address) ? 0 : id + 1;
+}
+
 bool driver_is_capturing(CUstream stream, CUresult *error) {
   CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
   *error = driver.cuStreamIsCapturing(stream, &status);

@@ -92,6 +92,9 @@ CUcontext driver_current_context(void);
 // The calling thread's device. For cudart, a thread that has no context yet is on the first.
 CUdevice driver_current_device(void);
 
+// The id of the allocation there, which is never reused. Zero if there is none.
+uint64_t driver_allocation_id(uint64_t address);
+
 // The stream that a call to cudart means, as the driver knows it.
 static inline CUstream driver_stream(void *stream, bool is_default_per_thread) {
   return !stream && is_default_per_thread ? CU_STREAM_PER_THREAD : stream;

@@ -20,11 +20,6 @@ struct home home_current(void) {
   return (struct home){context, driver_context_id(context)};
 }
 
-uint64_t allocation_id_at(uint64_t address) {
-  unsigned long long id = 0;
-  return driver.cuPointerGetAttribute(&id, CU_POINTER_ATTRIBUTE_BUFFER_ID, address) ? 0 : id + 1;
-}
-
 size_t plain_size_at(uint64_t address) {
   CUdeviceptr start = 0;
   size_t bytes = 0;

@@ -11,8 +11,6 @@ struct home {
 };
 
 struct home home_current(void);
-// The driver's id of the allocation there, which is never reused; zero if there is none.
-uint64_t allocation_id_at(uint64_t address);
 // Zero unless cudaMalloc gave that very address, in the thread's context.
 size_t plain_size_at(uint64_t address);
 

@@ -51,7 +51,7 @@ void wt_early_allocated(int status, void *const *pointer, uint64_t bytes, uint64
   if (ticket) {
     *ticket = *ticket ? *ticket : ++last_ticket;
     buffer.home = home_current();
-    buffer.allocation_id = allocation_id_at(buffer.address);
+    buffer.allocation_id = driver_allocation_id(buffer.address);
     buffer.ticket = buffer.allocation_id ? *ticket : 0;
   }
   ledger_add(&buffer);

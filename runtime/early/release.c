@@ -37,7 +37,7 @@ static void release(struct buffer *buffer) {
   bool is_released = false;
   if (home_enter(buffer->home, &outer)) {
     // A library that stands in for cudaMalloc may hand out pieces of a pool.
-    if (allocation_id_at(buffer->address) == buffer->allocation_id &&
+    if (driver_allocation_id(buffer->address) == buffer->allocation_id &&
         plain_size_at(buffer->address) == buffer->bytes) {
       // Afterwards another thread may already have been given the address.
       buffer->profile_id = observe_release(buffer->address);

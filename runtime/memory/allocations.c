@@ -25,11 +25,6 @@ static enum memory_kind kind_of(enum allocator allocator) {
   return allocator == ALLOCATOR_PINNED ? MEMORY_PINNED : MEMORY_DEVICE;
 }
 
-static unsigned long long buffer_at(uint64_t address) {
-  unsigned long long id = 0;
-  return driver.cuPointerGetAttribute(&id, CU_POINTER_ATTRIBUTE_BUFFER_ID, address) ? 0 : id + 1;
-}
-
 static struct allocation *starting_at(uint64_t address) {
   struct allocation *allocation = index_find(address, 1);
   return allocation && allocation->address == address ? allocation : NULL;
@@ -94,7 +89,7 @@ void allocations_add(struct site *site, uint64_t address, struct request request
   if (session_has_cuda()) {
     allocation->device = driver_current_device() % MOST_DEVICES;
     describe_device(allocation->device);
-    allocation->buffer = request.allocator == ALLOCATOR_ARRAY ? 0 : buffer_at(address);
+    allocation->buffer = request.allocator == ALLOCATOR_ARRAY ? 0 : driver_allocation_id(address);
   }
   use->live_count++;
   use->live_bytes += request.bytes;
@@ -142,7 +137,7 @@ void allocations_verify(void) {
     struct allocation *allocation = next;
     next = LIST_NEXT(allocation, link);
     if (allocation->allocator != ALLOCATOR_ARRAY && !allocation->is_released &&
-        (!allocation->buffer || buffer_at(allocation->address) != allocation->buffer))
+        (!allocation->buffer || driver_allocation_id(allocation->address) != allocation->buffer))
       end_unseen(allocation);
   }
 }
