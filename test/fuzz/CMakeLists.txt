@@ -1,6 +1,6 @@
 # libFuzzer is clang's, whichever compiler builds the rest.
 set(sanitizers -fsanitize=fuzzer,address,undefined,float-cast-overflow)
-set(flags --driver-mode=gcc -std=c11 -g -D_GNU_SOURCE -DSEPARATE_PIECES
+set(flags --driver-mode=gcc -std=c11 -g1 -D_GNU_SOURCE -DSEPARATE_PIECES
           -DWT_VERSION="${PROJECT_VERSION}" -I${PROJECT_SOURCE_DIR}/runtime -fno-strict-aliasing
           ${sanitizers} -fno-sanitize-recover=all -mcx16 -fno-vectorize -fno-unroll-loops)
 

@@ -182,7 +182,7 @@ void disguises(int n, char *text) {
   sprintf(text, "%p", (void *)&printed);
   // CHECK-DAG: [[#@LINE+1]]: remark: {{.*}}: its address is stored where other code can reach it
   cudaMalloc(&printed, bytes);
-  *text = (char *)&near - (char *)&n;
+  *text = (uintptr_t)&near - (uintptr_t)&n;
   // CHECK-DAG: [[#@LINE+1]]: remark: {{.*}}: its address is stored where other code can reach it
   cudaMalloc(&near, bytes);
 }
@@ -206,7 +206,7 @@ void after_free() {
 void records(int n) {
   std::vector<span> list;
   // CHECK-DAG: [[#@LINE+2]]: remark: buffer from {{[0-9]+}} freed early after [[#@LINE+3]] [
-  for (int i = 0; i < n; i++)
+  while (n--)
     list.push_back(new_span(bytes));
   cudaMemset(list.back().start, 0, list.back().length);
   work();
@@ -230,18 +230,18 @@ int *escapes(int **table, int **out) {
   // CHECK-DAG: [[#@LINE+1]]: remark: {{.*}}: it, or what holds it, is handed to cudaIpcGetMemHandle, which the compiler cannot follow
   cudaMalloc(&p, bytes), cudaIpcGetMemHandle(nullptr, p);
   // CHECK-DAG: [[#@LINE+1]]: remark: {{.*}}: memory that holds its address is copied by cudaMemcpy, at
-  cudaMalloc(&p, bytes), cudaMemcpy(table, &p, sizeof p, cudaMemcpyHostToDevice);
+  cudaMalloc(&p, bytes), cudaMemcpy((void *)table, (void *)&p, sizeof p, cudaMemcpyDefault);
   // CHECK-DAG: [[#@LINE+1]]: remark: {{.*}}, given that another file built with --early-free only borrows it in far and far_kernel [
   cudaMalloc(&p, bytes), far(p + 1), far_kernel<<<1, 1>>>(p);
   // CHECK-DAG: [[#@LINE+1]]: remark: {{.*}}: its address is used as a number or as bytes
-  cudaMalloc(&p, bytes), cudaMemset(table, 0, p - *table);
+  cudaMalloc(&p, bytes), cudaMemset((void *)table, 0, p - *table);
   // CHECK-DAG: [[#@LINE+1]]: remark: {{.*}}: its address is used as a number or as bytes
-  cudaMalloc(&p, bytes), cudaMemset(table, ((char *)&p)[3], 1);
+  cudaMalloc(&p, bytes), cudaMemset((void *)table, ((char *)&p)[3], 1);
   // CHECK-DAG: [[#@LINE+1]]: remark: {{.*}}: its address is stored where other code can reach it
   cudaMalloc(out, bytes);
   // CHECK-DAG: [[#@LINE+1]]: remark: {{.*}}: it is in a global variable that work may read
   cudaMalloc(&open_global, bytes), work();
-  far(&q);
+  far((void *)&q);
   // CHECK-DAG: [[#@LINE+1]]: remark: {{.*}}: its address is stored where other code can reach it
   cudaMalloc(&q, bytes);
   // CHECK-DAG: [[#@LINE+1]]: remark: {{.*}}: nothing that takes time follows its last use

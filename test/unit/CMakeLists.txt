@@ -14,7 +14,7 @@ target_include_directories(wt_sanitized PUBLIC
   ${PROJECT_SOURCE_DIR}/runtime ${PROJECT_SOURCE_DIR}/tools/warptally)
 target_include_directories(wt_sanitized SYSTEM PUBLIC ${WT_CUDA_INCLUDES})
 target_compile_definitions(wt_sanitized PRIVATE $<TARGET_PROPERTY:wt_tool,COMPILE_DEFINITIONS>)
-target_compile_options(wt_sanitized PUBLIC ${sanitizers} -O1 -g)
+target_compile_options(wt_sanitized PUBLIC ${sanitizers} -O1 -g1)
 target_link_options(wt_sanitized PUBLIC ${sanitizers})
 target_link_libraries(wt_sanitized PUBLIC ${WT_JANSSON} ${WT_IBERTY} ${CMAKE_DL_LIBS} m)
 

@@ -30,6 +30,12 @@ static void allocate(struct world *world, uint32_t index) {
       .address = world->base + place, .bytes = 1, .ticket = world->tickets[index]});
 }
 
+static void hint(uint64_t ticket) {
+  struct buffer *dead = ledger_next_of(ticket);
+  if (dead)
+    ledger_queue(dead);
+}
+
 static void release_one(struct world *world) {
   struct buffer *first = ledger_first_queued();
   if (!first)
@@ -63,15 +69,14 @@ static void free_one(struct world *world, uint32_t index) {
 static void step(struct world *world) {
   uint32_t index = random_below(&world->random, BUFFERS);
   uint32_t choice = random_below(&world->random, 8);
-  struct buffer *dead = NULL;
   if (!world->buffers[index].address)
     allocate(world, index);
   else if (choice == 0 && !world->buffers[index].is_freed)
     free_one(world, index);
   else if (choice < 4)
     release_one(world);
-  else if ((dead = ledger_next_of(world->tickets[index])))
-    ledger_queue(dead);
+  else
+    hint(world->tickets[index]);
 }
 
 TEST(no_free_hits_a_buffer_in_use_and_none_is_lost) {

@@ -80,7 +80,7 @@ static void routes() {
   OK(cudaMalloc(&ignored, mebibyte)); // @ignored
   int *const pointers[] = {even, odd};
   OK(cudaMalloc(&table, sizeof pointers));
-  OK(cudaMemcpy(table, pointers, sizeof pointers, cudaMemcpyHostToDevice));
+  OK(cudaMemcpy((void *)table, (const void *)pointers, sizeof pointers, cudaMemcpyHostToDevice));
   through_table<<<1, 64>>>(table, ignored, 0); // @through_table
   for (void *buffer : {(void *)even, (void *)odd, (void *)ignored, (void *)table})
     OK(cudaFree(buffer));
@@ -91,7 +91,7 @@ static void routes() {
   OK(cudaMemcpyToSymbol(offsets, picked, sizeof picked));
   int **address = nullptr;
   OK(cudaGetSymbolAddress(reinterpret_cast<void **>(&address), remembered));
-  OK(cudaMemcpy(address, &words, sizeof words, cudaMemcpyHostToDevice));
+  OK(cudaMemcpy((void *)address, (const void *)&words, sizeof words, cudaMemcpyHostToDevice));
   through_variable<<<1, 32>>>(); // @through_variable
   OK(cudaFree(words));
 
@@ -216,7 +216,7 @@ static void findings(const char *way) {
   OK(cudaFree(to));
   OK(cudaMalloc(&from, 8192)); // It may get the same address.
   OK(cudaFree(from));
-  OK(cudaFree(table));
+  OK(cudaFree((void *)table));
 }
 
 int main(int argc, char **argv) {

@@ -48,8 +48,9 @@ static inline const char *string_of(const struct item *item) {
   return is_kind(item, ITEM_STRING) ? item->string : NULL;
 }
 
+// Without is_kind, which the analyzer does not follow from deep callers.
 static inline size_t string_length(const struct item *item) {
-  return is_kind(item, ITEM_STRING) ? item->count : 0;
+  return item && item->kind == ITEM_STRING ? item->count : 0;
 }
 
 static inline size_t array_length(const struct item *array) {
