@@ -31,7 +31,10 @@ static void instrument(Twin &T, Table &Tab, Sources &Files, const UserConditions
   if (Optimized)
     anticipateBackEnd(T, Level, FAM);
   limitRegisters(T);
-  emitProbes(T, planProbes(T, Tab, Files, Conditions, Optimized, FAM), Tab, Probes);
+  Plan Probing = planProbes(T, Tab, Files, Conditions, Optimized, FAM);
+  if (Optimized)
+    Tab.Parts = dissect(T, Probing.Index, Files, FAM);
+  emitProbes(T, Probing, Tab, Probes);
   for (const Clone &C : T.Clones)
     FAM.clear(*C.F, C.F->getName());
 }

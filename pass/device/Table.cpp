@@ -3,6 +3,7 @@
 #include "device/Table.h"
 #include "abi/abi.h"
 #include "device/Pointers.h"
+#include "device/anatomy/Description.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Constants.h"
@@ -201,6 +202,7 @@ std::string TableWriter::describe(const Table &Tab, const Twin &T, const Outline
       J.object([&] { describeBlock(J, B); });
   });
   describeOutline(J, Untouched, Seen);
+  describeAnatomy(J, Tab.Parts, [&](SourceFile *File) { return indexIn(Seen.Files, File); });
   J.attributeArray("functions", [&] {
     for (StringRef Name : make_first_range(Seen.Functions))
       J.value(validUTF8(Name));

@@ -7,6 +7,7 @@
 #include "device/Bases.h"
 #include "device/Outline.h"
 #include "device/Twin.h"
+#include "device/anatomy/Anatomy.h"
 #include "support/Sums.h"
 #include <map>
 #include <set>
@@ -84,6 +85,7 @@ public:
 
   std::vector<Site> Sites;
   std::vector<Block> Blocks;
+  Anatomy Parts;
 
 private:
   friend class TableWriter;

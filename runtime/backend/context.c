@@ -13,6 +13,26 @@ int device_attribute(CUdevice device, CUdevice_attribute attribute) {
   return driver.cuDeviceGetAttribute(&value, attribute, device) ? 0 : value;
 }
 
+// What advice needs to know of the device's peaks. Those that the driver won't tell are left out.
+static void describe_peaks(CUdevice device) {
+  static const struct {
+    const char *name;
+    CUdevice_attribute attribute;
+  } peaks[] = {{"clock_khz", CU_DEVICE_ATTRIBUTE_CLOCK_RATE},
+               {"memory_clock_khz", CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE},
+               {"memory_bus_bits", CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH},
+               {"l2_bytes", CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE},
+               {"floats_per_double", CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO},
+               {"max_blocks", CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR},
+               {"registers", CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR},
+               {"shared_bytes", CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR}};
+  for (size_t i = 0; i < sizeof peaks / sizeof *peaks; i++) {
+    int value = device_attribute(device, peaks[i].attribute);
+    if (value > 0)
+      record_number(peaks[i].name, (uint64_t)value);
+  }
+}
+
 void describe_device(CUdevice device) {
   char name[256];
   if (is_described[device % MOST_DEVICES] || driver.cuDeviceGetName(name, sizeof name, device))
@@ -26,6 +46,7 @@ void describe_device(CUdevice device) {
   record_string("name", name);
   record_number("architecture", (uint64_t)major * 10 + (uint64_t)minor);
   record_number("multiprocessors", (uint64_t)multiprocessors);
+  describe_peaks(device);
   record_flag("simulated", simulator);
   record_end();
 }

@@ -163,7 +163,7 @@ static struct kept_cubin *find_cubin(uint32_t checksum) {
   return kept;
 }
 
-const struct line_table *cubins_find_lines(uint32_t checksum, const char *function, size_t *index) {
+struct function_home cubins_find(uint32_t checksum, const char *function) {
   struct kept_cubin *kept = find_cubin(checksum);
   const void *stub = NULL;
   for (size_t i = 0; !kept && (!i || stub); i++) {
@@ -171,6 +171,7 @@ const struct line_table *cubins_find_lines(uint32_t checksum, const char *functi
     search_file_with(stub);
     kept = find_cubin(checksum);
   }
-  *index = kept ? cubin_find_function(&kept->cubin, function) : 0;
-  return *index ? &kept->table : NULL;
+  size_t index = kept ? cubin_find_function(&kept->cubin, function) : 0;
+  return index ? (struct function_home){&kept->cubin, &kept->table, index}
+               : (struct function_home){0};
 }

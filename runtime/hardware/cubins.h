@@ -11,8 +11,14 @@ void cubins_start(void);
 // Keeps a copy of a module that is being loaded.
 void cubins_add(const char *bytes, size_t size);
 
-// Returns the lines of the cubin that holds a function, and in `index` its symbol's; or null. They
-// last. A cubin that was not added is sought in the files of the program.
-const struct line_table *cubins_find_lines(uint32_t checksum, const char *function, size_t *index);
+// Where a function is. All of it lasts.
+struct function_home {
+  const struct cubin *cubin;
+  const struct line_table *table; // Null if it was not found.
+  size_t index;                   // Of its symbol.
+};
+
+// A cubin that was not added is sought in the files of the program.
+struct function_home cubins_find(uint32_t checksum, const char *function);
 
 #endif

@@ -25,7 +25,7 @@ struct function {
   uint32_t checksum;
   uint32_t id; // From 1, once it has been described.
   struct function *next;
-  const struct line_table *table;
+  struct function_home home;
   const struct line_row *rows;
   size_t row_count;
   // The files that its rows name, and for each of the table's one more than its place among them.
@@ -33,6 +33,7 @@ struct function {
   uint32_t file_count;
   uint32_t *file_numbers;
   void *counts;
+  uint64_t unissued;
   bool has_changed;
 };
 
@@ -56,7 +57,7 @@ static int compare_counts(const void *a, const void *b) {
 
 static const struct line_row *caller_of(const struct function *function,
                                         const struct line_row *row) {
-  return row->caller ? &function->table->callers[row->caller - 1] : NULL;
+  return row->caller ? &function->home.table->callers[row->caller - 1] : NULL;
 }
 
 static void list_files(struct function *function, bool needs_text) {
@@ -66,7 +67,7 @@ static void list_files(struct function *function, bool needs_text) {
       if (!row->file || function->file_numbers[row->file - 1])
         continue;
       struct source_file *file =
-          source_file_find(&function->table->files[row->file - 1], needs_text);
+          source_file_find(&function->home.table->files[row->file - 1], needs_text);
       if (file) {
         function->files[function->file_count++] = file;
         function->file_numbers[row->file - 1] = function->file_count;
@@ -75,15 +76,16 @@ static void list_files(struct function *function, bool needs_text) {
   }
 }
 
-static void give_lines(struct function *function, const struct line_table *table, size_t index,
-                       bool needs_text) {
+static void give_lines(struct function *function, struct function_home home, bool needs_text) {
+  const struct line_table *table = home.table;
+  size_t index = home.index;
   size_t first = line_table_rows_up_to(table, (struct code_address){index - 1, UINT64_MAX});
   size_t end = line_table_rows_up_to(table, (struct code_address){index, UINT64_MAX});
   function->files = (struct source_file **)calloc(table->file_count + 1, sizeof *function->files);
   function->file_numbers = calloc(table->file_count + 1, sizeof *function->file_numbers);
   if (!function->files || !function->file_numbers || first == end)
     return;
-  function->table = table;
+  function->home = home;
   function->rows = table->rows + first;
   function->row_count = end - first;
   list_files(function, needs_text);
@@ -117,12 +119,11 @@ struct function *function_find(uint32_t cubin_checksum, const char *symbol) {
   pthread_mutex_unlock(&lock);
   if (!is_new)
     return function;
-  size_t index = 0;
-  const struct line_table *table = cubins_find_lines(cubin_checksum, symbol, &index);
+  struct function_home home = cubins_find(cubin_checksum, symbol);
   bool needs_text = !registry_stub_named(symbol, 0);
   pthread_mutex_lock(&lock);
-  if (table)
-    give_lines(function, table, index, needs_text);
+  if (home.table)
+    give_lines(function, home, needs_text);
   function->next = newest;
   newest = function;
   pthread_mutex_unlock(&lock);
@@ -162,6 +163,26 @@ void function_add(struct function *function, const char *what, uint64_t offset, 
   pthread_mutex_unlock(&lock);
 }
 
+void function_add_unissued(struct function *function, uint64_t count) {
+  pthread_mutex_lock(&lock);
+  function->unissued += count;
+  pthread_mutex_unlock(&lock);
+}
+
+static void write_routines(const struct function_home *home) {
+  struct cubin_routine routine;
+  size_t cursor = 0;
+  record_enter("routines", '[');
+  while (cubin_next_routine(home->cubin, home->index, &cursor, &routine)) {
+    record_enter(NULL, '[');
+    record_number(NULL, routine.offset);
+    record_number(NULL, routine.size);
+    record_string(NULL, routine.name);
+    record_leave(']');
+  }
+  record_leave(']');
+}
+
 static void write_row(const struct function *function, const struct line_row *row) {
   record_enter(NULL, '[');
   record_number(NULL, row->address.offset);
@@ -192,6 +213,8 @@ static void describe(struct function *function) {
   for (size_t i = 0; i < function->row_count; i++)
     write_row(function, &function->rows[i]);
   record_leave(']');
+  if (function->home.cubin)
+    write_routines(&function->home);
   record_end();
 }
 
@@ -222,6 +245,8 @@ void functions_write(const char *type, uint32_t period_log2) {
     record_number("id", function->id);
     if (period_log2)
       record_number("period_log2", period_log2);
+    if (function->unissued)
+      record_number("unissued", function->unissued);
     record_enter("counts", '{');
     twalk_r(function->counts, write_count, (void *)&(const char *){NULL});
     record_leave(']');

@@ -11,6 +11,8 @@ struct function;
 struct function *function_find(uint32_t cubin_checksum, const char *symbol);
 // `what` must last, and is told from others by its address.
 void function_add(struct function *function, const char *what, uint64_t offset, uint64_t count);
+// Samples, counted already, in whose cycle the scheduler issued for no warp at all.
+void function_add_unissued(struct function *function, uint64_t count);
 // The one lasting copy of a name; null if memory has run out.
 const char *functions_lasting_name(const char *name);
 

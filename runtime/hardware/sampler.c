@@ -66,6 +66,8 @@ static struct {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct sampled *contexts;
 static _Atomic bool has_ever_started;
+// Stands for each reason of the second kind.
+static const char unissued[] = SECOND_SUFFIX;
 
 static bool make_buffer(CUpti_PCSamplingData *data, size_t instructions, size_t reasons) {
   CUpti_PCSamplingPCData *records =
@@ -94,9 +96,11 @@ static CUptiResult choose_reasons(struct sampled *sampled) {
              .stallReasonIndex = indices, .stallReasons = names);
   error = api.cuptiPCSamplingGetStallReasons(&all);
   for (size_t i = 0; !error && i < count; i++) {
-    if (strstr(names[i], REASON_PREFIX) != names[i] || strstr(names[i], SECOND_SUFFIX))
+    if (strstr(names[i], REASON_PREFIX) != names[i])
       continue;
-    const char *reason = functions_lasting_name(names[i] + strlen(REASON_PREFIX));
+    const char *reason = strstr(names[i], SECOND_SUFFIX)
+                             ? unissued
+                             : functions_lasting_name(names[i] + strlen(REASON_PREFIX));
     sampled->indices[sampled->reason_count] = indices[i];
     sampled->reasons[sampled->reason_count] = reason;
     sampled->reason_count += reason != NULL;
@@ -214,7 +218,9 @@ static void take(const struct sampled *sampled, const CUpti_PCSamplingData *data
     struct function *function = function_find((uint32_t)record->cubinCrc, record->functionName);
     for (size_t j = 0; function && j < record->stallReasonCount; j++) {
       const char *reason = reason_of(sampled, record->stallReason[j].pcSamplingStallReasonIndex);
-      if (reason)
+      if (reason == unissued)
+        function_add_unissued(function, record->stallReason[j].samples);
+      else if (reason)
         function_add(function, reason, record->pcOffset, record->stallReason[j].samples);
     }
   }

@@ -64,6 +64,31 @@ size_t cubin_find_function(const struct cubin *cubin, const char *name) {
   return 0;
 }
 
+static Elf64_Sym symbol_at(struct bytes symbols, uint64_t index) {
+  Elf64_Sym symbol;
+  struct bytes bytes = bytes_slice(symbols, index * sizeof symbol, sizeof symbol);
+  bytes_read(&bytes, &symbol, sizeof symbol);
+  return symbol;
+}
+
+bool cubin_next_routine(const struct cubin *cubin, size_t function, size_t *cursor,
+                        struct cubin_routine *routine) {
+  struct cubin_section symbols = cubin_section(cubin, cubin_find(cubin, ".symtab"));
+  Elf64_Sym owner = symbol_at(symbols.bytes, function);
+  while (owner.st_shndx < SHN_LORESERVE && *cursor < symbols.bytes.size / sizeof owner) {
+    Elf64_Sym symbol = symbol_at(symbols.bytes, (*cursor)++);
+    if (ELF64_ST_TYPE(symbol.st_info) != STT_FUNC || symbol.st_shndx != owner.st_shndx ||
+        symbol.st_value <= owner.st_value)
+      continue;
+    const char *name = string_at(cubin_section(cubin, symbols.link).bytes, symbol.st_name);
+    const char *prefix_end = strrchr(name, '$');
+    *routine = (struct cubin_routine){prefix_end ? prefix_end + 1 : name,
+                                      symbol.st_value - owner.st_value, symbol.st_size};
+    return true;
+  }
+  return false;
+}
+
 uint32_t cubin_registers(const struct cubin *cubin, const char *symbol) {
   struct cubin_section info = cubin_section(cubin, cubin_find(cubin, ".nv.info"));
   struct cubin_section symbols = cubin_section(cubin, info.link);

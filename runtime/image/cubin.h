@@ -31,6 +31,17 @@ size_t cubin_find(const struct cubin *cubin, const char *name);
 // The index of a function's symbol, or zero.
 size_t cubin_find_function(const struct cubin *cubin, const char *name);
 
+// Code that ptxas has put behind a function's own: a callee, or one of its subroutines.
+struct cubin_routine {
+  const char *name; // Without the prefix that tells whose copy it is.
+  uint64_t offset;
+  uint64_t size;
+};
+
+// Finds the next one of the function with that index. `cursor` starts at zero.
+bool cubin_next_routine(const struct cubin *cubin, size_t function, size_t *cursor,
+                        struct cubin_routine *routine);
+
 // Zero if the cubin does not say.
 uint32_t cubin_registers(const struct cubin *cubin, const char *symbol);
 

@@ -192,6 +192,8 @@ static void write_group(const struct group *group, uint64_t launches) {
     record_number("active_warps", (uint64_t)group->active_warps);
     record_number("max_warps", (uint64_t)group->max_warps);
   }
+  if (group->given_bytes)
+    record_number("given_bytes", group->given_bytes);
   if (group->counted)
     write_counts(group, launches);
   record_end();

@@ -34,7 +34,8 @@ struct group {
   int registers;
   int active_warps;
   int max_warps;
-  int local_bytes; // Known if `registers` is.
+  int local_bytes;      // Known if `registers` is.
+  uint64_t given_bytes; // Of the buffers that its arguments pointed into.
   bool is_described;
   bool has_changed;
 };

@@ -151,6 +151,7 @@ static void choose(struct launch *launch) {
   }
   CUstreamCaptureMode mode = driver_relax_capture();
   struct twin *twin = twin_find(launch->kernel);
+  bool is_first = !group->is_described;
   if (twin) {
     collector_load(twin->context); // Now, since loading may wait for the kernels that run.
     twin_describe(twin, group, &launch->geometry);
@@ -160,6 +161,8 @@ static void choose(struct launch *launch) {
   group->is_described = true;
   if (draw.weight)
     launch->skip = reserve_twin(launch, twin, draw);
+  if (is_first)
+    group->given_bytes = uses_given_bytes(launch->kernel, launch->arguments);
   driver_restore_capture(mode);
 }
 

@@ -11,6 +11,7 @@
 
 // A copy is searched for pointers this far beyond its start, and beyond each one that is found.
 enum { SEARCHED_BYTES = 1024, WORD = sizeof(uint64_t) };
+enum { MOST_GIVEN = 64 };
 
 // One call that is given buffers.
 struct work {
@@ -59,11 +60,42 @@ static uint64_t word_at(const void *bytes, uint64_t offset) {
   return word;
 }
 
+// Null if the arguments can't be read.
+static const struct table *table_for(const struct kernel *kernel, void *const *arguments) {
+  const struct table *table = kernel && kernel->has_table ? &kernel->table : NULL;
+  return table && table->header.flags & WT_TABLE_HAS_SIZES &&
+                 (!table->header.parameters || arguments)
+             ? table
+             : NULL;
+}
+
+uint64_t uses_given_bytes(const struct kernel *kernel, void *const *arguments) {
+  const struct table *table = table_for(kernel, arguments);
+  if (!table || table->header.flags & WT_TABLE_FOLLOWS_POINTERS)
+    return 0;
+  const struct allocation *seen[MOST_GIVEN];
+  size_t count = 0;
+  uint64_t total = 0;
+  for (uint32_t i = 0; i < table->header.parameters; i++) {
+    uint32_t bytes = arguments[i] ? table_parameter_bytes(table, i) : 0;
+    for (uint32_t offset = 0; offset + WORD <= bytes; offset += WORD) {
+      const struct allocation *given =
+          index_find_pointee(word_at(arguments[i], offset), &(bool){false});
+      for (size_t j = 0; given && j < count; j++)
+        given = given == seen[j] ? NULL : given;
+      if (given && count == MOST_GIVEN)
+        return 0;
+      if (given)
+        total += (seen[count++] = given)->bytes;
+    }
+  }
+  return total;
+}
+
 // Adds what the kernel may do beyond its arguments.
 static void note_arguments(struct work *work, const struct kernel *kernel, void *const *arguments) {
-  const struct table *table = kernel && kernel->has_table ? &kernel->table : NULL;
-  if (!table || !(table->header.flags & WT_TABLE_HAS_SIZES) ||
-      (table->header.parameters && !arguments)) {
+  const struct table *table = table_for(kernel, arguments);
+  if (!table) {
     work->reaches |= REACHES_ALL;
     return;
   }

@@ -21,6 +21,9 @@ void uses_note_unhooked_launch(void);
 
 // Call the rest with the session locked.
 
+// The size of the buffers that a launch's arguments point into. Zero if it may use others too.
+uint64_t uses_given_bytes(const struct kernel *kernel, void *const *arguments);
+
 // A kernel node of an executable graph. Returns its reaches, for each replay to pass on.
 unsigned uses_note_node(struct site *site, const struct kernel *kernel, void *const *arguments);
 void uses_note_replay(struct site *site, unsigned reaches, bool has_run);

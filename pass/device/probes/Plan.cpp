@@ -186,6 +186,9 @@ Plan Planner::run() {
     planClone(C);
   addMeterCounters();
   addBitCounters();
+  for (auto [Block, Decision] : DecisionSite)
+    Result.Index.Sites[Block->getTerminator()].insert(Decision);
+  Result.Index.Blocks = std::move(BlockIndex);
   if (!isOracle())
     for (FunctionPlan &Each : Result.Functions)
       tallyCosts(Each, Result.Meters);

@@ -171,6 +171,7 @@ struct Plan {
   unsigned Bits = 0, FirstBitCounter = 0;
   /// Whether the long probes may stay calls.
   bool MayCall = true;
+  TableIndex Index;
 };
 
 /// Whether groups of lanes can pair up for \p A.

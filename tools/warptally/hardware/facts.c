@@ -65,6 +65,7 @@ void add_facts(struct facts *facts, const struct timing *timing, const struct gr
   complete_facts(facts, &(struct facts){.registers = timing->registers, .setup = timing->setup});
   if (!group)
     return;
+  facts->given_bytes = larger(facts->given_bytes, group->given_bytes);
   offer(&facts->setup, SETUP_LOCAL_BYTES, group->has_local_bytes, group->local_bytes);
   offer(&facts->setup, SETUP_ACTIVE_WARPS, group->max_warps, group->active_warps);
   offer(&facts->setup, SETUP_MAX_WARPS, group->max_warps, group->max_warps);

@@ -8,7 +8,8 @@
 struct facts {
   uint64_t grid_log2;
   uint64_t block_threads;
-  uint64_t registers; // Zero if they are unknown.
+  uint64_t given_bytes; // Zero if it is unknown.
+  uint64_t registers;   // Zero if they are unknown.
   struct setup setup;
   struct launch_time time;
 };

@@ -30,14 +30,22 @@ enum sass_count {
 struct instruction {
   const char *function; // The symbol of the kernel, or of a function that only it calls.
   uint32_t offset;
-  frame_list chain;   // As the line table has it, innermost first.
-  struct frame shown; // The line that it is reported at; with no file, there is none.
-  bool is_ambiguous;  // That line is one of several that it may belong to.
+  const char *routine; // The subroutine without lines that it is in, or null.
+  frame_list chain;    // As the line table has it, innermost first.
+  struct frame shown;  // The line that it is reported at; with no file, there is none.
+  bool is_ambiguous;   // That line is one of several that it may belong to.
   struct samples samples;
   uint64_t *sass; // SASS_COUNTS totals, not scaled; null if it has none.
 };
 
+// Of the samples that tell whether their scheduler issued for any warp.
+struct issuing {
+  double samples;
+  double unissued;
+};
+
 struct machine_code {
+  struct issuing issuing;
   LIST(struct instruction) instructions; // Those with samples or counts, by function and offset.
   bool has_sass[SASS_COUNTS]; // Whether any has that count; the rest are zero or unknown.
   // What the SASS counts are of. Kernels that share a symbol have their sum.

@@ -129,6 +129,19 @@ static void add_cell(struct arena *arena, struct instruction *instruction, const
   instruction->sass[cell->which] = count;
 }
 
+// A subroutine has no rows, and would pass for the line of whatever lies before it. `cursor` moves
+// through the routines as the offsets rise.
+static void heed_routines(const struct function *function, size_t *cursor, uint32_t row_offset,
+                          struct instruction *instruction) {
+  const struct routine *routines = function->routines.items;
+  while (*cursor < function->routines.count && routines[*cursor].offset <= instruction->offset)
+    ++*cursor;
+  if (*cursor && row_offset < routines[*cursor - 1].offset)
+    *instruction = (struct instruction){.function = instruction->function,
+                                        .offset = instruction->offset,
+                                        .routine = routines[*cursor - 1].name};
+}
+
 static void add_instructions(struct assignment *assignment, struct kernel *kernel,
                              struct seen_function *seen) {
   struct builder *builder = assignment->builder;
@@ -138,6 +151,9 @@ static void add_instructions(struct assignment *assignment, struct kernel *kerne
   struct sampling *sampling = sampling_of(assignment, kernel);
   struct instruction *last = NULL;
   size_t passed = 0;
+  size_t routines = 0;
+  kernel->machine.issuing.samples += seen->issuing[sampling->kind].samples;
+  kernel->machine.issuing.unissued += seen->issuing[sampling->kind].unissued;
   SORT(seen->cells, compare_cells);
   EACH(each, seen->cells) {
     const struct cell *cell = *each;
@@ -151,6 +167,7 @@ static void add_instructions(struct assignment *assignment, struct kernel *kerne
       *last = passed ? rows[passed - 1] : (struct instruction){0};
       last->function = function->symbol;
       last->offset = cell->offset;
+      heed_routines(function, &routines, passed ? rows[passed - 1].offset : 0, last);
     }
     add_cell(builder->arena, last, cell, count);
   }

@@ -137,6 +137,15 @@ static enum sass_count sass_count_named(const char *name) {
   return which;
 }
 
+static void add_issuing(struct issuing *issuing, const struct profile_function *recorded) {
+  if (!recorded->unissued)
+    return;
+  issuing->unissued += (double)recorded->unissued;
+  EACH(series, recorded->samples)
+    EACH(at, (*series)->counts)
+      issuing->samples += (double)at->count;
+}
+
 // Returns whether it has SASS counts.
 static bool add_function(struct builder *builder, enum run_kind run,
                          const struct profile_function *recorded) {
@@ -149,9 +158,11 @@ static bool add_function(struct builder *builder, enum run_kind run,
     function->function = recorded->function;
     *APPEND(builder->arena, store->functions) = function;
   }
+  enum cell_kind kind = run == RUN_FIRST ? CELL_FIRST_SAMPLES : CELL_FURTHER_SAMPLES;
+  add_issuing(&function->issuing[kind], recorded);
   EACH(series, recorded->samples)
     add_cells(builder, function, *series,
-              (struct cell){.kind = run == RUN_FIRST ? CELL_FIRST_SAMPLES : CELL_FURTHER_SAMPLES,
+              (struct cell){.kind = kind,
                             .reason = reason_for(builder, (*series)->name),
                             .period_log2 = recorded->period_log2});
   EACH(series, recorded->sass) {

@@ -52,6 +52,7 @@ struct seen_function {
   LIST(struct cell *) cells;
   bool has[CELL_KINDS];
   uint32_t longest_period_log2[CELL_KINDS];
+  struct issuing issuing[CELL_KINDS];
   bool has_sass[SASS_COUNTS];
 };
 

@@ -194,6 +194,8 @@ const struct code *decode_code(struct decoder *decoder, const struct item *objec
     decode_each(decoder, object, "inlined", code, decode_inlined);
   if (member_of(object, "callees"))
     decode_each(decoder, object, "callees", code, decode_callee);
+  if (member_of(object, "anatomy"))
+    code->anatomy = decode_anatomy(decoder, member_of(object, "anatomy"), code);
   if (!decoder->fault)
     map_put(catalog->arena, &catalog->codes, arena_string(catalog->arena, key.text), code);
   return code;

@@ -60,6 +60,9 @@ void *latest(struct decoder *decoder, struct key key, size_t size, bool *is_new)
 // over.
 void decode_record(struct decoder *decoder, const struct item *record);
 const struct code *decode_code(struct decoder *decoder, const struct item *object);
+// anatomy.c: for a `code` that has its files, sites and blocks.
+const struct anatomy *decode_anatomy(struct decoder *decoder, const struct item *object,
+                                     const struct code *code);
 // One of a `files` array, not yet in the catalog.
 struct file decode_file(struct decoder *decoder, const struct item *object);
 // Continues from `hash` with the texts that a `files` array refers to.

@@ -23,6 +23,27 @@ static void decode_row(struct decoder *decoder, const struct item *array,
   }
 }
 
+static int compare_routines(const void *a, const void *b) {
+  uint32_t left = ((const struct routine *)a)->offset;
+  uint32_t right = ((const struct routine *)b)->offset;
+  return (left > right) - (left < right);
+}
+
+static void decode_routines(struct decoder *decoder, const struct item *routines,
+                            struct function *function) {
+  for (size_t i = 0; i < array_length(routines) && !decoder->fault; i++) {
+    const struct item *each = element_of(routines, i);
+    const char *name = string_of(element_of(each, 2));
+    if (!name)
+      mark_bad(decoder, "routines");
+    *APPEND(decoder->catalog->arena, function->routines) =
+        (struct routine){get_offset(decoder, element_of(each, 0), "routines"),
+                         get_offset(decoder, element_of(each, 1), "routines"),
+                         catalog_string(decoder->catalog, name)};
+  }
+  SORT(function->routines, compare_routines);
+}
+
 static const struct function *decode_table(struct decoder *decoder, const struct item *record) {
   struct catalog *catalog = decoder->catalog;
   const char *symbol = get_name(decoder, record, "symbol");
@@ -42,6 +63,7 @@ static const struct function *decode_table(struct decoder *decoder, const struct
   function->rows.items = ARENA_NEW(catalog->arena, struct table_row, array_length(rows));
   for (size_t i = 0; i < array_length(rows) && !decoder->fault; i++)
     decode_row(decoder, element_of(rows, i), function);
+  decode_routines(decoder, member_of(record, "routines"), function);
   if (!decoder->fault)
     map_put(catalog->arena, &catalog->functions, arena_string(catalog->arena, key.text), function);
   return function;
@@ -94,6 +116,8 @@ static void decode_counts(struct decoder *decoder, const struct item *record, bo
   const struct item *period = is_sass ? NULL : member_of(record, "period_log2");
   if (period)
     recorded->period_log2 = (uint32_t)number_below(decoder, period, "period_log2", 64);
+  if (!is_sass)
+    recorded->unissued = optional_number(decoder, record, "unissued");
   series_list *list = is_sass ? &recorded->sass : &recorded->samples;
   EACH(series, *list)
     (*series)->counts.count = 0;

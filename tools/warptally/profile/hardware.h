@@ -30,12 +30,20 @@ struct table_row {
   frame_list chain; // Innermost first; empty if there is no line.
 };
 
+// Code behind the function's own: a callee, or a subroutine of ptxas.
+struct routine {
+  uint32_t offset;
+  uint32_t size;
+  const char *name;
+};
+
 // The line table of a function of machine code. It is the catalog's, but its files are only as the
 // table names them: they have no labels.
 struct function {
   const char *symbol;
   LIST(struct file) files;
   LIST(struct table_row) rows;
+  LIST(struct routine) routines; // By offset.
 };
 
 static inline const char *path_of(const struct file *file) {
@@ -60,6 +68,7 @@ struct profile_function {
   const struct function *function;
   series_list samples;
   uint32_t period_log2; // Of the cycles between them.
+  uint64_t unissued;    // Those in whose cycle no warp issued; zero if that is unknown.
   series_list sass;
 };
 

@@ -37,14 +37,20 @@ void decode_header(struct decoder *decoder, const struct item *header) {
 }
 
 void decode_device(struct decoder *decoder, const struct item *record) {
+  static const char *const peaks[PEAKS] = {
+      "architecture", "multiprocessors",   "clock_khz",  "memory_clock_khz", "memory_bus_bits",
+      "l2_bytes",     "floats_per_double", "max_blocks", "registers",        "shared_bytes"};
   struct profile *profile = decoder->profile;
   uint64_t index = optional_number(decoder, record, "index");
   bool is_new = false;
   latest(decoder, make_key("device %" PRIu64, index), 1, &is_new);
   bool is_simulated = optional_flag(record, "simulated");
-  if (is_new && check_limit(decoder, index + 1, MOST_DEVICES, "devices"))
-    *APPEND(decoder->arena, profile->devices) =
-        (struct device){index, get_name(decoder, record, "name"), is_simulated};
+  if (is_new && check_limit(decoder, index + 1, MOST_DEVICES, "devices")) {
+    struct device *device = APPEND(decoder->arena, profile->devices);
+    *device = (struct device){index, get_name(decoder, record, "name"), is_simulated, {0}};
+    for (enum peak peak = 0; peak < PEAKS; peak++)
+      device->peaks[peak] = optional_number(decoder, record, peaks[peak]);
+  }
   profile->is_simulated |= is_simulated;
 }
 

@@ -100,7 +100,8 @@ struct code {
   LIST(struct site) sites;
   LIST(struct block) blocks;
   LIST(struct inlining) inlined;
-  LIST(const char *) callees; // Their symbols.
+  LIST(const char *) callees;    // Their symbols.
+  const struct anatomy *anatomy; // May be null; see profile/anatomy.h.
 };
 
 // An allocation that a kernel touched.
@@ -129,6 +130,7 @@ struct group {
   uint64_t max_warps;
   bool has_local_bytes;
   uint64_t local_bytes;
+  uint64_t given_bytes; // Zero if it is unknown.
   uint64_t counted;
   uint64_t counted_warps;
   uint64_t *values;
@@ -219,10 +221,25 @@ struct incident {
   const char *who; // May be null.
 };
 
+enum peak {
+  PEAK_ARCHITECTURE,
+  PEAK_MULTIPROCESSORS,
+  PEAK_CLOCK_KHZ,
+  PEAK_MEMORY_CLOCK_KHZ,
+  PEAK_MEMORY_BUS_BITS,
+  PEAK_L2_BYTES,
+  PEAK_FLOATS_PER_DOUBLE,
+  PEAK_BLOCKS, // These three are of one SM.
+  PEAK_REGISTERS,
+  PEAK_SHARED_BYTES,
+  PEAKS,
+};
+
 struct device {
   uint64_t index;
   const char *name;
   bool is_simulated;
+  uint64_t peaks[PEAKS]; // Zero where unknown.
 };
 
 enum ending {

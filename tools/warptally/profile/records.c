@@ -138,6 +138,7 @@ static void decode_launches(struct decoder *decoder, const struct item *record) 
                           .max_warps = optional_number(decoder, record, "max_warps"),
                           .has_local_bytes = member_of(record, "local_bytes"),
                           .local_bytes = optional_number(decoder, record, "local_bytes"),
+                          .given_bytes = optional_number(decoder, record, "given_bytes"),
                           .counted = optional_number(decoder, record, "counted"),
                           .values = group->values,
                           .margins = group->margins};

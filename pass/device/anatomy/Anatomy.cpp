@@ -1,0 +1,235 @@
+//===- Anatomy.cpp - Sorts instructions into steps, and links their waits -===//
+
+#include "device/anatomy/Body.h"
+#include "support/Names.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+using namespace warptally;
+
+/// ptxas may place any of so many instructions right behind a barrier.
+static constexpr unsigned BarrierReach = 24;
+/// A result is followed through no more instructions that cost nothing.
+static constexpr unsigned FreeReach = 4;
+
+namespace {
+class Dissector {
+public:
+  Dissector(const Twin &T, const TableIndex &Index, Sources &Files, FunctionAnalysisManager &FAM)
+      : T(T), Index(Index), Files(Files), FAM(FAM) {}
+  Anatomy run();
+
+private:
+  const Clone *cloneCalledBy(const Instruction &I) const;
+  void classify(const Body &B, const Instruction &I, bool IsPromoted, Step &S) const;
+  unsigned find(Step New);
+  void addSteps(Body &B, const Clone &C);
+
+  const Twin &T;
+  const TableIndex &Index;
+  Sources &Files;
+  FunctionAnalysisManager &FAM;
+  Anatomy Result;
+  using Key =
+      std::tuple<StepKind, SourceLine, SourceLine, std::optional<unsigned>, std::optional<unsigned>,
+                 std::string, std::set<StringRef>, std::set<unsigned>>;
+  std::map<Key, unsigned> Steps;
+  DenseMap<const Function *, const Clone *> Clones;
+  /// The step that first calls each clone.
+  DenseMap<const Function *, unsigned> Callers;
+};
+} // namespace
+
+const Clone *Dissector::cloneCalledBy(const Instruction &I) const {
+  const auto *Call = dyn_cast<CallBase>(&I);
+  return Call ? Clones.lookup(Call->getCalledFunction()) : nullptr;
+}
+
+static void classifyDivision(const Body &B, const Instruction &I, Step &S) {
+  S.Kind = StepKind::Division;
+  S.Name = slowDivisionType(I);
+  if (I.getOpcode() == Instruction::SRem || I.getOpcode() == Instruction::URem)
+    S.Traits.insert("remainder");
+  const Value *Divisor = I.getOperand(1);
+  const Loop *L = B.Loops.getLoopFor(I.getParent());
+  const auto *Made = dyn_cast<Instruction>(Divisor);
+  if (L && L->isLoopInvariant(Divisor))
+    S.Traits.insert("same-in-loop");
+  if (isa<Constant>(Divisor))
+    S.Traits.insert("by-constant");
+  else if (B.F.getCallingConv() == CallingConv::PTX_Kernel && !B.ByThread.contains(Made))
+    S.Traits.insert("same-in-block");
+}
+
+void Dissector::classify(const Body &B, const Instruction &I, bool IsPromoted, Step &S) const {
+  const Clone *Callee = cloneCalledBy(I);
+  if (StringRef Name = mathFunctionOf(I); !Name.empty()) {
+    S.Kind = StepKind::Math;
+    S.Name = Name;
+  } else if (IsPromoted) {
+    S.Kind = StepKind::Promotion;
+  } else if (!slowDivisionType(I).empty()) {
+    classifyDivision(B, I, S);
+  } else if (isWaitForBlock(I)) {
+    S.Kind = StepKind::Barrier;
+  } else if (isExchangeOfLanes(I)) {
+    S.Kind = StepKind::Shuffle;
+  } else if (Callee) {
+    S.Kind = StepKind::Call;
+    if (Callee->Original)
+      S.Name = functionNameOf(Callee->Original->getName());
+    if (!Callee->Original || Callee->Original->hasFnAttribute(Attribute::NoInline))
+      S.Traits.insert(Callee->Original ? "noinline" : "indirect");
+  } else if (auto Found = Index.Sites.find(&I); Found != Index.Sites.end()) {
+    S.Kind = I.isTerminator() ? StepKind::Branch : StepKind::Memory;
+    S.Sites.insert(Found->second.begin(), Found->second.end());
+    const Access *A = B.accessOf(I);
+    if (B.ByThread.contains(A ? dyn_cast<Instruction>(A->Pointer) : &I))
+      S.Traits.insert("by-thread");
+  }
+}
+
+unsigned Dissector::find(Step New) {
+  auto [Entry, IsNew] = Steps.try_emplace(Key(New.Kind, New.Shown, New.Innermost, New.Loop,
+                                              New.Caller, New.Name, New.Traits, New.Sites),
+                                          Result.Steps.size());
+  if (IsNew)
+    Result.Steps.push_back(std::move(New));
+  return Entry->second;
+}
+
+static void addCosts(const Body &B, const Instruction &I, const Step &Own, bool IsInLibrary) {
+  MachineCost Cost = machineCostOf(I);
+  auto Accesses = B.Index.Accesses.find(&I);
+  if (Accesses != B.Index.Accesses.end())
+    Cost.Instructions = Accesses->second.size();
+  else if (isa<LoadInst, StoreInst>(I))
+    Cost.Instructions = 0; // It is a parameter's, or merged with another.
+  // ptxas hoists the reciprocal, and leaves the corrections.
+  if (Own.Traits.count("same-in-loop") && Own.Name == "i32")
+    Cost = {8};
+  B.add(I, Figure::Instructions, Cost.Instructions);
+  B.add(I, Figure::Doubles, Cost.Doubles);
+  B.add(I, Figure::Specials, Cost.Specials);
+  if (Own.Kind == StepKind::Math)
+    B.add(I, Figure::Count, !IsInLibrary && isMathResult(I));
+  else if (Own.Kind == StepKind::Promotion)
+    B.add(I, Figure::Count, !isa<CastInst>(I) && Cost.Instructions);
+  else if (Own.Kind != StepKind::Plain)
+    B.add(I, Figure::Count, Own.Kind == StepKind::Memory ? Cost.Instructions : 1);
+}
+
+/// The math library's own functions are part of the step that calls them.
+void Dissector::addSteps(Body &B, const Clone &C) {
+  std::optional<unsigned> Caller;
+  if (auto Found = Callers.find(C.F); Found != Callers.end())
+    Caller = Found->second;
+  bool IsInLibrary = Caller && Result.Steps[*Caller].Kind == StepKind::Math;
+  SetOfInstructions Promoted = findPromotions(B);
+  for (const BasicBlock *Block : B.Blocks)
+    for (const Instruction &I : *Block) {
+      if (!Index.Blocks.contains(Block) ||
+          (!machineCostOf(I).Instructions && mathFunctionOf(I).empty()))
+        continue;
+      unsigned Number = Caller.value_or(0);
+      if (!IsInLibrary && C.Original) {
+        Step New;
+        Location Loc = Files.locateNear(I);
+        New.Shown = shownLineOf(Loc);
+        if (!Loc.Frames.empty())
+          New.Innermost = {Loc.Frames.front().File, Loc.Frames.front().Line};
+        if (const Loop *L = B.Loops.getLoopFor(Block))
+          New.Loop = B.LoopIndex.at(L);
+        New.Caller = Caller;
+        classify(B, I, Promoted.contains(&I), New);
+        Number = find(std::move(New));
+      } else if (!Caller) {
+        continue;
+      }
+      if (const Clone *Callee = cloneCalledBy(I))
+        Callers.try_emplace(Callee->F, Number);
+      if (!C.Original)
+        continue; // A dispatcher is no part of the untouched kernel.
+      B.StepIndex[&I] = Number;
+      Step &Own = Result.Steps[Number];
+      if (Own.Kind == StepKind::Math && !IsInLibrary && Promoted.contains(&I))
+        Own.Traits.insert("promoted");
+      addCosts(B, I, Own, IsInLibrary);
+    }
+}
+
+static void findFirstUsers(const Body &B, const Instruction &I, unsigned Reach,
+                           DenseMap<const BasicBlock *, const Instruction *> &First) {
+  for (const User *Each : I.users()) {
+    const auto &Next = cast<Instruction>(*Each);
+    if (!B.stepOf(Next)) {
+      if (Reach)
+        findFirstUsers(B, Next, Reach - 1, First);
+    } else if (const Instruction *&Known = First[Next.getParent()];
+               !Known || Next.comesBefore(Known)) {
+      Known = &Next;
+    }
+  }
+}
+
+static void markBehindBarrier(const Body &B, const Instruction &Barrier) {
+  SmallVector<std::pair<const Instruction *, unsigned>> Work = {{Barrier.getNextNode(), 0}};
+  SmallPtrSet<const BasicBlock *, 8> Entered;
+  while (!Work.empty()) {
+    auto [I, Passed] = Work.pop_back_val();
+    for (; I && Passed < BarrierReach; I = I->getNextNode()) {
+      if (Step *Own = B.stepOf(*I)) {
+        Own->WaitsFor.insert(B.StepIndex.at(&Barrier));
+        ++Passed;
+      }
+      if (isWaitForBlock(*I))
+        break;
+      if (I->isTerminator())
+        for (const BasicBlock *Next : successors(I))
+          if (Entered.insert(Next).second)
+            Work.emplace_back(&Next->front(), Passed);
+    }
+  }
+}
+
+static void addWaits(const Body &B) {
+  for (auto [I, Number] : B.StepIndex) {
+    const Step &Own = B.Result.Steps[Number];
+    MachineCost Cost = machineCostOf(*I);
+    if (Own.Kind == StepKind::Barrier)
+      markBehindBarrier(B, *I);
+    if (Own.Kind != StepKind::Memory && Own.Kind != StepKind::Shuffle && !Cost.Specials &&
+        !Cost.Doubles)
+      continue;
+    DenseMap<const BasicBlock *, const Instruction *> First;
+    findFirstUsers(B, *I, FreeReach, First);
+    for (const Instruction *User : make_second_range(First))
+      B.stepOf(*User)->WaitsFor.insert(Number);
+  }
+}
+
+Anatomy Dissector::run() {
+  const DISubprogram *Kernel = T.original().getSubprogram();
+  if (!Kernel || !Kernel->getFile())
+    return {};
+  Result.Start = {&Files.get(*Kernel->getFile()), Kernel->getLine()};
+  if (!Result.Start.first->IsUsers)
+    return {};
+  for (const Clone &C : T.Clones)
+    Clones[C.F] = &C;
+  for (const Clone &C : T.Clones) {
+    Body B(*C.F, Index, Result);
+    if (C.Original)
+      addLoopShapes(B, *C.Original, Files, FAM);
+    addSteps(B, C);
+    addWaits(B);
+    addRounds(B, FAM.getResult<AAManager>(*C.F));
+    addReuse(B);
+  }
+  return std::move(Result);
+}
+
+Anatomy warptally::dissect(const Twin &T, const TableIndex &Index, Sources &Files,
+                           FunctionAnalysisManager &FAM) {
+  return Dissector(T, Index, Files, FAM).run();
+}
