@@ -1,4 +1,4 @@
-//===- Anatomy.cpp - Sorts instructions into steps, and links their waits -===//
+//===- Anatomy.cpp - Sorts instructions into steps -----------------------===//
 
 #include "device/anatomy/Body.h"
 #include "support/Names.h"
@@ -6,11 +6,6 @@
 
 using namespace llvm;
 using namespace warptally;
-
-/// ptxas may place any of so many instructions right behind a barrier.
-static constexpr unsigned BarrierReach = 24;
-/// A result is followed through no more instructions that cost nothing.
-static constexpr unsigned FreeReach = 4;
 
 namespace {
 class Dissector {
@@ -61,6 +56,15 @@ static void classifyDivision(const Body &B, const Instruction &I, Step &S) {
     S.Traits.insert("same-in-block");
 }
 
+/// Whether there is work on more than one way, and not only a way around it.
+static bool hasTwoSides(const Body &B, const Instruction &Branch) {
+  return count_if(successors(&Branch), [&](const BasicBlock *Way) {
+           return B.Index.Blocks.contains(Way) &&
+                  B.Dominators.properlyDominates(Branch.getParent(), Way) &&
+                  !B.PostDominators.dominates(Way, Branch.getParent());
+         }) > 1;
+}
+
 void Dissector::classify(const Body &B, const Instruction &I, bool IsPromoted, Step &S) const {
   const Clone *Callee = cloneCalledBy(I);
   if (StringRef Name = mathFunctionOf(I); !Name.empty()) {
@@ -84,8 +88,13 @@ void Dissector::classify(const Body &B, const Instruction &I, bool IsPromoted, S
     S.Kind = I.isTerminator() ? StepKind::Branch : StepKind::Memory;
     S.Sites.insert(Found->second.begin(), Found->second.end());
     const Access *A = B.accessOf(I);
-    if (B.ByThread.contains(A ? dyn_cast<Instruction>(A->Pointer) : &I))
+    const Instruction *Decisive = A ? dyn_cast<Instruction>(A->Pointer) : &I;
+    if (B.ByThread.contains(Decisive))
       S.Traits.insert("by-thread");
+    else if (B.ByBlock.contains(Decisive))
+      S.Traits.insert("by-block");
+    if (!A && hasTwoSides(B, I))
+      S.Traits.insert("two-sided");
   }
 }
 
@@ -109,6 +118,7 @@ static void addCosts(const Body &B, const Instruction &I, const Step &Own, bool 
   if (Own.Traits.count("same-in-loop") && Own.Name == "i32")
     Cost = {8};
   B.add(I, Figure::Instructions, Cost.Instructions);
+  B.add(I, Figure::Integers, Cost.Integers);
   B.add(I, Figure::Doubles, Cost.Doubles);
   B.add(I, Figure::Specials, Cost.Specials);
   if (Own.Kind == StepKind::Math)
@@ -156,56 +166,6 @@ void Dissector::addSteps(Body &B, const Clone &C) {
         Own.Traits.insert("promoted");
       addCosts(B, I, Own, IsInLibrary);
     }
-}
-
-static void findFirstUsers(const Body &B, const Instruction &I, unsigned Reach,
-                           DenseMap<const BasicBlock *, const Instruction *> &First) {
-  for (const User *Each : I.users()) {
-    const auto &Next = cast<Instruction>(*Each);
-    if (!B.stepOf(Next)) {
-      if (Reach)
-        findFirstUsers(B, Next, Reach - 1, First);
-    } else if (const Instruction *&Known = First[Next.getParent()];
-               !Known || Next.comesBefore(Known)) {
-      Known = &Next;
-    }
-  }
-}
-
-static void markBehindBarrier(const Body &B, const Instruction &Barrier) {
-  SmallVector<std::pair<const Instruction *, unsigned>> Work = {{Barrier.getNextNode(), 0}};
-  SmallPtrSet<const BasicBlock *, 8> Entered;
-  while (!Work.empty()) {
-    auto [I, Passed] = Work.pop_back_val();
-    for (; I && Passed < BarrierReach; I = I->getNextNode()) {
-      if (Step *Own = B.stepOf(*I)) {
-        Own->WaitsFor.insert(B.StepIndex.at(&Barrier));
-        ++Passed;
-      }
-      if (isWaitForBlock(*I))
-        break;
-      if (I->isTerminator())
-        for (const BasicBlock *Next : successors(I))
-          if (Entered.insert(Next).second)
-            Work.emplace_back(&Next->front(), Passed);
-    }
-  }
-}
-
-static void addWaits(const Body &B) {
-  for (auto [I, Number] : B.StepIndex) {
-    const Step &Own = B.Result.Steps[Number];
-    MachineCost Cost = machineCostOf(*I);
-    if (Own.Kind == StepKind::Barrier)
-      markBehindBarrier(B, *I);
-    if (Own.Kind != StepKind::Memory && Own.Kind != StepKind::Shuffle && !Cost.Specials &&
-        !Cost.Doubles)
-      continue;
-    DenseMap<const BasicBlock *, const Instruction *> First;
-    findFirstUsers(B, *I, FreeReach, First);
-    for (const Instruction *User : make_second_range(First))
-      B.stepOf(*User)->WaitsFor.insert(Number);
-  }
 }
 
 Anatomy Dissector::run() {

@@ -41,6 +41,7 @@ enum class StepKind : uint8_t {
 enum class Figure : uint8_t {
   Count,
   Instructions,
+  Integers,
   Doubles,
   Specials,
   Repeats,
@@ -84,6 +85,8 @@ struct LoopShape {
   std::optional<unsigned> Header, Entry;
   /// Of the source's body in one trip.
   unsigned Copies = 1;
+  /// By which a counter that starts at threadIdx goes up in the source, if that is a constant.
+  uint64_t Stride = 0;
   std::set<llvm::StringRef> Traits;
 };
 

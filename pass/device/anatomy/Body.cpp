@@ -9,14 +9,23 @@
 using namespace llvm;
 using namespace warptally;
 
-Body::Body(Function &F, const TableIndex &Index, Anatomy &Result)
-    : F(F), Index(Index), Result(Result), Dominators(F), Loops(Dominators) {
-  append_range(Blocks, ReversePostOrderTraversal<Function *>(&F));
-  SmallVector<const Instruction *> Positions;
+static SetOfInstructions dependentsOfRegister(const Function &F, StringRef Prefix) {
+  SmallVector<const Instruction *> Reads;
   for (const Instruction &I : instructions(F))
-    if (specialRegisterOf(&I).starts_with("tid"))
-      Positions.push_back(&I);
-  ByThread = dependentsOf(Positions, [](const Instruction &) { return true; });
+    if (specialRegisterOf(&I).starts_with(Prefix))
+      Reads.push_back(&I);
+  return dependentsOf(Reads, [](const Instruction &) { return true; });
+}
+
+Body::Body(Function &F, const TableIndex &Index, Anatomy &Result)
+    : F(F), Index(Index), Result(Result), Dominators(F), PostDominators(F), Loops(Dominators),
+      ByThread(dependentsOfRegister(F, "tid")), ByBlock(dependentsOfRegister(F, "ctaid")) {
+  append_range(Blocks, ReversePostOrderTraversal<Function *>(&F));
+  SmallVector<const Instruction *> OwnLoads;
+  for (const Instruction &I : instructions(F))
+    if (isa<LoadInst>(I) && ByThread.contains(&I))
+      OwnLoads.push_back(&I);
+  ByData = dependentsOf(OwnLoads, [](const Instruction &) { return true; });
 }
 
 Step *Body::stepOf(const Instruction &I) const {

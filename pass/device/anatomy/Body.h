@@ -6,6 +6,7 @@
 #include "device/anatomy/Anatomy.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/PostDominators.h"
 #include "llvm/IR/Dominators.h"
 
 namespace warptally {
@@ -25,13 +26,16 @@ struct Body {
   const TableIndex &Index;
   Anatomy &Result;
   llvm::DominatorTree Dominators;
+  llvm::PostDominatorTree PostDominators;
   llvm::LoopInfo Loops;
   /// In reverse post-order.
   std::vector<llvm::BasicBlock *> Blocks;
   llvm::DenseMap<const llvm::Instruction *, unsigned> StepIndex;
   llvm::DenseMap<const llvm::Loop *, unsigned> LoopIndex;
-  /// What depends on threadIdx, through values.
-  SetOfInstructions ByThread;
+  /// What depends on threadIdx, and on blockIdx, through values.
+  SetOfInstructions ByThread, ByBlock;
+  /// What depends on a load at an address of the thread's own.
+  SetOfInstructions ByData;
 };
 
 /// \p Seeds and all that use their values, directly or not, as far as \p Within allows.
@@ -46,9 +50,9 @@ SourceLine shownLineOf(const Location &Loc);
 
 // In Costs.cpp.
 
-/// Machine instructions, and those among them for the double and the special-function units.
+/// Machine instructions, and those among them for the double, special-function and logic units.
 struct MachineCost {
-  unsigned Instructions = 0, Doubles = 0, Specials = 0;
+  unsigned Instructions = 0, Doubles = 0, Specials = 0, Integers = 0;
 };
 MachineCost machineCostOf(const llvm::Instruction &I);
 /// The function of the math library that \p I is part of, or an empty name.
@@ -69,6 +73,11 @@ SetOfInstructions findPromotions(const Body &B);
 
 void addLoopShapes(Body &B, const llvm::Function &Original, Sources &Files,
                    llvm::FunctionAnalysisManager &FAM);
+
+// In Dependences.cpp.
+
+/// Fills in what each step waits for.
+void addWaits(const Body &B);
 
 // In Rounds.cpp.
 

@@ -106,6 +106,30 @@ static bool takesSpecialUnit(const Instruction &I) {
          hasMnemonic(I, [](const Mnemonic &Name) { return Name.has("approx"); });
 }
 
+/// An angle is scaled first, and so is a number that may be subnormal, with a test and back.
+static unsigned instructionsAroundSpecial(const Instruction &I) {
+  if (hasOpcode(I, {"sin", "cos"}))
+    return 2;
+  bool IsScaled = I.getOpcode() == Instruction::FDiv ||
+                  hasOpcode(I, {"ex2", "lg2", "sqrt", "rsqrt", "div"}, "approx");
+  bool Flushes = I.getFunction()->getDenormalMode(APFloat::IEEEsingle()).outputsAreZero() ||
+                 hasMnemonic(I, [](const Mnemonic &Name) { return Name.has("ftz"); });
+  return IsScaled && !Flushes && !hasDouble(I) ? 4 : 1;
+}
+
+/// It has half the rate of the float unit. ptxas moves sums and left shifts to that when it can,
+/// and makes one instruction of two bitwise ones.
+static bool takesLogicUnit(const Instruction &I) {
+  if (I.isBitwiseLogicOp())
+    return !I.getType()->isIntegerTy(1) && !(I.hasOneUse() && I.user_back()->isBitwiseLogicOp());
+  const auto *Intrinsic = dyn_cast<IntrinsicInst>(&I);
+  return isa<SelectInst, LShrOperator, AShrOperator, MinMaxIntrinsic>(I) ||
+         (isa<CmpInst>(I) && !hasDouble(I)) ||
+         (Intrinsic && !hasDouble(I) &&
+          is_contained({Intrinsic::fshl, Intrinsic::fshr, Intrinsic::minnum, Intrinsic::maxnum},
+                       Intrinsic->getIntrinsicID()));
+}
+
 static bool isExactRoot(const Instruction &I) {
   const auto *Intrinsic = dyn_cast<IntrinsicInst>(&I);
   return (Intrinsic && Intrinsic->getIntrinsicID() == Intrinsic::sqrt && !I.hasApproxFunc()) ||
@@ -122,7 +146,9 @@ MachineCost warptally::machineCostOf(const Instruction &I) {
   if (I.isIntDivRem())
     return {I.getType()->getScalarSizeInBits() > 32 ? 10U : 3U};
   if (takesSpecialUnit(I))
-    return {1, 0, 1};
+    return {instructionsAroundSpecial(I), 0, 1};
+  if (takesLogicUnit(I))
+    return {1, 0, 0, 1};
   bool IsArithmetic = isa<BinaryOperator, FCmpInst, IntrinsicInst>(I);
   return {1, IsArithmetic && hasDouble(I) && !isExchangeOfLanes(I)};
 }

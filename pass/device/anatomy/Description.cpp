@@ -32,8 +32,9 @@ struct AnatomyWriter {
 } // namespace
 
 void AnatomyWriter::amounts(const Step &S) const {
-  static constexpr StringLiteral Names[Figures] = {
-      "count", "instructions", "doubles", "specials", "repeats", "rounds", "least_rounds"};
+  static constexpr StringLiteral Names[Figures] = {"count",   "instructions", "integers",
+                                                   "doubles", "specials",     "repeats",
+                                                   "rounds",  "least_rounds"};
   for (unsigned Which = 0; Which < Figures; ++Which) {
     if (S.Amounts[Which].empty())
       continue;
@@ -74,6 +75,8 @@ void AnatomyWriter::loop(const LoopShape &L) const {
   index("header", L.Header);
   index("entry", L.Entry);
   J.attribute("copies", L.Copies);
+  if (L.Stride)
+    J.attribute("stride", L.Stride);
   list("traits", L.Traits);
 }
 

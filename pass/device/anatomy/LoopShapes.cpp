@@ -7,8 +7,6 @@
 using namespace llvm;
 using namespace warptally;
 
-static constexpr int64_t SmallestBlockStride = 32;
-
 static bool mentionsRegister(const SCEV *S, StringRef Prefix) {
   return SCEVExprContains(S, [&](const SCEV *Part) {
     const auto *Leaf = dyn_cast<SCEVUnknown>(Part);
@@ -16,8 +14,18 @@ static bool mentionsRegister(const SCEV *S, StringRef Prefix) {
   });
 }
 
-/// Tells a loop over which the threads of a block, or of the whole grid, share out the work.
-static StringRef strideOf(const Loop &L, ScalarEvolution &SE) {
+namespace {
+struct Counting {
+  /// Tells a loop over which the threads of a block, or of the whole grid, share out the work.
+  StringRef Sharing;
+  uint64_t Stride = 0;
+  bool HasFixedTrips = false;
+};
+} // namespace
+
+static Counting countingOf(const Loop &L, ScalarEvolution &SE) {
+  Counting Result;
+  Result.HasFixedTrips = SE.getSmallConstantTripCount(&L);
   for (PHINode &Phi : L.getHeader()->phis()) {
     const auto *Counter =
         SE.isSCEVable(Phi.getType()) ? dyn_cast<SCEVAddRecExpr>(SE.getSCEV(&Phi)) : nullptr;
@@ -26,24 +34,14 @@ static StringRef strideOf(const Loop &L, ScalarEvolution &SE) {
     const SCEV *Increment = Counter->getStepRecurrence(SE);
     const auto *Fixed = dyn_cast<SCEVConstant>(Increment);
     if (mentionsRegister(Increment, "nctaid"))
-      return mentionsRegister(Increment, "ntid") ? "grid-stride" : "takes-blocks";
-    if (mentionsRegister(Increment, "ntid") ||
-        (Fixed && Phi.getType()->isIntegerTy() && Fixed->getAPInt().sge(SmallestBlockStride) &&
-         mentionsRegister(Counter->getStart(), "tid")))
-      return "block-stride";
+      Result.Sharing = mentionsRegister(Increment, "ntid") ? "grid-stride" : "takes-blocks";
+    else if (mentionsRegister(Increment, "ntid") && Result.Sharing.empty())
+      Result.Sharing = "block-stride";
+    else if (Fixed && Phi.getType()->isIntegerTy() && Fixed->getAPInt().isStrictlyPositive() &&
+             mentionsRegister(Counter->getStart(), "tid"))
+      Result.Stride = Fixed->getAPInt().getLimitedValue(UINT32_MAX);
   }
-  return "";
-}
-
-/// Strength reduction hides a twin's counters, so they are read off the untouched function.
-static DenseMap<const DILocation *, StringRef> stridesIn(const Function &Original,
-                                                         FunctionAnalysisManager &FAM) {
-  auto &F = const_cast<Function &>(Original);
-  DenseMap<const DILocation *, StringRef> Strides;
-  for (const Loop *L : FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder())
-    if (StringRef Stride = strideOf(*L, FAM.getResult<ScalarEvolutionAnalysis>(F)); !Stride.empty())
-      Strides[L->getStartLoc()] = Stride;
-  return Strides;
+  return Result;
 }
 
 static SmallVector<const Instruction *> ownInstructionsOf(const Loop &L, const LoopInfo &Loops) {
@@ -67,6 +65,21 @@ static unsigned copiesIn(ArrayRef<const Instruction *> Own) {
       ++Copies[{Loc, I->getOpcode()}];
   }
   return Copies.empty() ? 1 : *min_element(make_second_range(Copies));
+}
+
+/// Strength reduction hides a twin's counters, so they are read off the untouched function. A loop
+/// and its remainder have one start, and the first of them speaks for both.
+static std::map<std::string, Counting> countingIn(const Function &Original, Sources &Files,
+                                                  FunctionAnalysisManager &FAM) {
+  auto &F = const_cast<Function &>(Original);
+  const LoopInfo &Loops = FAM.getResult<LoopAnalysis>(F);
+  std::map<std::string, Counting> ByStart;
+  for (const Loop *L : Loops.getLoopsInPreorder()) {
+    Counting Own = countingOf(*L, FAM.getResult<ScalarEvolutionAnalysis>(F));
+    Own.Stride /= copiesIn(ownInstructionsOf(*L, Loops));
+    ByStart.try_emplace(Files.locate(L->getStartLoc()).key(), Own);
+  }
+  return ByStart;
 }
 
 static void addDependences(const Body &B, const Loop &L, LoopShape &Shape) {
@@ -94,6 +107,8 @@ static void addDependences(const Body &B, const Loop &L, LoopShape &Shape) {
       Shape.Traits.insert("ends-on-data");
     if (B.ByThread.contains(Block->getTerminator()))
       Shape.Traits.insert("ends-by-thread");
+    if (B.ByData.contains(Block->getTerminator()))
+      Shape.Traits.insert("own-bounds");
   }
 }
 
@@ -101,9 +116,7 @@ void warptally::addLoopShapes(Body &B, const Function &Original, Sources &Files,
                               FunctionAnalysisManager &FAM) {
   if (B.Loops.empty())
     return;
-  std::map<std::string, StringRef> Strides;
-  for (auto [Start, Stride] : stridesIn(Original, FAM))
-    Strides[Files.locate(Start).key()] = Stride;
+  std::map<std::string, Counting> Counted = countingIn(Original, Files, FAM);
   auto IndexOf = [&](const BasicBlock *Block) -> std::optional<unsigned> {
     auto Found = B.Index.Blocks.find(Block);
     return Found == B.Index.Blocks.end() ? std::nullopt : std::optional(Found->second);
@@ -124,8 +137,12 @@ void warptally::addLoopShapes(Body &B, const Function &Original, Sources &Files,
       Shape.Traits.insert("library");
     if (getBooleanLoopAttribute(L, "llvm.loop.unroll.disable"))
       Shape.Traits.insert("settled");
-    if (auto Stride = Strides.find(Start.key()); Stride != Strides.end())
-      Shape.Traits.insert(Stride->second);
+    const Counting &Own = Counted[Start.key()];
+    Shape.Stride = Own.Stride;
+    if (!Own.Sharing.empty())
+      Shape.Traits.insert(Own.Sharing);
+    if (Own.HasFixedTrips)
+      Shape.Traits.insert("fixed-trips");
     addDependences(B, *L, Shape);
   }
 }

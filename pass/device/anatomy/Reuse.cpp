@@ -107,15 +107,14 @@ void RepeatFinder::run() {
   }
 }
 
-/// Whether unrolling the loops whose counters it has would make \p Index a constant.
-static bool followsCounters(const Value &Index, const Body &B, DenseSet<const Value *> &Seen) {
-  if (isa<Constant, AllocaInst>(Index) || !Seen.insert(&Index).second)
+/// Whether \p Index would be a constant if the loops whose counters it has were unrolled in full.
+static bool followsCounters(const Value &Index, DenseSet<const Value *> &Seen) {
+  if (isa<Constant, AllocaInst, Argument>(Index) || !Seen.insert(&Index).second)
     return true;
   const auto *I = dyn_cast<Instruction>(&Index);
-  return I && !isa<CallBase, LoadInst, SelectInst>(I) &&
-         (!isa<PHINode>(I) || B.Loops.isLoopHeader(I->getParent())) &&
+  return I && !isa<LoadInst>(I) && specialRegisterOf(I).empty() &&
          all_of(I->operand_values(),
-                [&](const Value *Operand) { return followsCounters(*Operand, B, Seen); });
+                [&](const Value *Operand) { return followsCounters(*Operand, Seen); });
 }
 
 static void describeArrays(const Body &B) {
@@ -128,8 +127,11 @@ static void describeArrays(const Body &B) {
   for (const auto &[Array, Accesses] : Arrays) {
     DenseSet<const Value *> Seen;
     bool IsCounted =
-        all_of(Accesses, [&](const Access *A) { return followsCounters(*A->Pointer, B, Seen); });
-    bool HasCounter = any_of(Seen, IsaPred<PHINode>);
+        all_of(Accesses, [&](const Access *A) { return followsCounters(*A->Pointer, Seen); });
+    bool HasCounter = any_of(Seen, [&](const Value *V) {
+      return isa<PHINode>(V) && B.Loops.isLoopHeader(cast<PHINode>(V)->getParent());
+    });
+    IsCounted &= HasCounter || none_of(Seen, IsaPred<Argument, PHINode, SelectInst>);
     std::optional<TypeSize> Bytes = Array->getAllocationSize(B.F.getDataLayout());
     for (const Access *A : Accesses)
       if (Step *Own = B.stepOf(*A->Inst)) {
