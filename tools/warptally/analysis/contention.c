@@ -25,6 +25,7 @@ struct contention {
   struct traffic traffic;
   const struct site *worst; // It has the most collisions.
   uint64_t most_collisions;
+  site_list sites;
   double cycles; // That the colliding lanes wait.
 };
 
@@ -32,8 +33,9 @@ static bool queues_launch(const struct site *site) {
   return site->space == SPACE_GLOBAL && site->has_fixed_address;
 }
 
-static void add_site(struct contention *contention, const struct site *site,
+static void add_site(struct arena *arena, struct contention *contention, const struct site *site,
                      struct traffic traffic) {
+  *APPEND(arena, contention->sites) = site;
   add_traffic(&contention->traffic, traffic);
   contention->cycles += (double)traffic.collisions * (queues_launch(site) ? MULTIPROCESSORS : 1);
   if (traffic.collisions > contention->most_collisions) {
@@ -47,6 +49,7 @@ static struct finding *add_contention(struct builder *builder, const struct kern
                                       double wasted_cycles) {
   struct finding *finding = add_finding(builder, "atomic-contention", kernel, line->place);
   finding->is_approximate = line->is_approximate;
+  finding->sites = contention->sites;
   finding->wasted_cycles = wasted_cycles;
   if (contention->worst)
     name_buffer(finding, contention->worst);
@@ -122,9 +125,9 @@ void judge_atomics(struct builder *builder, const struct kernel *kernel, const s
     if (!is_contended(traffic))
       continue;
     if (!site->is_combined)
-      add_site(&lanes, site, traffic);
+      add_site(builder->arena, &lanes, site, traffic);
     else if (queues_launch(site) && exceeds_launches(kernel, site->at + AT_EXECUTIONS))
-      add_site(&warps, site, traffic);
+      add_site(builder->arena, &warps, site, traffic);
   }
   judge_lanes(builder, kernel, line, space, totals, &lanes);
   judge_warps(builder, kernel, line, totals, &warps);

@@ -88,6 +88,7 @@ static void judge_traffic(struct builder *builder, const struct kernel *kernel,
                           const struct line *line, enum space space, const struct totals *totals) {
   struct traffic wasteful = {0};
   const struct site *worst = NULL;
+  site_list sites = {0};
   EACH(site, line->sites) {
     if ((*site)->kind != SITE_MEMORY || (*site)->space != space)
       continue;
@@ -96,6 +97,7 @@ static void judge_traffic(struct builder *builder, const struct kernel *kernel,
         is_excused(kernel, *site))
       continue;
     add_traffic(&wasteful, traffic);
+    *APPEND(builder->arena, sites) = *site;
     if (!worst || excess_of(traffic) > excess_of(site_traffic(kernel, worst)))
       worst = *site;
   }
@@ -109,6 +111,7 @@ static void judge_traffic(struct builder *builder, const struct kernel *kernel,
   struct finding *finding = add_finding(builder, is_global ? "uncoalesced" : "bank-conflict",
                                         kernel, place_of_site(worst));
   finding->is_approximate = worst->is_approximate;
+  finding->sites = sites;
   finding->wasted_cycles = excess;
   finding->message = arena_printf(
       arena, "%s%s: %s %s a request where %s would do %s",
@@ -133,12 +136,14 @@ static void judge_branches(struct builder *builder, const struct kernel *kernel,
   double idle = 0;
   double idle_in_loops = 0;
   double most_warps = 0;
+  site_list sites = {0};
   EACH(each, line->sites) {
     const struct site *site = *each;
     if (site->kind != SITE_BRANCH || is_bounds_check(kernel, site))
       continue;
     double lanes = kernel->idle_lanes[site - kernel->code->sites.items];
     double warps = (double)kernel->values[site->at + AT_DIVERGENT_WARPS];
+    *APPEND(builder->arena, sites) = site;
     idle += lanes;
     idle_in_loops += site->leaves_loop ? lanes : 0;
     most_warps = warps > most_warps ? warps : most_warps;
@@ -151,6 +156,7 @@ static void judge_branches(struct builder *builder, const struct kernel *kernel,
   bool is_loop = 2 * idle_in_loops > idle;
   struct finding *finding = add_finding(builder, "divergence", kernel, line->place);
   finding->is_approximate = line->is_approximate;
+  finding->sites = sites;
   finding->wasted_cycles = idle / WARP_LANES / INSTRUCTIONS_PER_CYCLE;
   finding->message = arena_printf(
       builder->arena, "divergence: about %s of this kernel's lanes sit idle behind this %s",

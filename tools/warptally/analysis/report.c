@@ -22,6 +22,8 @@ static int compare_findings(const void *a, const void *b) {
   if (!order)
     order = descending(left->is_error, right->is_error);
   if (!order)
+    order = descending(left->estimate.saved_ns, right->estimate.saved_ns);
+  if (!order)
     order = descending(left->wasted_cycles, right->wasted_cycles);
   if (!order)
     order = descending(!left->doubt, !right->doubt);
@@ -85,7 +87,10 @@ static void analyse_kernel(struct builder *builder, struct kernel *kernel) {
   }
   sum_samples(builder->arena, kernel);
   find_shares(builder->report, kernel);
-  add_kernel_findings(builder, kernel);
+  if (builder->options.advises)
+    advise_on_kernel(builder, kernel);
+  else
+    add_kernel_findings(builder, kernel);
 }
 
 struct report *build_report(struct arena *arena, const struct profiles *profiles,

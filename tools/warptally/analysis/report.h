@@ -2,6 +2,7 @@
 #ifndef WARPTALLY_ANALYSIS_REPORT_H
 #define WARPTALLY_ANALYSIS_REPORT_H
 
+#include "advice/estimate.h"
 #include "hardware/machine.h"
 #include "profile/files.h"
 #include "profile/profile.h"
@@ -17,6 +18,8 @@ struct place {
   uint16_t column;             // Of what is meant on it; zero if that is unknown.
 };
 
+typedef LIST(struct place) place_list;
+
 struct traffic {
   uint64_t requests;
   uint64_t lanes;
@@ -26,6 +29,8 @@ struct traffic {
   uint64_t checked_requests; // Those whose collisions were counted.
 };
 
+typedef LIST(const struct site *) site_list;
+
 struct line {
   struct place place;
   bool is_approximate; // Some of its counts may belong to a neighbouring line.
@@ -33,10 +38,11 @@ struct line {
   uint64_t executions;                       // Of its branches.
   uint64_t divergent;
   double idle_lanes;
-  uint64_t predicated;             // Executions of its conditions that became selects.
-  LIST(const struct site *) sites; // Those that ran.
+  uint64_t predicated; // Executions of its conditions that became selects.
+  site_list sites;     // Those that ran.
   struct samples samples;
   uint64_t approximate_samples; // Those of them that may belong to another line.
+  struct samples caused;        // The stalls that it is to blame for, if the kernel `knows_causes`.
 };
 
 struct share {
@@ -140,6 +146,10 @@ struct kernel {
   struct machine_code machine;
   struct samples samples; // Of all its launches, with those that have no line.
   struct samples unplaced_samples;
+  bool knows_causes;      // Of its stalls.
+  enum basis basis;       // Of its advice; with none it can get none.
+  const char *not_judged; // Why it has no basis.
+  const char *roof;       // The unit that it keeps as busy as can be, or null.
 };
 
 // What a finding does to the program's results. Findings are ranked by this first.
@@ -162,6 +172,13 @@ struct finding {
   bool has_stride;
   int64_t lane_stride;
   double wasted_cycles; // An estimate, for ranking; those in host code have none and come last.
+  site_list sites;      // The wasteful ones, if it comes from counts.
+  // From the advisor.
+  struct estimate estimate;
+  place_list places;  // All that the estimate is for, the costliest first.
+  const char *caveat; // What else the edit changes, or null.
+  bool changes_results;
+  bool is_covered; // By the estimate of an earlier finding of its kind.
   // In host code.
   uint64_t bytes;                        // At stake.
   bool is_error;                         // CUDA refused the call.
@@ -206,7 +223,8 @@ struct report {
 struct report_options {
   const regex_t *filter;  // Keeps only the kernels whose names it matches; may be null.
   bool expects_all_ranks; // Even if there is only one.
-  bool keeps_events;      // Of the timeline, and not only their sums.
+  bool advises;      // Adds the advisor's findings and estimates, and drops what gains nothing.
+  bool keeps_events; // Of the timeline, and not only their sums.
 };
 
 // Reads the files one by one. Any that is refused is left out, with a warning.
@@ -227,6 +245,18 @@ static inline bool counts_are_estimates(const struct kernel *kernel) {
 
 static inline bool has_enough_samples(const struct kernel *kernel) {
   return kernel->samples.total >= ENOUGH_SAMPLES;
+}
+
+// The stalls that text shows at a line.
+static inline const struct samples *stalls_of(const struct kernel *kernel,
+                                              const struct line *line) {
+  return kernel->knows_causes ? &line->caused : &line->samples;
+}
+
+// Whether `advise` lists it.
+static inline bool finding_is_advice(const struct finding *finding) {
+  return finding->kernel && !finding->harm && !finding->is_covered &&
+         (finding->estimate.basis || !finding->kernel->basis);
 }
 
 static inline bool finding_is_from_sass(const struct finding *finding) {

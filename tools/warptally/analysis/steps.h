@@ -130,6 +130,9 @@ void add_traffic(struct traffic *sum, struct traffic more);
 void add_kernel_findings(struct builder *builder, const struct kernel *kernel);
 void add_leak_findings(struct builder *builder);
 
+// advice/: gives a kernel that has its lines its findings, from counts and from the advisor.
+void advise_on_kernel(struct builder *builder, struct kernel *kernel);
+
 // examples.c
 void add_examples(struct arena *arena, struct kernel *kernel,
                   const struct profile_kernel *recorded);

@@ -1,6 +1,7 @@
 #include "commands/command.h"
 
 #include "commands/files.h"
+#include "commands/reading.h"
 #include "output/memory.h"
 #include "output/metrics.h"
 #include "output/output.h"
@@ -70,21 +71,6 @@ static enum format check_options(struct arena *arena, const struct arguments *ar
   return FORMATS;
 }
 
-// False after saying what is wrong.
-static bool list_profiles(struct arena *arena, const struct arguments *arguments,
-                          struct profiles *profiles) {
-  const char *list = arguments->values[OPTION_FILES_FROM];
-  const char *error = list ? add_listed_profiles(arena, profiles, list) : NULL;
-  EACH(path, arguments->operands)
-    if (!error && !add_operand(arena, profiles, *path))
-      return false;
-  if (!error && !profiles->list.count)
-    error = "report needs a profile: the file that `warptally run` wrote, or a folder of them";
-  if (error)
-    say("%s", error);
-  return !error && check_output(arguments->values[OPTION_OUTPUT], "report", profiles);
-}
-
 static bool has_something(const struct report *report, bool is_filtered, bool needs_program) {
   if (needs_program)
     return report->program;
@@ -96,19 +82,13 @@ static bool has_something(const struct report *report, bool is_filtered, bool ne
 // Null, after saying why, if there is nothing to show.
 static const struct report *load_report(struct arena *arena, const struct arguments *arguments,
                                         enum format format) {
-  struct profiles profiles = {0};
   const char *pattern = arguments->values[OPTION_KERNEL];
-  regex_t filter;
-  if (!list_profiles(arena, arguments, &profiles) ||
-      (pattern && !compile_kernel_pattern(&filter, pattern)))
+  const struct report *report = read_report(
+      arena, arguments,
+      (struct reading_options){"report", pattern, arguments->values[OPTION_FILES_FROM],
+                               arguments->values[OPTION_OUTPUT], format == FORMAT_TRACE});
+  if (!report)
     return NULL;
-  const struct report *report =
-      build_report(arena, &profiles,
-                   (struct report_options){.filter = pattern ? &filter : NULL,
-                                           .expects_all_ranks = true,
-                                           .keeps_events = format == FORMAT_TRACE});
-  if (pattern)
-    regfree(&filter);
   bool lacks_memory = arguments->values[OPTION_MEMORY] && !report->memory;
   if (!lacks_memory && has_something(report, pattern, shows_only_program(arguments, format)))
     return report;
@@ -127,15 +107,6 @@ static const struct report *load_report(struct arena *arena, const struct argume
   else
     say("no kernel's name matches '%s'; `warptally report --all` lists the kernels", pattern);
   return NULL;
-}
-
-// The report of the other files is still of use, but a script must not take it for the whole.
-static int status_of(const struct report *report) {
-  if (!report->refused_files)
-    return STATUS_OK;
-  say("the report leaves out %s%s, which could not be read", report->first_refused,
-      report->refused_files > 1 ? make_key(" and %zu more", report->refused_files - 1).text : "");
-  return STATUS_BAD_INPUT;
 }
 
 static void render(struct arena *arena, const struct arguments *arguments, enum format format,
@@ -177,7 +148,7 @@ static int report(struct arena *arena, const struct arguments *arguments) {
   FILE *out = open_output(path);
   if (out)
     render(arena, arguments, format, loaded, out);
-  return close_output(out, path, "report") ? status_of(loaded) : STATUS_BAD_INPUT;
+  return close_output(out, path, "report") ? status_of_report(loaded) : STATUS_BAD_INPUT;
 }
 
 static void explain(void) {

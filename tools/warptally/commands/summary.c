@@ -51,7 +51,8 @@ const char *from_here(const char *path) {
 
 void summarize(struct arena *arena, const struct profiles *profiles, bool is_quiet,
                const char *all) {
-  const struct report *report = build_report(arena, profiles, (struct report_options){0});
+  const struct report *report =
+      build_report(arena, profiles, (struct report_options){.advises = true});
   struct text_options options = {.skip_runtime_warnings = true};
   if (is_quiet || report_is_empty(report)) {
     say_warnings(arena, report, options);

@@ -119,7 +119,7 @@ static void write_figures(const struct page *page, const struct kernel *kernel) 
 static void write_stalled_line(const struct page *page, const struct kernel *kernel,
                                const struct line *line) {
   fprintf(page->out, "    %5s ", describe_stall_share(page->arena, kernel, line));
-  put_cell(&page->terminal, STYLE_PLAIN, main_stall(&line->samples)->reason, REASON_WIDTH);
+  put_cell(&page->terminal, STYLE_PLAIN, main_stall(stalls_of(kernel, line))->reason, REASON_WIDTH);
   fputc(' ', page->out);
   put_place(page, &line->place);
   if (line->place.text) {

@@ -2,17 +2,13 @@
 // added to.
 #include "output/output.h"
 
+#include "output/finding_json.h"
 #include "output/hardware_json.h"
 #include "output/memory.h"
 #include "output/metrics.h"
 #include "output/program.h"
 #include "support/units.h"
 #include <inttypes.h>
-
-static void put_place(struct json *json, const char *file, uint32_t line) {
-  put_string(json, "file", file);
-  put_number_if(json, "line", file, line);
-}
 
 static void put_share(struct json *json, enum metric_id id, struct share share) {
   put_literal(json, metrics[id].tag, read_share(share).text);
@@ -74,7 +70,7 @@ static void put_accesses(struct json *json, const struct kernel *kernel, const s
 
 static void put_line(struct json *json, const struct kernel *kernel, const struct line *line) {
   open_nested(json, NULL, '{');
-  put_place(json, line->place.file, line->place.line);
+  put_file_and_line(json, line->place.file, line->place.line);
   if (line->is_approximate)
     put_flag(json, "line_is_approximate", true);
   put_accesses(json, kernel, line);
@@ -96,6 +92,7 @@ static void put_line(struct json *json, const struct kernel *kernel, const struc
     close_nested(json, '}');
   }
   put_samples(json, "samples", &line->samples);
+  put_samples(json, "caused_stalls", &line->caused);
   if (line->approximate_samples)
     put_number(json, "approximate_samples", line->approximate_samples);
   close_nested(json, '}');
@@ -106,7 +103,7 @@ static void put_calls(struct json *json, const char *key, const struct call_sums
   EACH(each, sums->list) {
     const struct calls *calls = *each;
     open_nested(json, NULL, '{');
-    put_place(json, place_of_calls(calls).file, calls->line);
+    put_file_and_line(json, place_of_calls(calls).file, calls->line);
     if (calls->detail)
       put_string(json, calls->kind == CALL_COPY ? "direction" : "kind", calls->detail);
     put_number(json, "count", calls->count);
@@ -120,7 +117,7 @@ static void put_calls(struct json *json, const char *key, const struct call_sums
 static void put_unmeasured(struct json *json, const struct kernel *kernel,
                            const struct unmeasured *entry) {
   open_nested(json, NULL, '{');
-  put_place(json, entry->place.file, entry->place.line);
+  put_file_and_line(json, entry->place.file, entry->place.line);
   put_string(json, "reason", entry->reason);
   if (entry->launches) {
     put_number(json, metrics[METRIC_LAUNCHES].tag, entry->launches);
@@ -180,57 +177,6 @@ static void put_kernel(struct json *json, const struct kernel *kernel) {
   EACH(line, kernel->lines)
     put_line(json, kernel, line);
   close_nested(json, ']');
-  close_nested(json, '}');
-}
-
-static void put_buffer(struct json *json, const struct finding *finding) {
-  const struct buffer *buffer = &finding->buffer;
-  if (finding->variable)
-    put_string(json, "variable", finding->variable);
-  if (!buffer->bytes)
-    return;
-  open_nested(json, "buffer", '{');
-  put_place(json, buffer->file ? buffer->file->label : NULL, buffer->line);
-  put_number(json, "bytes", buffer->bytes);
-  put_flag(json, "is_among_others", buffer->is_among_others);
-  close_nested(json, '}');
-}
-
-static void put_finding(struct json *json, const struct finding *finding) {
-  open_nested(json, NULL, '{');
-  put_string(json, "kind", finding->kind);
-  put_string(json, "kernel", finding->kernel ? finding->kernel->name : NULL);
-  put_place(json, finding->place.file, finding->place.line);
-  put_string(json, "message", finding->message);
-  put_string(json, "evidence", finding->evidence);
-  put_string(json, "advice", finding->advice);
-  put_buffer(json, finding);
-  put_flag(json, "is_estimate", finding_is_estimate(finding));
-  if (finding->relative_margin > 0) {
-    put_literal(json, metrics[METRIC_RELATIVE_MARGIN].tag,
-                read_relative_margin(finding->relative_margin).text);
-    put_flag(json, "is_uncertain", finding_is_uncertain(finding));
-  }
-  if (finding_is_from_sass(finding))
-    put_string(json, "counts_from", source_of_counts(finding->kernel));
-  if (finding_has_samples(finding))
-    put_literal(json, "sample_share", real_reading(sample_share_of(finding)).text);
-  if (finding->is_approximate)
-    put_flag(json, "line_is_approximate", true);
-  if (finding->lanes)
-    put_number(json, "lanes", finding->lanes);
-  if (finding->has_stride) {
-    begin_value(json, "lane_stride_bytes");
-    fprintf(json->out, "%" PRId64, finding->lane_stride);
-  }
-  if (finding->bytes)
-    put_number(json, "bytes", finding->bytes);
-  if (finding->lifetime) {
-    put_flag(json, "is_uncertain", finding_is_uncertain(finding));
-    put_string(json, "doubt", finding->doubt);
-    put_lifetime_facts(json, finding->lifetime);
-  }
-  put_literal(json, "speedup", "null");
   close_nested(json, '}');
 }
 
@@ -295,11 +241,7 @@ static void put_ranks(struct json *json, const struct report *report) {
   put_imbalance(json, &report->imbalance);
 }
 
-void write_json(const struct report *report, FILE *out) {
-  struct json *json = &(struct json){.out = out};
-  open_nested(json, NULL, '{');
-  put_string(json, "format", "warptally-report");
-  put_number(json, "version", 1);
+static void put_origin(struct json *json, const struct report *report) {
   put_string(json, "command", report->command);
   put_flag(json, "complete", report->is_complete);
   open_nested(json, "device", '{');
@@ -308,10 +250,9 @@ void write_json(const struct report *report, FILE *out) {
   if (report->is_mixed)
     put_flag(json, "partly_simulated", true);
   close_nested(json, '}');
-  put_devices(json, report);
-  put_processes(json, report);
-  put_ranks(json, report);
+}
 
+static void put_warning_list(struct json *json, const struct report *report) {
   open_nested(json, "warnings", '[');
   EACH(warning, report->warnings) {
     open_nested(json, NULL, '{');
@@ -320,6 +261,31 @@ void write_json(const struct report *report, FILE *out) {
     close_nested(json, '}');
   }
   close_nested(json, ']');
+}
+
+void write_advice_json(const struct report *report, FILE *out) {
+  struct json *json = &(struct json){.out = out};
+  open_nested(json, NULL, '{');
+  put_string(json, "format", "warptally-advice");
+  put_number(json, "version", 1);
+  put_origin(json, report);
+  put_warning_list(json, report);
+  put_advice(json, report);
+  close_nested(json, '}');
+  fputc('\n', out);
+}
+
+void write_json(const struct report *report, FILE *out) {
+  struct json *json = &(struct json){.out = out};
+  open_nested(json, NULL, '{');
+  put_string(json, "format", "warptally-report");
+  put_number(json, "version", 1);
+  put_origin(json, report);
+  put_devices(json, report);
+  put_processes(json, report);
+  put_ranks(json, report);
+
+  put_warning_list(json, report);
   open_nested(json, "kernels", '[');
   EACH(kernel, report->kernels)
     put_kernel(json, *kernel);

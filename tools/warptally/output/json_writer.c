@@ -75,3 +75,8 @@ void put_string(struct json *json, const char *key, const char *text) {
   begin_value(json, key);
   put_json_string(json->out, text);
 }
+
+void put_file_and_line(struct json *json, const char *file, uint32_t line) {
+  put_string(json, "file", file);
+  put_number_if(json, "line", file, line);
+}

@@ -94,7 +94,7 @@ static void write_margin(const struct listing *listing, const struct line *line)
   fprintf(listing->page.out, ACCESS_FORMAT "%-25s", requests ? format_count(requests).text : "",
           describe_cost(listing->page.arena, global), describe_cost(listing->page.arena, shared),
           describe_branches(listing, line));
-  const struct stall *stall = main_stall(&line->samples);
+  const struct stall *stall = main_stall(stalls_of(listing->kernel, line));
   write_stall(listing,
               stall ? describe_stall_share(listing->page.arena, listing->kernel, line) : "",
               stall ? stall->reason : "");
@@ -224,7 +224,7 @@ static void write_rows(struct listing *listing) {
   const struct kernel *kernel = listing->kernel;
   LIST(struct row) rows = {0};
   EACH(line, kernel->lines)
-    if (line->sites.count || (has_enough_samples(kernel) && line->samples.stalled))
+    if (line->sites.count || (has_enough_samples(kernel) && stalls_of(kernel, line)->stalled))
       *APPEND(listing->page.arena, rows) = (struct row){line->place, line};
   EACH(unmeasured, kernel->unmeasured) {
     if (unmeasured->launches)

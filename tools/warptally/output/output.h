@@ -17,6 +17,9 @@ void write_listing(struct arena *arena, const struct report *report, FILE *out,
 // Each kernel's hardware figures.
 void write_hardware(struct arena *arena, const struct report *report, FILE *out,
                     struct text_options options);
+void write_advice(struct arena *arena, const struct report *report, FILE *out,
+                  struct text_options options);
+void write_advice_json(const struct report *report, FILE *out);
 void write_json(const struct report *report, FILE *out);
 void write_csv(const struct report *report, FILE *out);
 

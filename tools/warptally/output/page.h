@@ -4,7 +4,7 @@
 
 #include "output/output.h"
 
-// With these limits the summary takes at most 55 lines, warnings and ranks aside.
+// With these limits the summary takes at most 60 lines, warnings and ranks aside.
 enum { SHOWN_KERNELS = 6, SHOWN_FINDINGS = 5, SHOWN_UNMEASURED = 3 };
 enum { SCREEN_WIDTH = 100, NAME_WIDTH = 40, MARGIN_WIDTH = 8, LONGEST_LINE = 200 };
 

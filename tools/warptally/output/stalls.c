@@ -9,10 +9,11 @@ enum { SUMMARIZED_KERNELS = 3, REASON_WIDTH = 24 };
 size_t most_stalled_lines(const struct kernel *kernel, const struct line **lines, size_t room) {
   size_t count = 0;
   EACH(line, kernel->lines) {
-    if (!line->samples.stalled)
+    uint64_t stalled = stalls_of(kernel, line)->stalled;
+    if (!stalled)
       continue;
     size_t at = count < room ? count++ : room;
-    for (; at && lines[at - 1]->samples.stalled < line->samples.stalled; at--)
+    for (; at && stalls_of(kernel, lines[at - 1])->stalled < stalled; at--)
       if (at < room)
         lines[at] = lines[at - 1];
     if (at < room)
@@ -23,11 +24,12 @@ size_t most_stalled_lines(const struct kernel *kernel, const struct line **lines
 
 const char *describe_stall_share(struct arena *arena, const struct kernel *kernel,
                                  const struct line *line) {
-  bool is_doubtful =
-      (double)line->approximate_samples >= NOTABLE_DOUBT * (double)line->samples.total;
+  bool is_doubtful = line->approximate_samples && (double)line->approximate_samples >=
+                                                      NOTABLE_DOUBT * (double)line->samples.total;
   return arena_printf(
       arena, "%s%s", is_doubtful ? "~" : "",
-      format_percent((double)line->samples.stalled, (double)kernel->samples.stalled).text);
+      format_percent((double)stalls_of(kernel, line)->stalled, (double)kernel->samples.stalled)
+          .text);
 }
 
 const char *describe_samples(struct arena *arena, const struct kernel *kernel) {
@@ -36,7 +38,8 @@ const char *describe_samples(struct arena *arena, const struct kernel *kernel) {
       arena_printf(arena, "%s sample%s", format_count(total).text, total == 1 ? "" : "s");
   if (!has_enough_samples(kernel))
     return arena_printf(arena, "%s, too few to say where it stalls", count);
-  const char *unplaced = kernel->unplaced_samples.stalled
+  const char *unplaced = kernel->knows_causes ? "; stalls are shown at the lines that cause them"
+                         : kernel->unplaced_samples.stalled
                              ? arena_printf(arena, "; %s of the stalls have no line",
                                             format_percent((double)kernel->unplaced_samples.stalled,
                                                            (double)kernel->samples.stalled)
@@ -52,11 +55,12 @@ static void put_worst_stall(const struct page *page, const struct kernel *kernel
   const struct line *line = NULL;
   const struct stall *stall = main_stall(&kernel->samples);
   if (most_stalled_lines(kernel, &line, 1) &&
-      kernel->unplaced_samples.stalled <= kernel->samples.stalled / 2) {
-    fprintf(page->out, "%s of stalls at ", describe_stall_share(page->arena, kernel, line));
+      (kernel->knows_causes || kernel->unplaced_samples.stalled <= kernel->samples.stalled / 2)) {
+    fprintf(page->out, "%s of stalls %s ", describe_stall_share(page->arena, kernel, line),
+            kernel->knows_causes ? "from" : "at");
     put_place(page, &line->place);
     fputs(", most for ", page->out);
-    stall = main_stall(&line->samples);
+    stall = main_stall(stalls_of(kernel, line));
   } else {
     fprintf(page->out, "%s of stalls for ",
             format_percent((double)stall->samples, (double)kernel->samples.stalled).text);

@@ -1,6 +1,7 @@
 // The summary: kernels, findings, memory, and what was not measured.
 #include "output/page.h"
 
+#include "output/finding_text.h"
 #include "output/memory.h"
 #include "output/metrics.h"
 #include "output/program.h"
@@ -99,69 +100,8 @@ static void write_kernels(const struct page *page) {
                "are not judged");
 }
 
-static void write_note(const struct page *page, int indent, enum style style, const char *note) {
-  if (!note)
-    return;
-  fprintf(page->out, "%*s = ", indent, "");
-  write_line(page, style, note);
-}
-
-static const char *describe_origin(const struct page *page, const struct finding *finding) {
-  const char *source = finding_is_from_sass(finding) ? ", by SASS metrics" : "";
-  if (finding->doubt)
-    return arena_printf(page->arena, " (uncertain: %s)", finding->doubt);
-  if (!finding_is_estimate(finding))
-    return source;
-  const char *doubt = finding_is_uncertain(finding)
-                          ? arena_printf(page->arena, " (uncertain, %s; confirm with --exact)",
-                                         describe_margin(page, finding->relative_margin))
-                          : "";
-  return arena_printf(page->arena, "%s, estimated from %" PRIu64 " of %" PRIu64 " launches%s",
-                      source, finding->kernel->counted_launches, finding->kernel->launches, doubt);
-}
-
 static const char *describe_place(struct arena *arena, const struct place *place) {
   return place->file ? arena_printf(arena, "%s:%u: ", place->file, place->line) : "(no line): ";
-}
-
-// The samples share a line with the evidence, so that the summary does not grow.
-static const char *describe_evidence(const struct page *page, const struct finding *finding) {
-  if (!finding_has_samples(finding))
-    return finding->evidence;
-  return arena_printf(page->arena, "%s%sthe line has %s of the kernel's samples",
-                      finding->evidence ? finding->evidence : "", finding->evidence ? "; " : "",
-                      format_percent(sample_share_of(finding), 1).text);
-}
-
-static void write_finding(const struct page *page, const struct finding *finding) {
-  const struct terminal *terminal = &page->terminal;
-  const struct place *place = &finding->place;
-  set_style(terminal, STYLE_BOLD);
-  if (place->file)
-    put_place(page, place);
-  fputs(place->file ? ": " : "(no line): ", page->out);
-  size_t title = strcspn(finding->message, ":") + 1;
-  put_cell(terminal, STYLE_ALERT, arena_printf(page->arena, "%.*s", (int)title, finding->message),
-           UNLIMITED);
-  write_line(page, STYLE_PLAIN, finding->message + title);
-
-  int indent = snprintf(NULL, 0, "%5u", place->line);
-  if (place->text && *place->text) {
-    fprintf(page->out, "%5u | ", place->line);
-    const char *from = place->text;
-    while (from < place->text + LONGEST_LINE && (*from == ' ' || *from == '\t'))
-      from++;
-    put_source(page, place, from, page->options.show_all ? LONGEST_LINE : SCREEN_WIDTH - 8);
-    fputc('\n', page->out);
-  }
-  if (finding->is_approximate && !finding->harm)
-    write_note(page, indent, STYLE_PLAIN,
-               "the optimiser lost a line number here, so the cause may be on a line nearby");
-  write_note(page, indent, STYLE_PLAIN, describe_evidence(page, finding));
-  const char *early_free = finding->lifetime ? finding->lifetime->early_free : NULL;
-  write_note(page, indent, STYLE_ADVICE,
-             early_free ? arena_printf(page->arena, "%s; %s", finding->advice, early_free)
-                        : finding->advice);
 }
 
 // Findings stay in order of value, so a kernel's name comes again if another has come between.
@@ -189,6 +129,7 @@ static void write_findings(const struct page *page) {
       write_line(page, STYLE_DIM, arena_printf(page->arena, "%s:", describe_origin(page, finding)));
     }
     write_finding(page, finding);
+    write_brief_estimate(page, finding);
   }
   write_rest(page, report->findings.count - shown);
   if (shown)

@@ -24,11 +24,13 @@ static struct frame optional_line(struct decoder *decoder, const struct item *ob
 
 static uint32_t decode_traits(const struct item *object) {
   static const char *const names[TRAITS] = {
-      "by-thread",      "overwritten", "indexed-by-data", "indexed-by-counter",
-      "lent",           "remainder",   "by-constant",     "same-in-loop",
-      "same-in-block",  "promoted",    "noinline",        "indirect",
-      "library",        "settled",     "chained",         "ends-on-data",
-      "ends-by-thread", "grid-stride", "block-stride",    "takes-blocks"};
+      "by-thread",   "by-block",        "two-sided",          "ahead",
+      "overwritten", "indexed-by-data", "indexed-by-counter", "lent",
+      "remainder",   "by-constant",     "same-in-loop",       "same-in-block",
+      "promoted",    "noinline",        "indirect",           "library",
+      "settled",     "chained",         "ends-on-data",       "ends-by-thread",
+      "own-bounds",  "fixed-trips",     "grid-stride",        "block-stride",
+      "takes-blocks"};
   const struct item *words = member_of(object, "traits");
   uint32_t traits = 0;
   for (size_t i = 0; i < array_length(words); i++) {
@@ -51,8 +53,9 @@ static uint32_t *decode_indices(struct decoder *decoder, const struct item *obje
 
 static void decode_amounts(struct decoder *decoder, const struct item *object,
                            const struct code *code, struct step *step) {
-  static const char *const names[AMOUNTS] = {"count",   "instructions", "doubles",     "specials",
-                                             "repeats", "rounds",       "least_rounds"};
+  static const char *const names[AMOUNTS] = {"count",   "instructions", "integers",
+                                             "doubles", "specials",     "repeats",
+                                             "rounds",  "least_rounds"};
   for (enum amount which = 0; which < AMOUNTS; which++) {
     const char *name = names[which];
     const struct item *array = member_of(object, name);
@@ -100,7 +103,8 @@ static struct loop decode_loop(struct decoder *decoder, const struct item *objec
                        .parent = optional_index(decoder, object, "parent", index),
                        .header = optional_index(decoder, object, "header", code->blocks.count),
                        .entry = optional_index(decoder, object, "entry", code->blocks.count),
-                       .copies = copies ? copies : 1};
+                       .copies = copies ? copies : 1,
+                       .stride = optional_number(decoder, object, "stride")};
 }
 
 const struct anatomy *decode_anatomy(struct decoder *decoder, const struct item *object,

@@ -22,6 +22,7 @@ enum step_kind {
 enum amount {
   AMOUNT_COUNT,
   AMOUNT_INSTRUCTIONS,
+  AMOUNT_INTEGERS,
   AMOUNT_DOUBLES,
   AMOUNT_SPECIALS,
   AMOUNT_REPEATS,
@@ -33,6 +34,9 @@ enum amount {
 enum trait {
   // Of steps.
   TRAIT_BY_THREAD,
+  TRAIT_BY_BLOCK,
+  TRAIT_TWO_SIDED,
+  TRAIT_AHEAD,
   TRAIT_OVERWRITTEN,
   TRAIT_INDEXED_BY_DATA,
   TRAIT_INDEXED_BY_COUNTER,
@@ -50,6 +54,8 @@ enum trait {
   TRAIT_CHAINED,
   TRAIT_ENDS_ON_DATA,
   TRAIT_ENDS_BY_THREAD,
+  TRAIT_OWN_BOUNDS,
+  TRAIT_FIXED_TRIPS,
   TRAIT_GRID_STRIDE,
   TRAIT_BLOCK_STRIDE,
   TRAIT_TAKES_BLOCKS,
@@ -87,6 +93,7 @@ struct loop {
   uint32_t header; // These two are blocks.
   uint32_t entry;
   uint64_t copies; // At least one.
+  uint64_t stride; // Zero if it is no constant.
 };
 
 struct anatomy {

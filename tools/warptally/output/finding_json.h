@@ -1,0 +1,12 @@
+// Findings and their estimates as JSON.
+#ifndef WARPTALLY_OUTPUT_FINDING_JSON_H
+#define WARPTALLY_OUTPUT_FINDING_JSON_H
+
+#include "analysis/report.h"
+#include "output/json_writer.h"
+
+void put_finding(struct json *json, const struct finding *finding);
+// The members `kernels` and `findings` of `advise`.
+void put_advice(struct json *json, const struct report *report);
+
+#endif
