@@ -21,8 +21,12 @@ target_include_directories(fake_cuda SYSTEM PRIVATE ${WT_CUDA_INCLUDES})
 target_compile_options(fake_cuda PRIVATE -Wno-unused-parameter)
 
 foreach(suite pass runtime tool cpu building install)
+  set(lit ${WT_LIT})
+  if(suite MATCHES "pass|building|install") # These are mostly compilers' work, and limit no memory.
+    list(PREPEND lit ${PROJECT_SOURCE_DIR}/tools/huge-pages)
+  endif()
   add_test(NAME ${suite}
-    COMMAND ${WT_LIT} --verbose --show-unsupported -Dbuild=${PROJECT_BINARY_DIR}
+    COMMAND ${lit} --verbose --show-unsupported -Dbuild=${PROJECT_BINARY_DIR}
             -Dllvm=${LLVM_TOOLS_BINARY_DIR} -Dcuda=${WARPTALLY_CUDA_ROOT}
             ${CMAKE_CURRENT_SOURCE_DIR}/${suite})
   set_tests_properties(${suite} PROPERTIES COST 100) # The longest start first.

@@ -26,6 +26,8 @@ path = [f"{build}/bin", llvm, f"{cuda}/bin", f"{data}/warptally/cuobjdump/bin", 
 config.environment.update(
     PATH=os.pathsep.join(path), CUDA_HOME=cuda, WARPTALLY_CLANG=f"{llvm}/clang++", LC_ALL="C"
 )
+if "GLIBC_TUNABLES" in os.environ:  # From tools/huge-pages.
+    config.environment["GLIBC_TUNABLES"] = os.environ["GLIBC_TUNABLES"]
 if shutil.which("cuobjdump", path=config.environment["PATH"]):
     config.available_features.add("cuobjdump")
 if os.path.exists(f"{cuda}/include/cublas_v2.h"):
