@@ -20,6 +20,8 @@ add_library(wt_llvm INTERFACE)
 target_include_directories(wt_llvm INTERFACE . ${PROJECT_SOURCE_DIR}/runtime)
 target_include_directories(wt_llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_compile_options(wt_llvm INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions -fno-rtti>)
+# -O3 would only slow the build, since nearly all of a plugin's time is spent inside LLVM.
+target_compile_options(wt_llvm INTERFACE $<$<CONFIG:Release>:-O2>)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.S)
 # Only so that the linter and editors know how to read each file on its own.
@@ -45,7 +47,10 @@ target_link_libraries(WarptallyPass PRIVATE ${CMAKE_DL_LIBS})
 add_library(WarptallyNvcc MODULE ${nvcc_sources} support/Constructors.cpp)
 target_link_libraries(WarptallyNvcc PRIVATE wt_llvm ${CMAKE_DL_LIBS})
 
-# Reading LLVM's headers is most of the cost of a file, so several are compiled as one.
-# No two files may therefore give one name to different things.
-set_target_properties(wt_pass WarptallyNvcc PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 20)
+# LLVM's headers cost the compiler and the linter 20 s for each unit, so the files of device/
+# are compiled as one, and so are the others. No two may therefore give one name to different things.
+file(GLOB_RECURSE device_sources device/*.cpp)
+set_source_files_properties(${sources} ${nvcc_sources} PROPERTIES UNITY_GROUP others)
+set_source_files_properties(${device_sources} PROPERTIES UNITY_GROUP device)
+set_target_properties(wt_pass WarptallyNvcc PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 install(TARGETS WarptallyPass WarptallyNvcc LIBRARY DESTINATION lib)
