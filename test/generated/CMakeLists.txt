@@ -7,10 +7,9 @@ set_target_properties(generate PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRE
 set(WARPTALLY_GENERATED nested-1 nested-2 unstructured-3 affine-4
     CACHE STRING "Programs of 100 random kernels, each as KIND-SEED")
 set(programs ${PROJECT_BINARY_DIR}/programs)
-set(flags -I${CMAKE_CURRENT_SOURCE_DIR} -fno-strict-aliasing)
+set(flags -iquote ${CMAKE_CURRENT_SOURCE_DIR} -fno-strict-aliasing)
 set(headers arithmetic.h dialect.cuh on_device.cuh ../gpu/programs/check.cuh)
-# Machine code takes most of the time, and the CPU needs none. ptxas still reads all of the PTX.
-set(for_cpu -Xcuda-ptxas --entry=never_launched)
+set(for_cpu ${flags} ${WT_NO_MACHINE_CODE})
 foreach(choice ${WARPTALLY_GENERATED})
   set(name generated-${choice})
   string(REPLACE "-" ";" kind_and_seed ${choice})
@@ -25,8 +24,8 @@ foreach(choice ${WARPTALLY_GENERATED})
   set_target_properties(${name}-host PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${programs}
                         EXPORT_COMPILE_COMMANDS OFF)
 
-  add_cuda_program(${name} ${source} FLAGS ${flags} ${for_cpu} DEPENDS ${headers})
-  add_cuda_program(${name}-oracle ${source} FLAGS ${flags} ${for_cpu} --probe-all DEPENDS ${headers})
+  add_cuda_program(${name} ${source} FLAGS ${for_cpu} DEPENDS ${headers})
+  add_cuda_program(${name}-oracle ${source} FLAGS ${for_cpu} --probe-all DEPENDS ${headers})
   add_cuda_program(${name}-gpu ${source} FLAGS ${flags} DEPENDS ${headers} GPU_ONLY)
   add_cuda_program(${name}-gpu-oracle ${source} FLAGS ${flags} --probe-all DEPENDS ${headers} GPU_ONLY)
   foreach(kind "" -oracle -gpu -gpu-oracle)

@@ -10,7 +10,9 @@ add_cuda_program(constructs-static programs/constructs.cu CUDART static
                  DEPENDS programs/check.cuh WITH_PLAIN)
 add_cuda_program(guest programs/guest.cu programs/guest_other.cu DEPENDS programs/check.cuh WITH_PLAIN)
 file(GLOB instruction_headers programs/instructions_*.cuh)
-add_cuda_program(instructions programs/instructions.cu DEPENDS programs/check.cuh ${instruction_headers})
+set(instructions programs/instructions.cu DEPENDS programs/check.cuh ${instruction_headers})
+add_cuda_program(instructions ${instructions} FLAGS ${WT_NO_MACHINE_CODE})
+add_cuda_program(instructions-gpu ${instructions} GPU_ONLY)
 add_cuda_program(host programs/host_device.cu programs/host_graphs.cu programs/host_memory.cu
                  programs/host_streams.cu DEPENDS programs/check.cuh programs/host.cuh)
 set(outcomes programs/check.cuh programs/outcomes.cuh)

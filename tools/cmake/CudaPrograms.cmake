@@ -13,8 +13,13 @@ add_custom_target(gpu-programs)
 set(WT_PRECOMPILED ${PROJECT_BINARY_DIR}/test/precompiled)
 file(REMOVE_RECURSE ${WT_PRECOMPILED})
 file(WRITE ${WT_PRECOMPILED}/empty.cu "")
+execute_process(COMMAND ${WT_CLANG} --version OUTPUT_FILE ${WT_PRECOMPILED}/version)
 set(WT_TEST_CLANG ${WT_PRECOMPILED}/clang++)
 configure_file(test/support/precompiling-clang.in ${WT_TEST_CLANG} @ONLY)
+
+# Flags for a large program that only the CPU runs, and that has a kernel of this name. Machine code
+# would take most of the time. ptxas still reads all of the PTX.
+set(WT_NO_MACHINE_CODE -Xcuda-ptxas --entry=never_launched)
 
 # add_cuda_program(NAME SOURCES... [ARCH arch] [CUDART kind] [FLAGS flags...] [DEPENDS headers...]
 #                  [WITH_PLAIN | PLAIN_ONLY] [WITH_ORACLE] [GPU_ONLY])

@@ -48,6 +48,9 @@ __device__ void run_forms(Case *cases, std::integer_sequence<int, Indices...> /*
   (run_form<Row, Indices>(&cases[Indices * cases_per_form + thread], at), ...);
 }
 
+// ptxas insists on one kernel, even where no machine code is wanted.
+extern "C" __global__ void never_launched() {}
+
 template <int Row> __global__ void run_family(Case *cases) {
   run_forms<Row>(cases, std::make_integer_sequence<int, forms_in(family_at(Row).pattern)>());
 }
