@@ -28,7 +28,9 @@
 #define TURNOVER_LATENCY 500.0
 // Instructions that a warp spends on its position, its parameters and its exit.
 #define WARP_OVERHEAD 5.0
+// No edit shortens what an empty launch takes, or gets one that waits for memory under this.
 #define EMPTY_LAUNCH_NS 1000.0
+#define SHORTEST_LAUNCH_NS 2500.0
 
 // What of L2 a kernel's buffers can fill and still stay there: each half may hold a copy.
 #define USABLE_L2_SHARE 0.6

@@ -148,9 +148,9 @@ const char *make_model(struct builder *builder, struct arena *arena, struct kern
   if (!find_shape(model))
     return "its launches' shape is unknown";
   model->chip.scale = 1;
-  if (model->basis == BASIS_COUNTS) {
+  if (kernel->is_simulated) {
     shrink_chip(model);
-  } else {
+  } else if (model->basis != BASIS_COUNTS) {
     double launch_ns = (double)kernel->time_ns / model->launches;
     model->cycles = fmax(launch_ns - EMPTY_LAUNCH_NS, launch_ns / 10) * model->chip.cycles_per_ns;
   }

@@ -258,7 +258,8 @@ struct estimate estimate_edit(const struct model *model, const struct edit *edit
       floor = fmax(floor, model->cycles * (busy >= ROOF_SHARE ? 1 : busy) * after.of[each] /
                               before.of[each]);
   }
-  double fixed = model->basis == BASIS_COUNTS ? 0 : EMPTY_LAUNCH_NS * model->chip.cycles_per_ns;
+  double fixed = model->kernel->is_simulated ? 0 : EMPTY_LAUNCH_NS * model->chip.cycles_per_ns;
+  floor = fmax(floor, fixed * (SHORTEST_LAUNCH_NS / EMPTY_LAUNCH_NS - 1));
   double speedup = (model->cycles + fixed) / (fmax(cycles, floor) + fixed);
   double roof = (model->cycles + fixed) / (floor + fixed);
   if (!isfinite(speedup) || speedup <= 1)

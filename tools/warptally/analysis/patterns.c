@@ -73,9 +73,9 @@ static void explain_banks(struct arena *arena, const struct site *site,
         arena_printf(arena, "%s, so %d lanes crowd into %d of the 32 banks", apart, lanes, used);
   else
     finding->evidence = apart;
-  finding->advice = stride >= LARGEST_STRUCT_BYTES
-                        ? "pad each row by one element"
-                        : "index it so that neighbouring lanes take neighbouring elements";
+  const char *padding = advise_padding(arena, site, example, stride);
+  finding->advice =
+      padding ? padding : "index it so that neighbouring lanes take neighbouring elements";
 }
 
 static void explain_copy(struct arena *arena, const struct site *site, struct finding *finding) {
@@ -119,8 +119,11 @@ void explain_pattern(struct arena *arena, const struct site *site, const struct 
   if (stride <= site->size) {
     finding->evidence =
         arena_printf(arena, "%s, but only in short runs, with a jump after each", apart);
+    const char *padding =
+        site->space == SPACE_SHARED ? advise_padding(arena, site, example, 0) : NULL;
     finding->advice =
-        site->space == SPACE_GLOBAL
+        padding ? padding
+        : site->space == SPACE_GLOBAL
             ? "make the runs longer: a block that is 32 threads wide keeps a warp in one row"
             : "change the row length so that the runs fall into different banks";
   } else if (site->space == SPACE_GLOBAL) {

@@ -147,6 +147,11 @@ bool is_consecutive(uint64_t size, const struct example *example);
 void explain_pattern(struct arena *arena, const struct site *site, const struct example *example,
                      struct finding *finding);
 
+// padding.c: the least that spreads the example's lanes best, or null if none helps. `row` is the
+// bytes of a row, or zero for lanes that go along it in runs.
+const char *advise_padding(struct arena *arena, const struct site *site,
+                           const struct example *example, uint64_t row);
+
 // warnings.c. A message that has been given already is dropped, and any other is copied.
 void add_warning(struct builder *builder, struct warning warning);
 __attribute__((format(printf, 3, 4))) void warn(struct builder *builder, const char *code,

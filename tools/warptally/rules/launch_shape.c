@@ -126,9 +126,10 @@ void advise_thread_increase(const struct model *model) {
       cost_within(model, 1U << TRAIT_BLOCK_STRIDE).of[COST_ISSUES] - filling.of[COST_ISSUES] >
       work / 2;
   double multiprocessors = model->chip.multiprocessors * model->chip.scale;
-  bool can_add = shared.of[COST_ISSUES] > work / 2 && warps_an_sm(model) < model->chip.max_warps &&
-                 (has_item || (now.blocks >= multiprocessors / 2 && now.threads < USUAL_THREADS)) &&
-                 model->basis != BASIS_COUNTS;
+  bool can_add =
+      shared.of[COST_ISSUES] > work / 2 && warps_an_sm(model) < model->chip.max_warps &&
+      (has_item || (now.blocks >= multiprocessors / 2 && now.threads <= USUAL_THREADS / 2)) &&
+      model->basis != BASIS_COUNTS;
   for (int log = (int)log2(fmax(now.threads, WARP_LANES)) + 1; exp2(log) <= MOST_THREADS; log++) {
     double threads = exp2(log);
     if (!has_item && now.blocks * now.threads >= threads * multiprocessors &&
@@ -174,7 +175,8 @@ void advise_block_increase(const struct model *model) {
     return;
   struct choice best = {.speedup = 1};
   uint32_t strides = 1U << TRAIT_GRID_STRIDE | 1U << TRAIT_TAKES_BLOCKS;
-  bool needs_splitting = most_trips(model, strides) <= 0 && now.blocks < multiprocessors;
+  bool needs_splitting = most_trips(model, strides) <= 0 && now.blocks < multiprocessors &&
+                         model->basis == BASIS_SAMPLES;
   if (needs_splitting)
     strides = 1U << TRAIT_BLOCK_STRIDE;
   struct cost shared = cost_within(model, strides);
@@ -189,14 +191,16 @@ void advise_block_increase(const struct model *model) {
                                               now.threads, now.resident},
                         &shared),
              true, LEAST_STEP);
-  for (int log = (int)ceil(log2(now.threads)) - 1; exp2(log) >= LEAST_THREADS; log--)
+  // Blocks that share memory lose reuse when they are divided, which only idle SMs make up for.
+  bool can_divide = now.blocks < multiprocessors || model->shared_bytes <= 0;
+  for (int log = (int)ceil(log2(now.threads)) - 1; can_divide && exp2(log) >= LEAST_THREADS; log--)
     consider(model, &best, regrouped(model, exp2(log), &filling), false, LEAST_STEP);
   struct finding *finding = conclude_shape(model, "block-increase", &best);
   if (!finding)
     return;
   struct arena *arena = model->builder->arena;
-  finding->message = arena_printf(arena, "more blocks: %.0f %s too few for %.0f SMs", now.blocks,
-                                  now.blocks < 1.5 ? "is" : "are", multiprocessors);
+  finding->message = arena_printf(arena, "more blocks: %.0f %s too few to keep %.0f SMs busy",
+                                  now.blocks, now.blocks < 1.5 ? "is" : "are", multiprocessors);
   finding->evidence = now.blocks < multiprocessors
                           ? arena_printf(arena, "%.0f SMs have nothing to do, and %s",
                                          multiprocessors - now.blocks, describe_occupancy(model))
