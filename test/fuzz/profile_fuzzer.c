@@ -20,6 +20,8 @@ enum output {
   OUTPUT_MEMORY,
   OUTPUT_CSV,
   OUTPUT_JSON,
+  OUTPUT_ADVICE,
+  OUTPUT_ADVICE_JSON,
   OUTPUT_VERIFY,
   OUTPUT_VERIFY_JSON,
   OUTPUT_DIFF,
@@ -57,6 +59,10 @@ static void write_output(struct arena *arena, const struct subject *subject, enu
   const struct report *report = subject->report;
   if (output == OUTPUT_JSON)
     write_json(report, out);
+  else if (output == OUTPUT_ADVICE)
+    write_advice(arena, report, out, (struct text_options){0});
+  else if (output == OUTPUT_ADVICE_JSON)
+    write_advice_json(report, out);
   else if (output == OUTPUT_CSV)
     write_csv(report, out);
   else if (output == OUTPUT_LISTING)
@@ -89,7 +95,7 @@ static void check_output(struct arena *arena, const struct subject *subject, enu
   write_output(arena, subject, output, out);
   fclose(out);
   bool is_json = output == OUTPUT_JSON || output == OUTPUT_TRACE || output == OUTPUT_VERIFY_JSON ||
-                 output == OUTPUT_DIFF_JSON;
+                 output == OUTPUT_DIFF_JSON || output == OUTPUT_ADVICE_JSON;
   json_t *parsed = is_json ? json_loadb(text, length, 0, NULL) : json_stringn(text, length);
   if (!parsed || memchr(text, '\033', length) || memchr(text, '\0', length))
     abort();
@@ -127,7 +133,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     at = feed ? feed + 1 : end;
   }
   const struct report *report = build_report(
-      &arena, &profiles, (struct report_options){.expects_all_ranks = true, .keeps_events = true});
+      &arena, &profiles,
+      (struct report_options){.expects_all_ranks = true, .advises = true, .keeps_events = true});
   if (!report->is_complete && !report->warnings.count)
     abort();
   struct subject subject = {report, compare_with_sass(&arena, report),

@@ -20,7 +20,9 @@ void advise_on_kernel(struct builder *builder, struct kernel *kernel) {
     kernel->basis = model.basis;
     kernel->roof = roof_of(&model);
     estimate_counted(&model, first);
-    for (size_t i = 0; i < sizeof rules_for_counts / sizeof *rules_for_counts; i++)
+    // Only samples tell what share of the time goes to what was not counted.
+    bool is_whole = model.basis == BASIS_SAMPLES || !kernel->has_unmeasured_sites;
+    for (size_t i = 0; is_whole && i < sizeof rules_for_counts / sizeof *rules_for_counts; i++)
       rules_for_counts[i](&model);
     for (size_t i = 0;
          model.basis == BASIS_SAMPLES && i < sizeof rules_for_samples / sizeof *rules_for_samples;

@@ -159,8 +159,9 @@ static void blame_spot(struct blamer *blamer, const struct spot *spot, struct st
   bool is_everywhere = spot == &blamer->everywhere;
   if ((kind == COST_FAR || kind == COST_MEMORY_QUEUE) && !is_everywhere)
     model->steps.items[spot->steps.items[0]].stray_waits += (double)stall.samples;
-  // Where there is a stack frame, such a wait may be for a spill on this very line.
-  if (!is_everywhere && (kind == COST_BARRIER || (kind == COST_FAR && !may_spill(model))))
+  // Such a wait may be for a spill on this very line, or for something that was not counted.
+  bool may_be_unseen = may_spill(model) || model->kernel->has_unmeasured_sites;
+  if (!is_everywhere && (kind == COST_BARRIER || (kind == COST_FAR && !may_be_unseen)))
     add_samples(model->arena, &blamer->everywhere.samples, stall);
   else
     divide(blamer, spot, false, COST_OWN, stall);

@@ -6,6 +6,7 @@
 #include <math.h>
 
 enum { REGISTER_GRANULE = 8, RESERVED_SHARED_BYTES = 1024, USUAL_MAX_WARPS = 64 };
+#define LIKE_SHAPES 1.5
 // On the CPU executor inputs are small, so the kernel is judged as if it filled the GPU this often.
 #define SIMULATED_WAVES 64.0
 
@@ -80,6 +81,9 @@ static bool find_shape(struct model *model) {
   struct launch_shape *shape = &model->shape;
   shape->threads = (double)main->facts.block_threads;
   shape->blocks = warps / model->launches / warps_of_block(*shape);
+  double like_main =
+      (double)main->warps / (double)larger(1, main->launches) / (warps / model->launches);
+  model->has_one_shape = like_main > 1 / LIKE_SHAPES && like_main < LIKE_SHAPES;
   model->chip.max_warps = setup[SETUP_MAX_WARPS] ? (double)setup[SETUP_MAX_WARPS] : USUAL_MAX_WARPS;
   model->registers = (double)model->kernel->registers;
   model->shared_bytes = (double)setup[SETUP_STATIC_SHARED] + (double)setup[SETUP_DYNAMIC_SHARED];

@@ -87,6 +87,7 @@ struct model {
   enum basis basis;
   struct chip chip;
   struct launch_shape shape;
+  bool has_one_shape;  // The mean is about that of the launches that take most of the time.
   double registers;    // A thread's.
   double shared_bytes; // A block's.
   double local_bytes;  // A thread's.

@@ -15,6 +15,8 @@
 // The range, as powers of the estimate.
 static const double least_power[BASES] = {0, 0.3, 0.4, 0.65};
 static const double most_power[BASES] = {0, 1.6, 1.5, 1.35};
+// No launch gains more, so such an estimate comes of a damaged profile.
+#define MOST_SPEEDUP 1e5
 enum { BISECTIONS = 30 };
 
 enum limit {
@@ -234,6 +236,7 @@ void calibrate(struct model *model) {
 
 const char *roof_of(const struct model *model) {
   struct edit now = begin_edit(model);
+  now.issue_cost = 1; // That was inferred, and a roof must be seen.
   struct times times = demands_of(model, &now);
   enum limit busiest = 0;
   for (enum limit each = 0; each < LIMIT_LATENCY; each++)
@@ -262,7 +265,7 @@ struct estimate estimate_edit(const struct model *model, const struct edit *edit
   floor = fmax(floor, fixed * (SHORTEST_LAUNCH_NS / EMPTY_LAUNCH_NS - 1));
   double speedup = (model->cycles + fixed) / (fmax(cycles, floor) + fixed);
   double roof = (model->cycles + fixed) / (floor + fixed);
-  if (!isfinite(speedup) || speedup <= 1)
+  if (!(speedup > 1 && speedup < MOST_SPEEDUP))
     return (struct estimate){model->basis, 1, 1, 1, 0, limit_names[limit]};
   return (struct estimate){
       .basis = model->basis,

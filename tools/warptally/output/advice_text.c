@@ -32,11 +32,8 @@ static void write_item(const struct page *page, const struct finding *finding, s
                               : ""));
   write_finding(page, finding);
   write_note(page, finding, STYLE_PLAIN, describe_other_lines(page, finding));
-  if (finding->caveat)
-    write_note(page, finding, finding->changes_results ? STYLE_ALERT : STYLE_PLAIN,
-               arena_printf(page->arena, "%s: %s",
-                            finding->changes_results ? "this changes results" : "note",
-                            finding->caveat));
+  write_note(page, finding, finding->changes_results ? STYLE_ALERT : STYLE_PLAIN,
+             describe_caveat(page, finding));
   if (finding->estimate.basis)
     write_note(
         page, finding, STYLE_DIM,
@@ -56,7 +53,7 @@ static const char *describe_silence(struct arena *arena, const struct kernel *ke
   if (has_advice)
     return NULL;
   return kernel->roof ? arena_printf(arena, "at its roof, which is %s", kernel->roof)
-                      : "no rule finds 2% to gain";
+                      : "no rule is sure of a gain of 2%";
 }
 
 static void write_silences(const struct page *page, const struct map *advised) {

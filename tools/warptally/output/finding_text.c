@@ -100,15 +100,24 @@ const char *describe_estimate(const struct page *page, const struct finding *fin
                       format_speedup(estimate->most).text, saved);
 }
 
+const char *describe_caveat(const struct page *page, const struct finding *finding) {
+  return finding->caveat
+             ? arena_printf(page->arena, "%s: %s",
+                            finding->changes_results ? "this can change results" : "note",
+                            finding->caveat)
+             : NULL;
+}
+
+// The caveat shares the line, so that the summary does not grow.
 void write_brief_estimate(const struct page *page, const struct finding *finding) {
   if (!finding->estimate.basis || finding->is_covered)
     return;
   size_t others = finding->places.count - 1;
+  const char *with =
+      arena_printf(page->arena, "with %zu more line%s, ", others, others > 1 ? "s" : "");
+  const char *caveat = describe_caveat(page, finding);
   write_note(page, finding, STYLE_PLAIN,
-             arena_printf(page->arena, "%sthe kernel's speed-up is %s%s",
-                          others ? arena_printf(page->arena, "with %zu more line%s, ", others,
-                                                others > 1 ? "s" : "")
-                                 : "",
-                          describe_estimate(page, finding),
-                          finding->changes_results ? "; this changes results" : ""));
+             arena_printf(page->arena, "%sthe kernel's speed-up is %s%s%s", others ? with : "",
+                          describe_estimate(page, finding), caveat ? "; " : "",
+                          caveat ? caveat : ""));
 }

@@ -23,14 +23,29 @@ static struct frame optional_line(struct decoder *decoder, const struct item *ob
 }
 
 static uint32_t decode_traits(const struct item *object) {
-  static const char *const names[TRAITS] = {
-      "by-thread",   "by-block",        "two-sided",          "ahead",
-      "overwritten", "indexed-by-data", "indexed-by-counter", "lent",
-      "remainder",   "by-constant",     "same-in-loop",       "same-in-block",
-      "promoted",    "noinline",        "indirect",           "library",
-      "settled",     "chained",         "ends-on-data",       "ends-by-thread",
-      "own-bounds",  "fixed-trips",     "grid-stride",        "block-stride",
-      "takes-blocks"};
+  static const char *const names[TRAITS] = {"by-thread",
+                                            "by-block",
+                                            "two-sided",
+                                            "ahead",
+                                            "overwritten",
+                                            "indexed-by-data",
+                                            "indexed-by-counter",
+                                            "lent",
+                                            "by-constant",
+                                            "same-in-loop",
+                                            "same-in-block",
+                                            "promoted",
+                                            "noinline",
+                                            "indirect",
+                                            "library",
+                                            "settled",
+                                            "chained",
+                                            "ends-on-data",
+                                            "own-bounds",
+                                            "fixed-trips",
+                                            "grid-stride",
+                                            "block-stride",
+                                            "takes-blocks"};
   const struct item *words = member_of(object, "traits");
   uint32_t traits = 0;
   for (size_t i = 0; i < array_length(words); i++) {

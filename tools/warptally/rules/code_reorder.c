@@ -6,6 +6,8 @@
 
 // A load behind a branch is worth making early only if at least this share of the warps make it.
 #define LEAST_TAKEN_SHARE 0.5
+// With more rounds in a trip, some loads need the results of others.
+#define MOST_TILE_ROUNDS 1.5
 
 static bool is_far_load(const struct step_total *total) {
   return total->step->kind == STEP_MEMORY && accesses_far_memory(total) &&
@@ -67,7 +69,7 @@ static void word_late_loads(const struct model *model, const struct step_total *
                                             : "call or division";
   finding->message = arena_printf(arena,
                                   "code reordering: loads that could be under way together "
-                                  "are made in turn, and cause %s",
+                                  "are made in turn, which adds %s",
                                   describe_time(model, waits));
   finding->evidence = arena_printf(
       arena, "the compiler won't move this load above the %s on line %u%s", what,
@@ -86,7 +88,7 @@ static void judge_late_loads(const struct model *model, const struct loop_total 
   const struct step_total *worst = NULL;
   EACH(load, model->steps) {
     const struct step_total *holder = holder_of(model, load);
-    if (!is_far_load(load) || !holder || !can_pass(load, holder))
+    if (!is_far_load(load) || !holder || !holder->step->shown.file || !can_pass(load, holder))
       continue;
     is_passed[load->step->held_by] = true;
     name_step(&proposal, load);
@@ -100,16 +102,22 @@ static void judge_late_loads(const struct model *model, const struct loop_total 
   proposal.place = place_of_line(worst->step->shown);
   struct finding *finding = conclude(&proposal);
   if (finding)
-    word_late_loads(model, holder_of(model, worst), proposal.matched.of[COST_FAR], finding);
+    word_late_loads(model, holder_of(model, worst),
+                    model->total.of[COST_FAR] - proposal.edit.cost.of[COST_FAR], finding);
 }
 
 // What of a load's wait the rest of the trip can hide, if it is made one trip ahead.
 static void judge_tiles(const struct model *model, const struct loop_total *own, double all_waits) {
   struct proposal proposal = propose(model, "code-reorder");
-  EACH(load, own->steps)
-    if (is_far_load(*load) && !HAS_TRAIT((*load)->step, AHEAD) &&
-        !HAS_TRAIT((*load)->step, OVERWRITTEN))
+  double rounds = 0;
+  EACH(load, own->steps) {
+    rounds += is_far_load(*load) ? (*load)->amount[AMOUNT_LEAST_ROUNDS] : 0;
+    if (rounds > MOST_TILE_ROUNDS * own->trips ||
+        (is_far_load(*load) && HAS_TRAIT((*load)->step, OVERWRITTEN)))
+      return; // What the next trip loads, or where from, may not be known yet.
+    if (is_far_load(*load) && !HAS_TRAIT((*load)->step, AHEAD))
       name_step(&proposal, *load);
+  }
   double waits = proposal.matched.of[COST_FAR];
   double rest = all_waits - own->cost.of[COST_FAR] - own->cost.of[COST_BARRIER];
   proposal.edit.cost.of[COST_FAR] -= fmin(waits, rest) * (1 - own->runs / own->trips);
@@ -125,6 +133,8 @@ static void judge_tiles(const struct model *model, const struct loop_total *own,
       arena, "the barriers of the loop on line %u keep its %s trips from overlapping",
       own->loop->shown.line, format_count(round_to_count(own->trips / own->runs)).text);
   finding->advice = "load the next trip's values into variables before working on this trip's";
+  finding->caveat =
+      "the last trip must not load beyond the end, and the loop must not write those values";
 }
 
 void advise_code_reorder(const struct model *model) {
@@ -137,8 +147,8 @@ void advise_code_reorder(const struct model *model) {
     all_waits[i] += waits_in(&own->cost);
     if (own->loop->parent != NO_INDEX)
       all_waits[own->loop->parent] += all_waits[i];
-    if (!own->has_barrier || own->runs <= 0 || own->trips < 2 * own->runs ||
-        HAS_TRAIT(own->loop, CHAINED))
+    if (!own->has_barrier || !own->loop->shown.file || own->runs <= 0 ||
+        own->trips < 2 * own->runs || HAS_TRAIT(own->loop, CHAINED))
       continue;
     judge_tiles(model, own, all_waits[i]);
   }

@@ -14,13 +14,15 @@ static bool is_call_to(const struct step *step, const struct step *first) {
 }
 
 // What the machine code has beyond the pass's count goes with the call.
-static void spare_overhead(struct proposal *proposal, const struct step_total *total,
+static void spare_overhead(struct proposal *proposal, const struct step_total *total, bool *is_gone,
                            double *allowed) {
   const struct step *step = total->step;
   double issues = total->cost.of[COST_ISSUES];
-  if (step->kind == STEP_CALL ||
-      (step->kind == STEP_MEMORY && total->site && total->site->space == SPACE_LOCAL &&
-       !HAS_TRAIT(step, INDEXED_BY_DATA))) {
+  // In the callee, a variable that it is lent is known only by its space.
+  bool is_lent = step->kind == STEP_MEMORY && total->site && total->site->space == SPACE_LOCAL &&
+                 (HAS_TRAIT(step, LENT) || !step->array_bytes);
+  if (step->kind == STEP_CALL || is_lent) {
+    is_gone[total - proposal->model->steps.items] = true;
     spare(&proposal->edit, total, 1);
     add_cost(&proposal->matched, &total->cost, 1);
     return;
@@ -63,7 +65,7 @@ static void judge_callee(const struct model *model, const struct step_total *fir
       continue; // It counts the loop's trips.
     if ((is_in_callee || is_beside) &&
         (step->kind != STEP_CALL || is_gone[total - model->steps.items]))
-      spare_overhead(&proposal, total, &allowed);
+      spare_overhead(&proposal, total, is_gone, &allowed);
   }
   add_consequences(&proposal, is_gone);
   struct finding *finding = conclude(&proposal);

@@ -8,6 +8,8 @@
 #define LEAST_THREADS 64.0
 // Blocks of this size suit most kernels, so they are left only for a larger gain.
 #define USUAL_THREADS 256.0
+// A smaller launch is not meant to fill a GPU, even where a run on the CPU stands for a larger one.
+#define LEAST_BLOCKS 4.0
 // A further change of the shape must gain this much more.
 #define LEAST_STEP 1.05
 
@@ -97,7 +99,7 @@ static struct finding *conclude_shape(const struct model *model, const char *kin
   struct proposal proposal = propose(model, kind);
   proposal.edit = best->edit;
   proposal.place = place_of_launch(model);
-  return best->speedup > 1 ? conclude(&proposal) : NULL;
+  return best->speedup > 1 && model->has_one_shape ? conclude(&proposal) : NULL;
 }
 
 static double warps_an_sm(const struct model *model) {
@@ -132,7 +134,7 @@ void advise_thread_increase(const struct model *model) {
       model->basis != BASIS_COUNTS;
   for (int log = (int)log2(fmax(now.threads, WARP_LANES)) + 1; exp2(log) <= MOST_THREADS; log++) {
     double threads = exp2(log);
-    if (!has_item && now.blocks * now.threads >= threads * multiprocessors &&
+    if (!has_item && now.blocks * now.threads >= threads * fmax(multiprocessors, LEAST_BLOCKS) &&
         (filling.of[COST_ISSUES] > 0 ||
          (threads <= USUAL_THREADS && now.threads < USUAL_THREADS / 2)))
       consider(model, &best, regrouped(model, threads, &filling), false,
@@ -161,11 +163,12 @@ void advise_thread_increase(const struct model *model) {
                         : arena_printf(arena, "; the GPU has to start %s blocks",
                                        format_count(round_to_count(now.blocks)).text));
   finding->advice =
-      arena_printf(arena, "launch blocks of %.0f threads, %s", best.edit.shape.threads,
-                   best.adds_threads ? "and as many of them; the kernel's loops share out the work"
-                                     : "and that many times fewer of them");
-  if (model->shared_bytes > 0 && filling.of[COST_ISSUES] <= 0)
-    finding->caveat = "shared arrays that go with the block's size must grow too";
+      arena_printf(arena, "launch %.0f blocks of %.0f threads%s", ceil(best.edit.shape.blocks),
+                   best.edit.shape.threads,
+                   best.adds_threads ? ", over which the kernel's loops share out the work" : "");
+  finding->caveat = arena_printf(
+      arena, "what assumes %.0f threads must change too: indices, strides, %s`__launch_bounds__`",
+      now.threads, model->shared_bytes > 0 ? "shared arrays, " : "");
 }
 
 void advise_block_increase(const struct model *model) {
@@ -212,7 +215,8 @@ void advise_block_increase(const struct model *model) {
                              ? ", and give each a smaller part of what a block now loops over"
                              : "; the kernel's loop shares out the work")
           : arena_printf(arena, "divide the same threads into %.0f blocks of %.0f",
-                         best.edit.shape.blocks, best.edit.shape.threads);
+                         ceil(best.edit.shape.blocks), best.edit.shape.threads);
+  finding->caveat = "indices and strides that assume the old shape must change too";
   if (model->shared_bytes > 0 && (needs_splitting || !best.adds_threads))
     finding->caveat = "what a block works out together must then be combined over several";
 }

@@ -92,7 +92,9 @@ static void judge_loop(const struct model *model, const struct loop_total *own) 
         "with a pragma alone, each load may stay behind the last trip's %s",
         overlap * (double)loop->copies, has_store(own) ? "store" : "test");
   else
-    finding->advice = arena_printf(arena, "put `#pragma unroll %.0f` before it", copies);
+    finding->advice =
+        arena_printf(arena, "%s `#pragma unroll %.0f`",
+                     HAS_TRAIT(loop, SETTLED) ? "make its pragma" : "put before it", copies);
 }
 
 void advise_loop_unroll(const struct model *model) {

@@ -6,6 +6,8 @@
 
 // Without samples an estimate is rough, and must be this high to be told.
 #define LEAST_COARSE_SPEEDUP 1.2
+// A kernel at its roof is left alone, unless so much of what keeps that unit busy is waste.
+#define LEAST_SPEEDUP_AT_ROOF 1.15
 // A line with less of what the advice's lines cost together is not listed.
 #define LEAST_LINE_SHARE 0.03
 
@@ -68,8 +70,9 @@ struct finding *conclude(struct proposal *proposal) {
   if (!proposal->culprits.count && !proposal->place.file)
     return NULL;
   struct estimate estimate = estimate_edit(model, &proposal->edit);
-  if (is_coarse(&estimate) ? estimate.speedup < LEAST_COARSE_SPEEDUP
-                           : estimate.least < LEAST_SPEEDUP)
+  if ((is_coarse(&estimate) ? estimate.speedup < LEAST_COARSE_SPEEDUP
+                            : estimate.least < LEAST_SPEEDUP) ||
+      (model->kernel->roof && estimate.speedup < LEAST_SPEEDUP_AT_ROOF))
     return NULL;
   place_list places = list_places(proposal);
   struct finding *finding =

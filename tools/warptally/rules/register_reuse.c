@@ -8,6 +8,8 @@
 #define WORD_BYTES 4.0
 // The loads that ptxas has under way together, where nothing holds them back.
 #define USUAL_BATCH 8.0
+// Of a step's accesses.
+#define LEAST_REPEATED_SHARE 0.4
 #define MOST_REGISTERS 255.0
 // Beyond these sizes an array takes too many registers, or too many selects for each access.
 enum { MOST_ARRAY_BYTES = 512, MOST_SELECTED_BYTES = 64 };
@@ -61,9 +63,9 @@ static void judge_repeats(const struct model *model, const struct loop_total *lo
   double repeats[OPERATIONS] = {0};
   EACH(total, model->steps) {
     double share = total->site ? repeated_share(loops, total) : 0;
-    if (share <= 0)
+    if (share < LEAST_REPEATED_SHARE)
       continue;
-    is_gone[total - model->steps.items] = share > 0.5;
+    is_gone[total - model->steps.items] = true;
     repeats[total->site->op] += share * total->amount[AMOUNT_COUNT];
     name_line(&proposal, total->step->shown, share * total->amount[AMOUNT_COUNT]);
     spare(&proposal.edit, total, share);

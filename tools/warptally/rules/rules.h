@@ -77,7 +77,7 @@ void advise_transaction_reduction(const struct model *model);
 // What a warp does for a sum over its lanes, and for one over its block.
 static const struct work warp_sum = {.instructions = 12, .wavefronts = 5};
 static const struct work block_sum = {.instructions = 20, .wavefronts = 7};
-#define REORDERS_SUMS "a sum of floats is rounded differently in another order"
+#define REORDERS_SUMS "if these are floats, their sum is rounded differently in another order"
 
 // trees.c: returns whether the barrier is one of a tree's.
 bool advise_shuffles(const struct model *model, const struct step_total *barrier);

@@ -3,17 +3,21 @@
 #include "rules/math_functions.h"
 #include "rules/rules.h"
 #include <ctype.h>
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
 enum reduction { BY_FLOATS, BY_SHIFTS, BY_RECIPROCAL, BY_PRODUCT, REDUCTIONS };
-enum { LARGEST_EXPONENT = 8 };
+enum { LARGEST_EXPONENT = 8, LONGEST_LITERAL = 40 };
+
+static const char *text_of(const struct step *step) {
+  return step->shown.file ? source_line(step->shown.file->source, step->shown.line) : NULL;
+}
 
 // The pass sees pow only once it is inlined, so a literal exponent is read off the source. Zero if
 // the line's calls have no small whole one.
 static int exponent_on(const struct step *step) {
-  const char *text =
-      step->shown.file ? source_line(step->shown.file->source, step->shown.line) : NULL;
+  const char *text = text_of(step);
   int exponent = 0;
   for (const char *at = text ? strstr(text, "pow") : NULL; at; at = strstr(at, "pow")) {
     at += strlen("pow") + (at[strlen("pow")] == 'f');
@@ -33,13 +37,45 @@ static int exponent_on(const struct step *step) {
   return exponent;
 }
 
+// The first number on the line that has a point or an exponent and no suffix, and its size; or
+// null.
+static const char *double_literal_in(const char *text, int *size) {
+  for (const char *at = text; at && *at && strncmp(at, "//", 2) != 0;) {
+    size_t length = 0;
+    while (isalnum((unsigned char)at[length]) || at[length] == '_' || at[length] == '.' ||
+           (length && isdigit((unsigned char)*at) && strchr("eE", at[length - 1]) && at[length] &&
+            strchr("+-", at[length])))
+      length++;
+    char *end = NULL;
+    if (length && (isdigit((unsigned char)*at) || *at == '.') && strtod(at, &end) >= 0 &&
+        end == at + length && strspn(at, "0123456789") < length && !memchr(at, 'x', length)) {
+      *size = (int)length;
+      return at;
+    }
+    at += length ? length : 1;
+  }
+  return NULL;
+}
+
+// A float can't hold such a literal, so the double is meant.
+static bool has_extreme_literal(const struct step *step) {
+  int size = 0;
+  for (const char *at = double_literal_in(text_of(step), &size); at;
+       at = double_literal_in(at + size, &size)) {
+    double value = strtod(at, NULL);
+    if (value > FLT_MAX || (value > 0 && value < FLT_MIN))
+      return true;
+  }
+  return false;
+}
+
 static enum reduction reduction_of(const struct step *step) {
   bool is_float = false;
   const struct math_function *function = math_function_of(step, &is_float);
   if (function && !strcmp(function->name, "pow") && exponent_on(step))
     return BY_PRODUCT;
   if (step->kind == STEP_PROMOTION || (function && !is_float && HAS_TRAIT(step, PROMOTED)))
-    return BY_FLOATS;
+    return has_extreme_literal(step) ? REDUCTIONS : BY_FLOATS;
   if (step->kind != STEP_DIVISION ||
       !(HAS_TRAIT(step, BY_CONSTANT) || HAS_TRAIT(step, SAME_IN_LOOP) ||
         HAS_TRAIT(step, SAME_IN_BLOCK)))
@@ -65,30 +101,15 @@ static struct work replacement_for(const struct step_total *total, enum reductio
   return (struct work){.instructions = multiplications, .doubles = is_double * multiplications};
 }
 
-// The first number on the line that has a point or an exponent and no suffix; or null.
-static const char *double_literal_in(struct arena *arena, const char *text) {
-  for (const char *at = text; at && *at && strncmp(at, "//", 2) != 0;) {
-    size_t length = 0;
-    while (isalnum((unsigned char)at[length]) || at[length] == '_' || at[length] == '.' ||
-           (length && isdigit((unsigned char)*at) && strchr("eE", at[length - 1]) && at[length] &&
-            strchr("+-", at[length])))
-      length++;
-    char *end = NULL;
-    if (length && (isdigit((unsigned char)*at) || *at == '.') && strtod(at, &end) >= 0 &&
-        end == at + length && strspn(at, "0123456789") < length && !memchr(at, 'x', length))
-      return arena_printf(arena, "%.*s", (int)length, at);
-    at += length ? length : 1;
-  }
-  return NULL;
-}
-
 static const char *advise_on_floats(struct arena *arena, const struct finding *finding) {
-  const char *literal = NULL;
-  EACH(place, finding->places)
-    literal = literal ? literal : double_literal_in(arena, place->text);
-  return literal ? arena_printf(arena, "write %.40sf for %.40s, and likewise any other literal",
-                                literal, literal)
-                 : "give each literal an f, as in 0.5f, and make constants such as M_PI floats";
+  EACH(place, finding->places) {
+    int size = 0;
+    const char *literal = double_literal_in(place->text, &size);
+    if (literal && size <= LONGEST_LITERAL)
+      return arena_printf(arena, "write %.*sf for %.*s, and likewise any other literal", size,
+                          literal, size, literal);
+  }
+  return "give each literal an f, as in 0.5f, and make constants such as M_PI floats";
 }
 
 static void word(const struct proposal *proposal, enum reduction reduction,

@@ -77,6 +77,10 @@ static void judge_narrow(const struct model *model) {
   if (!widest || model->total.of[COST_ISSUES] > MOST_WORK * proposal.count ||
       proposal.count < LEAST_NARROW_SHARE * (requests + shared_requests))
     return;
+  // Words are the usual way, and only a launch's time can show that they hold it back.
+  if (model->basis == BASIS_COUNTS &&
+      (widest >= sizeof(float) || model->shape.blocks < VECTOR_BYTES))
+    return;
   double factor = fmax(VECTOR_BYTES / widest, fmin(4, VECTOR_BYTES / narrowest));
   widen(&proposal, factor);
   struct finding *finding = conclude(&proposal);
@@ -86,32 +90,45 @@ static void judge_narrow(const struct model *model) {
   finding->message = arena_printf(
       arena, "fewer transactions: a request moves only %u byte%s a lane, where it could move 16",
       narrowest, narrowest > 1 ? "s" : "");
-  finding->evidence = arena_printf(arena, "the accesses are coalesced and aligned, but cause %s",
+  finding->evidence = arena_printf(arena, "the accesses are coalesced, but cause %s",
                                    describe_time(model, waits_in(&proposal.matched)));
-  finding->advice = arena_printf(
-      arena, "let each thread take %.0f neighbouring elements at once, as a `%s`", factor,
-      widest == 8   ? "double2` or a `float4"
-      : widest == 4 ? "float4` or an `int4"
-                    : "uint4");
+  const char *of_words = widest == sizeof(double) ? "double2` or a `float4" : "float4` or an `int4";
+  finding->advice =
+      arena_printf(arena, "let each thread take %.0f neighbouring elements at once, as a `%s`",
+                   factor, widest < sizeof(float) ? "uint4" : of_words);
+  finding->caveat =
+      "the addresses must be multiples of 16, and any elements left over need their own code";
+}
+
+// How often the table is read through in each loop: once by each warp, or for each of its items.
+static const double *count_passes(const struct model *model, double warps) {
+  double *passes = ARENA_NEW(model->arena, double, model->loops.count);
+  for (size_t i = 0; i < model->loops.count; i++) {
+    const struct loop *loop = &model->loops.items[i];
+    passes[i] = loop->parent == NO_INDEX ? warps : passes[loop->parent];
+    if (HAS_TRAIT(loop, GRID_STRIDE) || HAS_TRAIT(loop, BLOCK_STRIDE))
+      passes[i] = block_executions(model, loop->header);
+  }
+  return passes;
 }
 
 static void judge_tables(const struct model *model) {
   struct proposal proposal = propose(model, "transaction-reduction");
   double warps = model->shape.blocks * warps_of_block(model->shape);
   double bytes = 0;
-  const struct loop_total *loops = total_loops(model);
+  const double *passes = count_passes(model, warps);
   EACH(total, model->steps) {
     const struct step *step = total->step;
     if (!is_global_access(total) || total->site->op != OP_LOAD || HAS_TRAIT(step, BY_THREAD) ||
         HAS_TRAIT(step, BY_BLOCK) || HAS_TRAIT(step, OVERWRITTEN) || step->caller != NO_INDEX)
       continue;
-    const struct loop_total *own = step->loop == NO_INDEX ? NULL : &loops[step->loop];
-    double passes = own && HAS_TRAIT(own->loop, GRID_STRIDE) ? own->trips : own ? own->runs : warps;
-    bytes += total->amount[AMOUNT_COUNT] / fmax(passes, 1) * total->site->size;
+    double readings = step->loop == NO_INDEX ? warps : passes[step->loop];
+    bytes += total->amount[AMOUNT_COUNT] / fmax(readings, 1) * total->site->size;
     name_step(&proposal, total);
     spare(&proposal.edit, total, 1);
     // At a fixed address it becomes an operand, and otherwise a load into a uniform register.
-    add_work(model, &proposal.edit, (struct work){.instructions = own ? 1 : 0.25},
+    add_work(model, &proposal.edit,
+             (struct work){.instructions = step->loop != NO_INDEX ? 1 : 0.25},
              total->amount[AMOUNT_COUNT]);
   }
   struct finding *finding = bytes <= MOST_TABLE_BYTES ? conclude(&proposal) : NULL;
@@ -125,9 +142,12 @@ static void judge_tables(const struct model *model) {
                                    format_bytes(round_to_count(bytes)).text,
                                    describe_time(model, waits_in(&proposal.matched)));
   finding->advice = "put them in a `__constant__` array, or pass them by value";
+  finding->caveat =
+      "the table must stay that small, and copying it there for each launch is not counted";
 }
 
 void advise_transaction_reduction(const struct model *model) {
   judge_narrow(model);
-  judge_tables(model);
+  if (model->basis == BASIS_SAMPLES)
+    judge_tables(model);
 }

@@ -87,6 +87,9 @@ bool advise_shuffles(const struct model *model, const struct step_total *barrier
   finding->advice =
       "work within each warp by shuffles, and join the warps' results after one barrier, "
       "as cub::BlockReduce and cub::BlockScan do";
+  if (tree.levels < log2(model->shape.threads) - 1)
+    finding->advice = "lay the threads out so that each tree lies within one warp, and work "
+                      "through it by shuffles";
   finding->changes_results = true;
   finding->caveat = REORDERS_SUMS;
   return true;

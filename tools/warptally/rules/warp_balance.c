@@ -97,6 +97,31 @@ static void add_step(struct proposal *proposal, const struct unevenness *blocks,
   }
 }
 
+// The steps that a barrier follows, later in the code or in the next trip of a loop around them.
+static const bool *find_awaited(const struct model *model) {
+  bool *has_barrier = ARENA_NEW(model->arena, bool, model->loops.count);
+  size_t last = 0;
+  for (size_t i = 0; i < model->steps.count; i++) {
+    const struct step *step = model->steps.items[i].step;
+    if (step->kind != STEP_BARRIER)
+      continue;
+    last = i;
+    for (uint32_t loop = step->loop; loop != NO_INDEX && !has_barrier[loop];
+         loop = model->loops.items[loop].parent)
+      has_barrier[loop] = true;
+  }
+  for (size_t i = 0; i < model->loops.count; i++)
+    has_barrier[i] |=
+        model->loops.items[i].parent != NO_INDEX && has_barrier[model->loops.items[i].parent];
+  bool *is_awaited = ARENA_NEW(model->arena, bool, model->steps.count);
+  for (size_t i = 0; i < model->steps.count; i++) {
+    const struct step *step = model->steps.items[i].step;
+    is_awaited[i] = i < last || (step->loop != NO_INDEX && has_barrier[step->loop]) ||
+                    (step->caller != NO_INDEX && is_awaited[step->caller]);
+  }
+  return is_awaited;
+}
+
 static const struct step_total *longest_barrier(const struct model *model) {
   const struct step_total *longest = NULL;
   EACH(total, model->steps)
@@ -113,8 +138,10 @@ void advise_warp_balance(const struct model *model) {
   struct proposal proposal = propose(model, "warp-balance");
   const struct unevenness *blocks = find_unevenness(model);
   struct imbalance_total sum = {0};
+  const bool *is_awaited = find_awaited(model);
   EACH(total, model->steps)
-    add_step(&proposal, blocks, total, &sum);
+    if (is_awaited[total - model->steps.items])
+      add_step(&proposal, blocks, total, &sum);
   double caused = fmin(model->total.of[COST_BARRIER], sum.idle);
   if (caused < LEAST_IDLE_SHARE * waits_in(&model->total))
     return;
