@@ -57,7 +57,8 @@ static void join_spot(struct blamer *blamer, struct key key, uint32_t step) {
 static struct key key_of_routine(const char *name) {
   if (!strstr(name, "_div_") && !strstr(name, "_rem_") && !strstr(name, "_rcp_"))
     return make_key("math");
-  return make_key("division %s", strstr(name, "f64") ? "f64" : strstr(name, "f32") ? "f32" : "i64");
+  const char *of_floats = strstr(name, "f64") ? "f64" : "f32";
+  return make_key("division %s", strstr(name, of_floats) ? of_floats : "i64");
 }
 
 static void index_steps(struct blamer *blamer) {

@@ -62,9 +62,11 @@ static bool find_chip(const struct report *report, struct chip *chip) {
 }
 
 static const struct shape_total *main_shape_of(const struct kernel *kernel) {
-  const struct shape_total *main = NULL;
+  if (!kernel->shapes.count)
+    return NULL;
+  const struct shape_total *main = kernel->shapes.items[0];
   EACH(shape, kernel->shapes)
-    if (!main || (*shape)->time_ns > main->time_ns ||
+    if ((*shape)->time_ns > main->time_ns ||
         ((*shape)->time_ns == main->time_ns && (*shape)->warps > main->warps))
       main = *shape;
   return main;

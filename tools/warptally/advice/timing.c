@@ -169,13 +169,12 @@ static struct cost *unloaded_waits(const struct model *model) {
     const struct step_total *total = &model->steps.items[i];
     const double *amount = total->amount;
     bool is_far = accesses_far_memory(total);
-    bool is_shuffle = total->step->kind == STEP_SHUFFLE;
+    double near_rounds = is_far ? 0 : amount[AMOUNT_ROUNDS];
+    if (total->step->kind == STEP_SHUFFLE)
+      near_rounds = amount[AMOUNT_COUNT];
     waits[i].of[COST_OWN] = ARITHMETIC_LATENCY * total->cost.of[COST_ISSUES];
     waits[i].of[COST_FAR] = is_far ? latency * amount[AMOUNT_ROUNDS] : 0;
-    waits[i].of[COST_NEAR] = SPECIAL_LATENCY * amount[AMOUNT_SPECIALS] +
-                             NEAR_LATENCY * (is_shuffle ? amount[AMOUNT_COUNT]
-                                             : is_far   ? 0
-                                                        : amount[AMOUNT_ROUNDS]);
+    waits[i].of[COST_NEAR] = SPECIAL_LATENCY * amount[AMOUNT_SPECIALS] + NEAR_LATENCY * near_rounds;
   }
   return waits;
 }

@@ -122,10 +122,11 @@ void explain_pattern(struct arena *arena, const struct site *site, const struct 
     const char *padding =
         site->space == SPACE_SHARED ? advise_padding(arena, site, example, 0) : NULL;
     finding->advice =
-        padding ? padding
-        : site->space == SPACE_GLOBAL
+        site->space == SPACE_GLOBAL
             ? "make the runs longer: a block that is 32 threads wide keeps a warp in one row"
             : "change the row length so that the runs fall into different banks";
+    if (padding)
+      finding->advice = padding;
   } else if (site->space == SPACE_GLOBAL) {
     explain_sectors(arena, site, apart, stride, finding);
   } else {

@@ -74,11 +74,8 @@ void write_finding(const struct page *page, const struct finding *finding) {
 // With no more digits than it deserves.
 static struct figure format_speedup(double speedup) {
   struct figure figure;
-  snprintf(figure.text, sizeof figure.text,
-           speedup < 1.995  ? "%.2fx"
-           : speedup < 9.95 ? "%.1fx"
-                            : "%.0fx",
-           speedup);
+  int decimals = (speedup < 9.95) + (speedup < 1.995);
+  snprintf(figure.text, sizeof figure.text, "%.*fx", decimals, speedup);
   return figure;
 }
 
@@ -92,9 +89,10 @@ const char *describe_estimate(const struct page *page, const struct finding *fin
                          format_duration(round_to_count(estimate->saved_ns)).text,
                          format_percent(estimate->saved_ns, page->report->time_ns).text)
           : "";
-  const char *how = !is_coarse(estimate)            ? "estimated"
-                    : finding->kernel->is_simulated ? "coarsely estimated, from simulated counts,"
-                                                    : "coarsely estimated, without samples,";
+  const char *how = finding->kernel->is_simulated ? "coarsely estimated, from simulated counts,"
+                                                  : "coarsely estimated, without samples,";
+  if (!is_coarse(estimate))
+    how = "estimated";
   return arena_printf(page->arena, "%s at %s (%s to %s)%s", how,
                       format_speedup(estimate->speedup).text, format_speedup(estimate->least).text,
                       format_speedup(estimate->most).text, saved);

@@ -38,13 +38,14 @@ const char *describe_samples(struct arena *arena, const struct kernel *kernel) {
       arena_printf(arena, "%s sample%s", format_count(total).text, total == 1 ? "" : "s");
   if (!has_enough_samples(kernel))
     return arena_printf(arena, "%s, too few to say where it stalls", count);
-  const char *unplaced = kernel->knows_causes ? "; stalls are shown at the lines that cause them"
-                         : kernel->unplaced_samples.stalled
+  const char *unplaced = kernel->unplaced_samples.stalled
                              ? arena_printf(arena, "; %s of the stalls have no line",
                                             format_percent((double)kernel->unplaced_samples.stalled,
                                                            (double)kernel->samples.stalled)
                                                 .text)
                              : "";
+  if (kernel->knows_causes)
+    unplaced = "; stalls are shown at the lines that cause them";
   return arena_printf(arena, "%s, %s of them stalled%s", count,
                       format_percent((double)kernel->samples.stalled, (double)total).text,
                       unplaced);

@@ -63,10 +63,9 @@ static void word_late_loads(const struct model *model, const struct step_total *
                             double waits, struct finding *finding) {
   struct arena *arena = model->builder->arena;
   enum step_kind kind = holder->step->kind;
-  const char *what = kind == STEP_MEMORY    ? "store"
-                     : kind == STEP_BARRIER ? "barrier"
-                     : kind == STEP_BRANCH  ? "branch"
-                                            : "call or division";
+  static const char *const names[STEP_KINDS] = {
+      [STEP_MEMORY] = "store", [STEP_BARRIER] = "barrier", [STEP_BRANCH] = "branch"};
+  const char *what = names[kind] ? names[kind] : "call or division";
   finding->message = arena_printf(arena,
                                   "code reordering: loads that could be under way together "
                                   "are made in turn, which adds %s",

@@ -82,11 +82,11 @@ static void judge_callee(const struct model *model, const struct step_total *fir
                                    proposal.matched.of[COST_STORED] > 0
                                        ? ", and variables that it is lent go through local memory"
                                        : "");
-  finding->advice =
-      HAS_TRAIT(step, INDIRECT)
-          ? "name the function, as by a template parameter or a switch, so that it can be inlined"
-      : HAS_TRAIT(step, NOINLINE) ? "replace its `__noinline__` by `__forceinline__`"
-                                  : "mark it `__forceinline__`";
+  finding->advice = HAS_TRAIT(step, NOINLINE) ? "replace its `__noinline__` by `__forceinline__`"
+                                              : "mark it `__forceinline__`";
+  if (HAS_TRAIT(step, INDIRECT))
+    finding->advice =
+        "name the function, as by a template parameter or a switch, so that it can be inlined";
 }
 
 // The kernel's most called functions; the others can't matter as much.

@@ -75,6 +75,8 @@ struct finding *conclude(struct proposal *proposal) {
       (model->kernel->roof && estimate.speedup < LEAST_SPEEDUP_AT_ROOF))
     return NULL;
   place_list places = list_places(proposal);
+  if (!places.items)
+    return NULL;
   struct finding *finding =
       add_finding(model->builder, proposal->kind, model->kernel, places.items[0]);
   finding->places = places;

@@ -62,8 +62,8 @@ static void judge_repeats(const struct model *model, const struct loop_total *lo
   bool *is_gone = ARENA_NEW(model->arena, bool, model->steps.count);
   double repeats[OPERATIONS] = {0};
   EACH(total, model->steps) {
-    double share = total->site ? repeated_share(loops, total) : 0;
-    if (share < LEAST_REPEATED_SHARE)
+    double share = repeated_share(loops, total);
+    if (!total->site || share < LEAST_REPEATED_SHARE)
       continue;
     is_gone[total - model->steps.items] = true;
     repeats[total->site->op] += share * total->amount[AMOUNT_COUNT];
@@ -78,10 +78,9 @@ static void judge_repeats(const struct model *model, const struct loop_total *lo
     return;
   struct arena *arena = model->builder->arena;
   bool has_stores = repeats[OP_STORE] > 0;
+  const char *stored = repeats[OP_LOAD] > 0 ? "loaded or stored" : "stored to";
   finding->message = arena_printf(arena, "register reuse: an address is %s again %s",
-                                  !has_stores            ? "loaded"
-                                  : repeats[OP_LOAD] > 0 ? "loaded or stored"
-                                                         : "stored to",
+                                  has_stores ? stored : "loaded",
                                   describe_frequency(model, repeats[OP_LOAD] + repeats[OP_STORE]));
   finding->evidence =
       "the compiler can't tell that no other access between goes there, so it keeps each one";

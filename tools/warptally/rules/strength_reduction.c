@@ -28,7 +28,9 @@ static int exponent_on(const struct step *step) {
     for (at++; *at && depth >= 0 && (depth || *at != ','); at++)
       depth += (*at == '(') - (*at == ')');
     char *end = NULL;
-    double value = *at == ',' ? strtod(at + 1, &end) : 0;
+    if (*at != ',')
+      return 0;
+    double value = strtod(at + 1, &end);
     if (value < 2 || value > LARGEST_EXPONENT || value != floor(value) ||
         end[strspn(end, "fF ")] != ')')
       return 0;

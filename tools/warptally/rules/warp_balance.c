@@ -161,12 +161,13 @@ void advise_warp_balance(const struct model *model) {
                         : arena_printf(arena, "about %s of a block's warps take part",
                                        format_percent(sum.work, sum.work + sum.idle).text),
       barrier->step->shown.line);
-  finding->advice = sum.has_own_trips ? "deal the items out over all the block's threads, as by a "
-                                        "loop with a stride of blockDim.x"
-                    : sum.reads_shared
+  finding->advice = sum.reads_shared
                         ? "let all warps do a part, as with __shfl_down_sync or cub::BlockReduce"
                         : "spread this work over all the block's threads, or let each do it for "
                           "itself and drop the barrier";
+  if (sum.has_own_trips)
+    finding->advice =
+        "deal the items out over all the block's threads, as by a loop with a stride of blockDim.x";
   finding->changes_results = sum.reads_shared || sum.has_own_trips;
   finding->caveat = finding->changes_results ? REORDERS_SUMS : NULL;
 }
