@@ -18,6 +18,8 @@ private:
   const Clone *cloneCalledBy(const Instruction &I) const;
   void classify(const Body &B, const Instruction &I, bool IsPromoted, Step &S) const;
   unsigned find(Step New);
+  unsigned stepFor(const Body &B, const Instruction &I, std::optional<unsigned> Caller,
+                   bool IsPromoted);
   void addSteps(Body &B, const Clone &C);
 
   const Twin &T;
@@ -65,6 +67,19 @@ static bool hasTwoSides(const Body &B, const Instruction &Branch) {
          }) > 1;
 }
 
+static void addTraitsOfSite(const Body &B, const Instruction &I, Step &S) {
+  const Access *A = B.accessOf(I);
+  const Value *Decisive = A ? A->Pointer : &I;
+  // A callee's arguments may be any thread's.
+  if (isa<Argument>(Decisive) ? B.F.getCallingConv() != CallingConv::PTX_Kernel
+                              : B.ByThread.contains(dyn_cast<Instruction>(Decisive)))
+    S.Traits.insert("by-thread");
+  else if (B.ByBlock.contains(dyn_cast<Instruction>(Decisive)))
+    S.Traits.insert("by-block");
+  if (!A && hasTwoSides(B, I))
+    S.Traits.insert("two-sided");
+}
+
 void Dissector::classify(const Body &B, const Instruction &I, bool IsPromoted, Step &S) const {
   const Clone *Callee = cloneCalledBy(I);
   if (StringRef Name = mathFunctionOf(I); !Name.empty()) {
@@ -87,14 +102,7 @@ void Dissector::classify(const Body &B, const Instruction &I, bool IsPromoted, S
   } else if (auto Found = Index.Sites.find(&I); Found != Index.Sites.end()) {
     S.Kind = I.isTerminator() ? StepKind::Branch : StepKind::Memory;
     S.Sites.insert(Found->second.begin(), Found->second.end());
-    const Access *A = B.accessOf(I);
-    const Instruction *Decisive = A ? dyn_cast<Instruction>(A->Pointer) : &I;
-    if (B.ByThread.contains(Decisive))
-      S.Traits.insert("by-thread");
-    else if (B.ByBlock.contains(Decisive))
-      S.Traits.insert("by-block");
-    if (!A && hasTwoSides(B, I))
-      S.Traits.insert("two-sided");
+    addTraitsOfSite(B, I, S);
   }
 }
 
@@ -107,7 +115,7 @@ unsigned Dissector::find(Step New) {
   return Entry->second;
 }
 
-static void addCosts(const Body &B, const Instruction &I, const Step &Own, bool IsInLibrary) {
+static void addCosts(const Body &B, const Instruction &I, const Step &Own, unsigned MathCalls) {
   MachineCost Cost = machineCostOf(I);
   auto Accesses = B.Index.Accesses.find(&I);
   if (Accesses != B.Index.Accesses.end())
@@ -122,11 +130,38 @@ static void addCosts(const Body &B, const Instruction &I, const Step &Own, bool 
   B.add(I, Figure::Doubles, Cost.Doubles);
   B.add(I, Figure::Specials, Cost.Specials);
   if (Own.Kind == StepKind::Math)
-    B.add(I, Figure::Count, !IsInLibrary && isMathResult(I));
+    B.add(I, Figure::Count, MathCalls);
   else if (Own.Kind == StepKind::Promotion)
     B.add(I, Figure::Count, !isa<CastInst>(I) && Cost.Instructions);
   else if (Own.Kind != StepKind::Plain)
     B.add(I, Figure::Count, Own.Kind == StepKind::Memory ? Cost.Instructions : 1);
+}
+
+unsigned Dissector::stepFor(const Body &B, const Instruction &I, std::optional<unsigned> Caller,
+                            bool IsPromoted) {
+  Step New;
+  Location Loc = Files.locateNear(I);
+  New.Shown = shownLineOf(Loc);
+  if (!Loc.Frames.empty())
+    New.Innermost = {Loc.Frames.front().File, Loc.Frames.front().Line};
+  if (const Loop *L = B.Loops.getLoopFor(I.getParent()))
+    New.Loop = B.LoopIndex.at(L);
+  New.Caller = Caller;
+  classify(B, I, IsPromoted, New);
+  unsigned Number = find(std::move(New));
+  if (IsPromoted && Result.Steps[Number].Kind == StepKind::Math)
+    Result.Steps[Number].Traits.insert("promoted");
+  return Number;
+}
+
+static SmallVector<const Instruction *> workIn(const Body &B) {
+  SmallVector<const Instruction *> Work;
+  for (const BasicBlock *Block : B.Blocks)
+    for (const Instruction &I : *Block)
+      if (B.Index.Blocks.contains(Block) &&
+          (machineCostOf(I).Instructions || !mathFunctionOf(I).empty()))
+        Work.push_back(&I);
+  return Work;
 }
 
 /// The math library's own functions are part of the step that calls them.
@@ -134,38 +169,21 @@ void Dissector::addSteps(Body &B, const Clone &C) {
   std::optional<unsigned> Caller;
   if (auto Found = Callers.find(C.F); Found != Callers.end())
     Caller = Found->second;
+  if (!C.Original && !Caller)
+    return;
   bool IsInLibrary = Caller && Result.Steps[*Caller].Kind == StepKind::Math;
   SetOfInstructions Promoted = findPromotions(B);
-  for (const BasicBlock *Block : B.Blocks)
-    for (const Instruction &I : *Block) {
-      if (!Index.Blocks.contains(Block) ||
-          (!machineCostOf(I).Instructions && mathFunctionOf(I).empty()))
-        continue;
-      unsigned Number = Caller.value_or(0);
-      if (!IsInLibrary && C.Original) {
-        Step New;
-        Location Loc = Files.locateNear(I);
-        New.Shown = shownLineOf(Loc);
-        if (!Loc.Frames.empty())
-          New.Innermost = {Loc.Frames.front().File, Loc.Frames.front().Line};
-        if (const Loop *L = B.Loops.getLoopFor(Block))
-          New.Loop = B.LoopIndex.at(L);
-        New.Caller = Caller;
-        classify(B, I, Promoted.contains(&I), New);
-        Number = find(std::move(New));
-      } else if (!Caller) {
-        continue;
-      }
-      if (const Clone *Callee = cloneCalledBy(I))
-        Callers.try_emplace(Callee->F, Number);
-      if (!C.Original)
-        continue; // A dispatcher is no part of the untouched kernel.
-      B.StepIndex[&I] = Number;
-      Step &Own = Result.Steps[Number];
-      if (Own.Kind == StepKind::Math && !IsInLibrary && Promoted.contains(&I))
-        Own.Traits.insert("promoted");
-      addCosts(B, I, Own, IsInLibrary);
-    }
+  DenseMap<const Instruction *, unsigned> MathCalls = countMathCalls(B);
+  for (const Instruction *I : workIn(B)) {
+    unsigned Number = IsInLibrary || !C.Original ? Caller.value_or(0)
+                                                 : stepFor(B, *I, Caller, Promoted.contains(I));
+    if (const Clone *Callee = cloneCalledBy(*I))
+      Callers.try_emplace(Callee->F, Number);
+    if (!C.Original)
+      continue; // A dispatcher is no part of the untouched kernel.
+    B.StepIndex[I] = Number;
+    addCosts(B, *I, Result.Steps[Number], IsInLibrary ? 0 : MathCalls.lookup(I));
+  }
 }
 
 Anatomy Dissector::run() {
@@ -178,7 +196,7 @@ Anatomy Dissector::run() {
   for (const Clone &C : T.Clones)
     Clones[C.F] = &C;
   for (const Clone &C : T.Clones) {
-    Body B(*C.F, Index, Result);
+    Body B(T, *C.F, Index, Result);
     if (C.Original)
       addLoopShapes(B, *C.Original, Files, FAM);
     addSteps(B, C);

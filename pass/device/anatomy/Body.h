@@ -4,6 +4,7 @@
 #define WARPTALLY_DEVICE_ANATOMY_BODY_H
 
 #include "device/anatomy/Anatomy.h"
+#include "device/anatomy/Buffers.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/PostDominators.h"
@@ -14,13 +15,21 @@ namespace warptally {
 using SetOfInstructions = llvm::DenseSet<const llvm::Instruction *>;
 
 struct Body {
-  Body(llvm::Function &F, const TableIndex &Index, Anatomy &Result);
+  Body(const Twin &T, llvm::Function &F, const TableIndex &Index, Anatomy &Result);
 
   /// Null for an instruction that has none, or no block in the table.
   Step *stepOf(const llvm::Instruction &I) const;
   void add(const llvm::Instruction &I, Figure Which, double Amount) const;
   /// The first access of \p I, or null.
   const Access *accessOf(const llvm::Instruction &I) const;
+  /// More than one for a copy, or for what takes several machine instructions.
+  llvm::ArrayRef<Access> accessesOf(const llvm::Instruction &I) const;
+  /// The pointers through which \p I may write, itself or in a function that it calls.
+  llvm::SmallVector<const llvm::Value *, 2> pointersWrittenBy(const llvm::Instruction &I) const;
+  /// \p Seeds and all that depend on them, through values or through the ways that branches take,
+  /// as far as that stays in \p Within, if there is one.
+  SetOfInstructions dependentsOf(llvm::ArrayRef<const llvm::Instruction *> Seeds,
+                                 const llvm::Loop *Within = nullptr) const;
 
   llvm::Function &F;
   const TableIndex &Index;
@@ -30,20 +39,16 @@ struct Body {
   llvm::LoopInfo Loops;
   /// In reverse post-order.
   std::vector<llvm::BasicBlock *> Blocks;
+  Buffers Memory;
+  /// By each loop, with those within it.
+  llvm::DenseMap<const llvm::Loop *, WrittenBuffers> Written;
   llvm::DenseMap<const llvm::Instruction *, unsigned> StepIndex;
   llvm::DenseMap<const llvm::Loop *, unsigned> LoopIndex;
-  /// What depends on threadIdx, and on blockIdx, through values.
+  /// What may differ between the threads of a block, and between blocks.
   SetOfInstructions ByThread, ByBlock;
   /// What depends on a load at an address of the thread's own.
   SetOfInstructions ByData;
 };
-
-/// \p Seeds and all that use their values, directly or not, as far as \p Within allows.
-SetOfInstructions dependentsOf(llvm::ArrayRef<const llvm::Instruction *> Seeds,
-                               llvm::function_ref<bool(const llvm::Instruction &)> Within);
-
-/// Whether two pointers may come from one parameter or variable.
-bool mayShareBuffer(const llvm::Value &A, const llvm::Value &B);
 
 /// The line that a report shows for \p Loc.
 SourceLine shownLineOf(const Location &Loc);
@@ -57,12 +62,15 @@ struct MachineCost {
 MachineCost machineCostOf(const llvm::Instruction &I);
 /// The function of the math library that \p I is part of, or an empty name.
 llvm::StringRef mathFunctionOf(const llvm::Instruction &I);
-/// Whether \p I is what one call of that function returns.
-bool isMathResult(const llvm::Instruction &I);
 /// For a division that takes the long way, its type as PTX writes it; otherwise empty.
 llvm::StringRef slowDivisionType(const llvm::Instruction &I);
 bool isWaitForBlock(const llvm::Instruction &I);
 bool isExchangeOfLanes(const llvm::Instruction &I);
+
+// In MathCalls.cpp.
+
+/// For each result of a function of the math library, the calls that it stands for.
+llvm::DenseMap<const llvm::Instruction *, unsigned> countMathCalls(const Body &B);
 
 // In Promotions.cpp.
 

@@ -52,21 +52,6 @@ StringRef warptally::mathFunctionOf(const Instruction &I) {
              : "";
 }
 
-/// Merging instructions can leave a phi, or what follows it, without a line.
-static bool isUsedOutside(const Instruction &I, const DILocation &Call, unsigned Depth = 2) {
-  return any_of(I.users(), [&](const User *Each) {
-    const auto &Next = cast<Instruction>(*Each);
-    const DILocation *Loc = Next.getDebugLoc();
-    if (Loc && Loc->getLine())
-      return Loc->getInlinedAt() != Call.getInlinedAt();
-    return !Depth || isUsedOutside(Next, Call, Depth - 1);
-  });
-}
-
-bool warptally::isMathResult(const Instruction &I) {
-  return I.getType()->isFloatingPointTy() && isUsedOutside(I, *I.getDebugLoc());
-}
-
 static bool isFusedAway(const Instruction &I) {
   return I.getOpcode() == Instruction::FMul && I.hasAllowContract() && I.hasOneUse() &&
          is_contained({Instruction::FAdd, Instruction::FSub}, I.user_back()->getOpcode());

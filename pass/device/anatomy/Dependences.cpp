@@ -71,13 +71,20 @@ static Positions numberSteps(const Body &B) {
 static bool isFarAhead(const Body &B, const Positions &At, const Instruction &Load,
                        const Instruction &User) {
   const Loop *L = B.Loops.getLoopFor(Load.getParent());
-  unsigned From = At.Of.lookup(&Load), To = At.Of.lookup(&User);
-  return L && (To < From || To - From > std::max(ShortestLead, At.Lengths.lookup(L) / 4));
+  unsigned From = At.Of.lookup(&Load);
+  unsigned To = At.Of.lookup(&User);
+  auto IsCarried = [&](const llvm::User *Each) {
+    return isa<PHINode>(Each) && cast<PHINode>(Each)->getParent() == L->getHeader();
+  };
+  return L && (To < From || all_of(Load.users(), IsCarried) ||
+               To - From > std::max(ShortestLead, At.Lengths.lookup(L) / 4));
 }
 
 void warptally::addWaits(const Body &B) {
   Positions At = numberSteps(B);
-  for (auto [I, Number] : B.StepIndex) {
+  for (const auto &Entry : B.StepIndex) {
+    const Instruction *I = Entry.first;
+    unsigned Number = Entry.second;
     const Step &Own = B.Result.Steps[Number];
     MachineCost Cost = machineCostOf(*I);
     if (Own.Kind == StepKind::Barrier)

@@ -83,18 +83,25 @@ static std::map<std::string, Counting> countingIn(const Function &Original, Sour
 }
 
 static void addDependences(const Body &B, const Loop &L, LoopShape &Shape) {
-  auto Inside = [&](const Instruction &I) { return L.contains(&I); };
+  auto Written = B.Written.find(&L);
   SmallVector<const Instruction *> Loads;
-  for (const BasicBlock *Block : L.blocks())
-    for (const Instruction &I : *Block)
-      if (const Access *A = B.accessOf(I); A && A->What != Operation::Store)
-        Loads.push_back(&I);
-  SetOfInstructions Loaded = dependentsOf(Loads, Inside);
   SmallVector<const Instruction *> Carried;
+  for (const BasicBlock *Block : L.blocks())
+    for (const Instruction &I : *Block) {
+      const Access *A = B.accessOf(I);
+      if (!A || A->What == Operation::Store)
+        continue;
+      Loads.push_back(&I);
+      // The math library works in a local array now and then.
+      if (mathFunctionOf(I).empty() && Written != B.Written.end() &&
+          Written->second.mayHave(B.Memory.of(*A->Pointer)))
+        Carried.push_back(&I);
+    }
+  SetOfInstructions Loaded = B.dependentsOf(Loads, &L);
   for (const PHINode &Phi : L.getHeader()->phis())
     if (Loaded.contains(&Phi))
       Carried.push_back(&Phi);
-  SetOfInstructions FromLastTrip = dependentsOf(Carried, Inside);
+  SetOfInstructions FromLastTrip = B.dependentsOf(Carried, &L);
   if (any_of(Loads, [&](const Instruction *Load) {
         return FromLastTrip.contains(dyn_cast<Instruction>(B.accessOf(*Load)->Pointer));
       }))

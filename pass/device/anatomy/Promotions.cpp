@@ -11,16 +11,33 @@ static bool isDoubleValue(const Value *V) {
   return V->getType()->getScalarType()->isDoubleTy();
 }
 
+/// No literal makes a sum start at zero, or an operation on two narrower values double.
+static bool isDoubleByChoice(const Instruction &I) {
+  if (!isa<BinaryOperator>(I))
+    return false;
+  const auto *Start = dyn_cast<ConstantFP>(I.getOperand(1));
+  return (I.getOpcode() == Instruction::FAdd && Start && Start->isZero()) ||
+         all_of(I.operand_values(), IsaPred<FPExtInst, SIToFPInst, UIToFPInst>);
+}
+
 /// Whether \p I shows that double precision is wanted: it is stored, passed on or accumulated.
 static bool wantsDouble(const Instruction &I, const LoopInfo &Loops) {
+  if (any_of(I.operand_values(),
+             [](const Value *V) { return isa<Argument>(V) && isDoubleValue(V); }))
+    return true;
   if (!mathFunctionOf(I).empty())
     return false;
   if (isa<PHINode>(I))
     return Loops.isLoopHeader(I.getParent());
-  return I.mayReadOrWriteMemory() || isa<ReturnInst, BitCastInst, ExtractValueInst>(I) ||
-         (isa<CallBase>(I) && !isa<IntrinsicInst>(I)) ||
-         any_of(I.operand_values(),
-                [](const Value *V) { return isa<Argument>(V) && isDoubleValue(V); });
+  if (isa<FPToSIInst, FPToUIInst>(I))
+    return I.getType()->getScalarSizeInBits() > 32;
+  // What has lost its line may be the library's.
+  bool HasLine = I.getDebugLoc() && I.getDebugLoc().getLine();
+  if (const auto *Intrinsic = dyn_cast<IntrinsicInst>(&I))
+    return I.mayReadOrWriteMemory() ||
+           (HasLine && Intrinsic->getCalledFunction()->isTargetIntrinsic());
+  return I.mayReadOrWriteMemory() || (HasLine && isDoubleByChoice(I)) ||
+         isa<ReturnInst, BitCastInst, ExtractValueInst, InsertValueInst, CallBase>(I);
 }
 
 static bool hasDoubleLiteral(const Instruction &I) {

@@ -7,12 +7,13 @@
 
 #include "device/anatomy/Body.h"
 #include "device/ptxas/Spells.h"
-#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/Analysis/CFG.h"
 
 using namespace llvm;
 using namespace warptally;
 
-/// A load is compared with no more than the latest so many stores.
+/// A load is compared with no more than the latest so many stores. It needs all earlier ones to its
+/// buffer.
 static constexpr size_t RememberedStores = 16;
 
 namespace {
@@ -28,6 +29,8 @@ struct Moment {
     Actual = std::max(Actual, Other.Actual);
     Least = std::max(Least, Other.Least);
   }
+  /// For what truly needs this, and would go no sooner if moved above the cause.
+  Moment withoutCause() const { return {Actual, Least}; }
   /// Follows \p Other only because the compiler won't move past \p Obstacle.
   void queueBehind(const Moment &Other, const Instruction &Obstacle) {
     if (Other.Actual > Actual)
@@ -42,9 +45,14 @@ public:
   void run();
 
 private:
-  const Access *ownAccessOf(const Instruction &I) const;
+  bool isOwn(const Access &A) const;
   Moment startOf(const BasicBlock &Block);
-  Moment issueOf(const Access &Load, Moment Issue) const;
+  bool comesFirst(const BasicBlock &From, const BasicBlock &To);
+  Moment lastFiledFor(const Access &Load) const;
+  void file(const Access &Store, const Moment &When);
+  void noteStores(const Instruction &I, const Moment &When);
+  Moment issueOf(const Access &Load, Moment Issue);
+  Moment inputsOf(const Instruction &I) const;
   void schedule(const BasicBlock &Block);
   void share();
 
@@ -56,29 +64,68 @@ private:
   DenseMap<const BasicBlock *, Moment> Ends, Floors;
   SmallVector<std::pair<const Access *, Moment>> Stores;
   SmallVector<std::pair<const Instruction *, Moment>> Loads;
-  /// Through these pointers other threads may write before a barrier.
-  SmallVector<const Value *> Written;
+  /// By buffer, the stores that are too old to be compared, or are the other scheduler's.
+  DenseMap<const Value *, Moment> Filed;
+  Moment LastFiled;
+  DenseMap<std::pair<const BasicBlock *, const BasicBlock *>, bool> Reaches;
+  /// To these other threads may write before a barrier.
+  WrittenBuffers Written;
   Moment LastBarrier;
 };
 } // namespace
 
-const Access *Scheduler::ownAccessOf(const Instruction &I) const {
-  const Access *A = B.accessOf(I);
-  return A && A->Where != Space::Constant && A->Via != Origin::AsyncCopy &&
-                 (A->Where == Space::Shared) == IsShared
-             ? A
-             : nullptr;
+bool Scheduler::isOwn(const Access &A) const {
+  return A.Where != Space::Constant && A.Via != Origin::AsyncCopy &&
+         (A.Where == Space::Shared) == IsShared;
 }
 
 /// Such a load becomes ld.global.nc, which ptxas moves past any store.
-static bool readsUnchangingMemory(const Access &Load) {
-  SmallVector<const Value *, 2> Objects;
-  getUnderlyingObjects(Load.Pointer, Objects, nullptr, /*MaxLookup=*/0);
+static bool readsUnchangingMemory(const Body &B, const Access &Load) {
   return Load.Inst->hasMetadata(LLVMContext::MD_invariant_load) ||
-         all_of(Objects, [](const Value *Object) {
-           const auto *Parameter = dyn_cast<Argument>(Object);
-           return Parameter && Parameter->hasNoAliasAttr() && Parameter->onlyReadsMemory();
-         });
+         B.Memory.isUnchanging(*Load.Pointer);
+}
+
+/// Whether one trip may pass through both blocks, of which \p From is scheduled first.
+bool Scheduler::comesFirst(const BasicBlock &From, const BasicBlock &To) {
+  if (B.Dominators.dominates(&From, &To))
+    return true;
+  auto [Known, IsNew] = Reaches.try_emplace({&From, &To});
+  if (IsNew) {
+    SmallPtrSet<BasicBlock *, 1> NextTrip;
+    for (const Loop *L = B.Loops.getLoopFor(&To); L; L = L->getParentLoop())
+      if (L->contains(&From))
+        NextTrip.insert(L->getHeader());
+    Known->second = isPotentiallyReachable(&From, &To, &NextTrip);
+  }
+  return Known->second;
+}
+
+Moment Scheduler::lastFiledFor(const Access &Load) const {
+  const Value *Buffer = B.Memory.of(*Load.Pointer);
+  Moment Last = Buffer ? Filed.lookup(Buffer) : LastFiled;
+  Last.follow(Filed.lookup(nullptr));
+  return Last.withoutCause();
+}
+
+void Scheduler::file(const Access &Store, const Moment &When) {
+  Filed[B.Memory.of(*Store.Pointer)].follow(When);
+  LastFiled.follow(When);
+}
+
+void Scheduler::noteStores(const Instruction &I, const Moment &When) {
+  for (const Access &A : B.accessesOf(I)) {
+    if (A.What == Operation::Load)
+      continue;
+    if (!isOwn(A)) {
+      file(A, When);
+      continue;
+    }
+    Stores.emplace_back(&A, When);
+    if (Stores.size() > RememberedStores) {
+      file(*Stores.front().first, Stores.front().second);
+      Stores.erase(Stores.begin());
+    }
+  }
 }
 
 /// Nothing moves into or out of a loop.
@@ -98,43 +145,57 @@ Moment Scheduler::startOf(const BasicBlock &Block) {
   return Start;
 }
 
-Moment Scheduler::issueOf(const Access &Load, Moment Issue) const {
-  if (Load.IsOrdered || Load.What == Operation::Atomic)
-    Issue.Least = Issue.Actual;
-  if (readsUnchangingMemory(Load))
+Moment Scheduler::issueOf(const Access &Load, Moment Issue) {
+  if (readsUnchangingMemory(B, Load))
     return Issue;
-  if (any_of(Written, [&](const Value *To) { return mayShareBuffer(*To, *Load.Pointer); }))
+  if (Written.mayHave(B.Memory.of(*Load.Pointer)))
     Issue.follow(LastBarrier);
-  for (const auto &[Store, When] : ArrayRef(Stores).take_back(RememberedStores)) {
-    if (Store->Where != Load.Where && !is_contained({Store->Where, Load.Where}, Space::Generic))
+  Issue.follow(lastFiledFor(Load));
+  for (const auto &[Store, When] : Stores) {
+    if ((Store->Where != Load.Where && !is_contained({Store->Where, Load.Where}, Space::Generic)) ||
+        (When.Actual <= Issue.Actual && When.Least <= Issue.Least) ||
+        !comesFirst(*Store->Inst->getParent(), *Load.Inst->getParent()))
       continue;
-    if (!mayShareBuffer(*Store->Pointer, *Load.Pointer)) {
+    if (!B.Memory.mayShare(*Store->Pointer, *Load.Pointer)) {
       if (!IsShared)
         Issue.queueBehind(When, *Store->Inst);
     } else if (!Aliases.isNoAlias(
                    MemoryLocation(Store->Pointer, LocationSize::precise(Store->Size)),
                    MemoryLocation(Load.Pointer, LocationSize::precise(Load.Size)))) {
-      Issue.follow(When);
+      Issue.follow(When.withoutCause());
     }
   }
+  if (Load.IsOrdered || Load.What == Operation::Atomic)
+    Issue.Least = Issue.Actual;
   return Issue;
+}
+
+/// A phi also needs the decision that chooses among its values.
+Moment Scheduler::inputsOf(const Instruction &I) const {
+  Moment Last;
+  for (const Value *Operand : I.operand_values())
+    Last.follow(Ready.lookup(Operand));
+  if (isa<PHINode>(I))
+    if (const DomTreeNode *Fork = B.Dominators.getNode(I.getParent())->getIDom())
+      Last.follow(Ready.lookup(Fork->getBlock()->getTerminator()));
+  return Last;
 }
 
 void Scheduler::schedule(const BasicBlock &Block) {
   Moment Floor = startOf(Block);
   Moment End = Floor;
   for (const Instruction &I : Block) {
-    Moment Issue;
-    for (const Value *Operand : I.operand_values())
-      Issue.follow(Ready.lookup(Operand));
-    const Access *A = ownAccessOf(I);
+    Moment Issue = inputsOf(I);
+    const Access *Any = B.accessOf(I);
+    const Access *A = Any && isOwn(*Any) ? Any : nullptr;
     if (A)
       Issue.follow(Floor);
+    else if (Any && Any->What != Operation::Store)
+      Issue.follow(lastFiledFor(*Any));
     bool Reads = A && A->What != Operation::Store && !I.use_empty();
     if (Reads)
       Loads.emplace_back(&I, Issue = issueOf(*A, Issue));
-    if (A && A->What != Operation::Load)
-      Stores.emplace_back(A, Issue);
+    noteStores(I, Issue);
     if (!isa<PHINode>(I) && (A || machineCostOf(I).Instructions))
       End.follow(Issue);
     Ready[&I] = {Issue.Actual + Reads, Issue.Least + Reads, Issue.Cause};
@@ -153,7 +214,8 @@ void Scheduler::schedule(const BasicBlock &Block) {
 }
 
 void Scheduler::share() {
-  DenseMap<std::pair<const Loop *, unsigned>, unsigned> Actual, Least;
+  DenseMap<std::pair<const Loop *, unsigned>, unsigned> Actual;
+  DenseMap<std::pair<const Loop *, unsigned>, unsigned> Least;
   for (const auto &[Load, Issue] : Loads) {
     ++Actual[{B.Loops.getLoopFor(Load->getParent()), Issue.Actual}];
     ++Least[{B.Loops.getLoopFor(Load->getParent()), Issue.Least}];
@@ -169,13 +231,11 @@ void Scheduler::share() {
 }
 
 void Scheduler::run() {
-  SmallPtrSet<const Value *, 8> Buffers;
   for (const BasicBlock *Block : B.Blocks)
     for (const Instruction &I : *Block)
-      if (const Access *A = ownAccessOf(I);
-          A && A->What != Operation::Load && !IsShared &&
-          Buffers.insert(getUnderlyingObject(A->Pointer, 0)).second)
-        Written.push_back(A->Pointer);
+      for (const Access &A : B.accessesOf(I))
+        if (!IsShared && isOwn(A) && A.What != Operation::Load)
+          Written.add(B.Memory.of(*A.Pointer));
   for (const BasicBlock *Block : B.Blocks)
     schedule(*Block);
   share();
