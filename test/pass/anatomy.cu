@@ -79,7 +79,7 @@ KERNEL pointers(float *out, const float *in, int which) {
 }
 
 // CHECK-LABEL: kernel divisions
-// CHECK: division+1 i32 [remainder same-in-block] count=1
+// CHECK: division+1 i32 [same-in-block] count=1
 // CHECK: division+2 i32 []
 // CHECK-NOT: division+3
 // CHECK: division+4 f32 [by-constant]
@@ -142,11 +142,11 @@ KERNEL promotions(float *out, double *wide, long *whole, const float *in, double
 }
 
 // CHECK-LABEL: kernel sharing
-// CHECK: loop+2 [ends-by-thread grid-stride settled] copies=1{{$}}
-// CHECK: loop+5 [block-stride ends-by-thread settled] copies=1{{$}}
+// CHECK: loop+2 [grid-stride settled] copies=1{{$}}
+// CHECK: loop+5 [block-stride settled] copies=1{{$}}
 // CHECK: loop+8 [settled takes-blocks] copies=1{{$}}
 // CHECK: loop+10 [fixed-trips settled] copies=1 parent=2
-// CHECK: loop+13 [ends-by-thread settled] copies=4 stride=64
+// CHECK: loop+13 [settled] copies=4 stride=64
 KERNEL sharing(float *out, int n) {
 #pragma unroll 1
   for (int i = threadIdx.x; i < n; i += blockDim.x * gridDim.x)
@@ -171,7 +171,7 @@ KERNEL sharing(float *out, int n) {
 // CHECK: loop+10 [chained settled]
 // CHECK: loop+16 [chained settled]
 // CHECK: loop+20 [ends-on-data]
-// CHECK: loop+23 [ends-by-thread own-bounds settled]
+// CHECK: loop+23 [own-bounds settled]
 KERNEL chains(int *out, const int *in, int n) {
   __shared__ int next;
   int sum = 0, at = 0;

@@ -45,8 +45,6 @@ const Clone *Dissector::cloneCalledBy(const Instruction &I) const {
 static void classifyDivision(const Body &B, const Instruction &I, Step &S) {
   S.Kind = StepKind::Division;
   S.Name = slowDivisionType(I);
-  if (I.getOpcode() == Instruction::SRem || I.getOpcode() == Instruction::URem)
-    S.Traits.insert("remainder");
   const Value *Divisor = I.getOperand(1);
   const Loop *L = B.Loops.getLoopFor(I.getParent());
   const auto *Made = dyn_cast<Instruction>(Divisor);

@@ -22,6 +22,13 @@ struct TableIndex {
   llvm::DenseMap<const llvm::Instruction *, llvm::SmallSetVector<unsigned, 1>> Sites;
   /// Only those that the machine code will have.
   llvm::DenseMap<const llvm::Instruction *, llvm::SmallVector<Access, 1>> Accesses;
+
+  void add(const Access &A, llvm::ArrayRef<std::optional<unsigned>> Own) {
+    Accesses[A.Inst].push_back(A);
+    for (std::optional<unsigned> Site : Own)
+      if (Site)
+        Sites[A.Inst].insert(*Site);
+  }
 };
 
 enum class StepKind : uint8_t {

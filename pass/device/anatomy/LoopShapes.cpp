@@ -112,8 +112,6 @@ static void addDependences(const Body &B, const Loop &L, LoopShape &Shape) {
   for (const BasicBlock *Block : Exiting) {
     if (Loaded.contains(Block->getTerminator()))
       Shape.Traits.insert("ends-on-data");
-    if (B.ByThread.contains(Block->getTerminator()))
-      Shape.Traits.insert("ends-by-thread");
     if (B.ByData.contains(Block->getTerminator()))
       Shape.Traits.insert("own-bounds");
   }

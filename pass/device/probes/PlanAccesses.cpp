@@ -165,10 +165,7 @@ void Planner::planAccesses(Segment &S, const Passage &Counts, ArrayRef<Access> A
   for (const Access &Written : Accesses) {
     Access A = asCarriedOut(Written);
     SiteSet Sites = addSitesOf(A);
-    Result.Index.Accesses[A.Inst].push_back(A);
-    for (std::optional<unsigned> Each : drop_end(Sites))
-      if (Each)
-        Result.Index.Sites[A.Inst].insert(*Each);
+    Result.Index.add(A, ArrayRef(Sites).drop_back());
     unsigned Index = planProbe(S, A);
     MeterUses[Index].Members.push_back(Sites);
     std::optional<unsigned> Own = Sites[A.Where == Space::Generic ? WT_GLOBAL : int(A.Where)];

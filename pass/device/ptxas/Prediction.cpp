@@ -86,6 +86,10 @@ struct Predictor {
   bool supplies(const Access &Earlier, const Access &Load) const;
   void dropKnownLoads(const Spell &S) const;
   std::optional<MergedRange> rangeAround(Access &First, unsigned Bytes) const;
+  void takeLoads(MergedRange Range, const Access &First, ArrayRef<Access *> Later,
+                 unsigned Bytes) const;
+  void takeStores(MergedRange Range, const Access &First, ArrayRef<Access *> Later,
+                  unsigned Bytes) const;
   void mergeLoads(ArrayRef<Access *> Loads, unsigned Bytes) const;
   void mergeStores(ArrayRef<Access *> Run, unsigned Bytes) const;
 };
@@ -119,32 +123,38 @@ std::optional<MergedRange> Predictor::rangeAround(Access &First, unsigned Bytes)
   return Place ? std::optional(MergedRange(First, *Place, Bytes)) : std::nullopt;
 }
 
-void Predictor::mergeLoads(ArrayRef<Access *> Loads, unsigned Bytes) const {
-  for (auto [Index, First] : enumerate(Loads)) {
-    std::optional<MergedRange> Range = rangeAround(*First, Bytes);
-    if (!Range)
+void Predictor::takeLoads(MergedRange Range, const Access &First, ArrayRef<Access *> Later,
+                          unsigned Bytes) const {
+  for (Access *Other : Later.take_front(Window))
+    if (isMergeable(*Other, Bytes) && precedes(First, *Other))
+      Range.add(*Other, Layout.distance(*Other, First, SE));
+  Range.mergeIfFull();
+}
+
+void Predictor::takeStores(MergedRange Range, const Access &First, ArrayRef<Access *> Later,
+                           unsigned Bytes) const {
+  for (Access *Other : Later.take_front(Window)) {
+    if (!Other->Size)
       continue;
-    for (Access *Other : Loads.drop_front(Index + 1).take_front(Window))
-      if (isMergeable(*Other, Bytes) && precedes(*First, *Other))
-        Range->add(*Other, Layout.distance(*Other, *First, SE));
-    Range->mergeIfFull();
+    if (Other->What != Operation::Store || !isMergeable(*Other, Bytes) ||
+        Other->Size != First.Size || !Range.add(*Other, Layout.distance(*Other, First, SE)))
+      break;
   }
+  Range.mergeIfFull();
+}
+
+void Predictor::mergeLoads(ArrayRef<Access *> Loads, unsigned Bytes) const {
+  for (size_t Index = 0; Index < Loads.size(); ++Index)
+    if (std::optional<MergedRange> Range = rangeAround(*Loads[Index], Bytes))
+      takeLoads(*Range, *Loads[Index], Loads.drop_front(Index + 1), Bytes);
 }
 
 void Predictor::mergeStores(ArrayRef<Access *> Run, unsigned Bytes) const {
-  for (auto [Index, First] : enumerate(Run)) {
-    std::optional<MergedRange> Range =
-        First->What == Operation::Store ? rangeAround(*First, Bytes) : std::nullopt;
-    if (!Range)
+  for (size_t Index = 0; Index < Run.size(); ++Index) {
+    if (Run[Index]->What != Operation::Store)
       continue;
-    for (Access *Other : Run.drop_front(Index + 1).take_front(Window)) {
-      if (!Other->Size)
-        continue;
-      if (Other->What != Operation::Store || !isMergeable(*Other, Bytes) ||
-          Other->Size != First->Size || !Range->add(*Other, Layout.distance(*Other, *First, SE)))
-        break;
-    }
-    Range->mergeIfFull();
+    if (std::optional<MergedRange> Range = rangeAround(*Run[Index], Bytes))
+      takeStores(*Range, *Run[Index], Run.drop_front(Index + 1), Bytes);
   }
 }
 

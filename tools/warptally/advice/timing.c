@@ -165,8 +165,8 @@ static struct cost *unloaded_waits(const struct model *model) {
                        ? far_latency(model, rounds, requests)
                        : L2_LATENCY;
   struct cost *waits = ARENA_NEW(model->arena, struct cost, model->steps.count);
-  for (size_t i = 0; i < model->steps.count; i++) {
-    const struct step_total *total = &model->steps.items[i];
+  EACH(total, model->steps) {
+    size_t i = (size_t)(total - model->steps.items);
     const double *amount = total->amount;
     bool is_far = accesses_far_memory(total);
     double near_rounds = is_far ? 0 : amount[AMOUNT_ROUNDS];

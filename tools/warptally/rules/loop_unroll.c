@@ -23,11 +23,16 @@ static double factor_for(const struct loop_total *own) {
   return most >= 1 ? exp2(floor(log2(most))) : 1;
 }
 
+// An atomic in shared memory may be a loop that retries.
+static bool orders_trips(const struct step_total *total) {
+  return total->step->kind == STEP_MEMORY &&
+         (HAS_TRAIT(total->step, OVERWRITTEN) || total->amount[AMOUNT_REPEATS] > 0 ||
+          (total->traffic[SPACE_SHARED].requests && total->site->op == OP_ATOMIC));
+}
+
 static bool can_overlap_trips(const struct loop_total *own) {
   EACH(total, own->steps)
-    if (HAS_TRAIT((*total)->step, OVERWRITTEN) || (*total)->amount[AMOUNT_REPEATS] > 0 ||
-        ((*total)->site && (*total)->site->kind == SITE_MEMORY && (*total)->site->op == OP_ATOMIC &&
-         (*total)->site->space == SPACE_SHARED))
+    if (orders_trips(*total))
       return false;
   return !HAS_TRAIT(own->loop, CHAINED);
 }

@@ -84,9 +84,8 @@ static void judge_repeats(const struct model *model, const struct loop_total *lo
                                   describe_frequency(model, repeats[OP_LOAD] + repeats[OP_STORE]));
   finding->evidence =
       "the compiler can't tell that no other access between goes there, so it keeps each one";
-  finding->advice =
-      has_stores ? "keep the value in a variable, and store it once at the end"
-                 : "load the value into a variable once, or mark the pointers `__restrict__`";
+  finding->advice = has_stores ? "keep the value in a variable, and store it once at the end"
+                               : "load the value into a variable once";
   finding->caveat = "nothing else may read or write that address meanwhile";
 }
 

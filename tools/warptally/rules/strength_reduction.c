@@ -82,7 +82,9 @@ static enum reduction reduction_of(const struct step *step) {
       !(HAS_TRAIT(step, BY_CONSTANT) || HAS_TRAIT(step, SAME_IN_LOOP) ||
         HAS_TRAIT(step, SAME_IN_BLOCK)))
     return REDUCTIONS;
-  return step->name[0] == 'i' ? BY_SHIFTS : BY_RECIPROCAL;
+  if (step->name[0] == 'i')
+    return BY_SHIFTS;
+  return step->loop == NO_INDEX || HAS_TRAIT(step, SAME_IN_LOOP) ? BY_RECIPROCAL : REDUCTIONS;
 }
 
 bool is_reducible(const struct step_total *total) {

@@ -143,7 +143,7 @@ static void judge_tables(const struct model *model) {
                                    describe_time(model, waits_in(&proposal.matched)));
   finding->advice = "put them in a `__constant__` array, or pass them by value";
   finding->caveat =
-      "the table must stay that small, and copying it there for each launch is not counted";
+      "the table must stay that small, no kernel may write it, and copying it there is not counted";
 }
 
 void advise_transaction_reduction(const struct model *model) {
