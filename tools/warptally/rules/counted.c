@@ -82,6 +82,15 @@ struct kept {
   double waits;
 };
 
+// Where only a block's last working warp is split, its lanes are as close as they can be.
+static bool is_ragged_end(const struct model *model, const struct site *site, double width,
+                          double above) {
+  double split_warps =
+      (double)model->kernel->values[site->at + AT_DIVERGENT_WARPS] / model->launches;
+  return warps_of_block(model->shape) > 1 && split_warps <= 1.5 * model->shape.blocks &&
+         width >= above / 2;
+}
+
 // A block would run about as wide as the one above it, and so that much less often. Unless the
 // other lanes have a side of their own, that leaves warps with nothing to do, and the rest as slow
 // as ever.
@@ -103,7 +112,8 @@ static struct kept *regroup_lanes(const struct model *model, const struct waste 
     bool is_governed = false;
     bool has_other_side = false;
     EACH(site, block->governors) {
-      is_governed |= waste->of_site[*site] != NULL;
+      is_governed |=
+          waste->of_site[*site] && !is_ragged_end(model, &code->sites.items[*site], width, above);
       has_other_side |= is_two_sided[*site] && !code->sites.items[*site].leaves_loop;
     }
     if (!is_governed || above <= 0)

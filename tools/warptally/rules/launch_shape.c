@@ -10,6 +10,8 @@
 #define USUAL_THREADS 256.0
 // A smaller launch is not meant to fill a GPU, even where a run on the CPU stands for a larger one.
 #define LEAST_BLOCKS 4.0
+// A block that goes through more phases can't be divided short of a rewrite.
+enum { MOST_BARRIERS = 4 };
 // A further change of the shape must gain this much more.
 #define LEAST_STEP 1.05
 
@@ -127,6 +129,9 @@ void advise_thread_increase(const struct model *model) {
   bool has_item =
       cost_within(model, 1U << TRAIT_BLOCK_STRIDE).of[COST_ISSUES] - filling.of[COST_ISSUES] >
       work / 2;
+  // Larger blocks would share one copy of what keeps more of them off an SM.
+  bool is_crowded_out = filling.of[COST_ISSUES] > 0 &&
+                        now.resident * warps_of_block(now) <= model->chip.max_warps / 2;
   double multiprocessors = model->chip.multiprocessors * model->chip.scale;
   bool can_add =
       shared.of[COST_ISSUES] > work / 2 && warps_an_sm(model) < model->chip.max_warps &&
@@ -135,8 +140,7 @@ void advise_thread_increase(const struct model *model) {
   for (int log = (int)log2(fmax(now.threads, WARP_LANES)) + 1; exp2(log) <= MOST_THREADS; log++) {
     double threads = exp2(log);
     if (!has_item && now.blocks * now.threads >= threads * fmax(multiprocessors, LEAST_BLOCKS) &&
-        (filling.of[COST_ISSUES] > 0 ||
-         (threads <= USUAL_THREADS && now.threads < USUAL_THREADS / 2)))
+        (is_crowded_out || (threads <= USUAL_THREADS && now.threads < USUAL_THREADS / 2)))
       consider(model, &best, regrouped(model, threads, &filling), false,
                threads <= USUAL_THREADS ? 1 : LEAST_STEP);
     if (can_add && trips >= threads / now.threads)
@@ -171,6 +175,13 @@ void advise_thread_increase(const struct model *model) {
       now.threads, model->shared_bytes > 0 ? "shared arrays, " : "");
 }
 
+static size_t count_barriers(const struct model *model) {
+  size_t count = 0;
+  EACH(total, model->steps)
+    count += total->step->kind == STEP_BARRIER;
+  return count;
+}
+
 void advise_block_increase(const struct model *model) {
   struct launch_shape now = model->shape;
   double multiprocessors = model->chip.multiprocessors;
@@ -179,7 +190,7 @@ void advise_block_increase(const struct model *model) {
   struct choice best = {.speedup = 1};
   uint32_t strides = 1U << TRAIT_GRID_STRIDE | 1U << TRAIT_TAKES_BLOCKS;
   bool needs_splitting = most_trips(model, strides) <= 0 && now.blocks < multiprocessors &&
-                         model->basis == BASIS_SAMPLES;
+                         model->basis == BASIS_SAMPLES && count_barriers(model) <= MOST_BARRIERS;
   if (needs_splitting)
     strides = 1U << TRAIT_BLOCK_STRIDE;
   struct cost shared = cost_within(model, strides);

@@ -99,7 +99,7 @@ static void judge_loop(const struct model *model, const struct loop_total *own) 
   else
     finding->advice =
         arena_printf(arena, "%s `#pragma unroll %.0f`",
-                     HAS_TRAIT(loop, SETTLED) ? "make its pragma" : "put before it", copies);
+                     HAS_TRAIT(loop, SETTLED) ? "change its pragma to" : "precede it with", copies);
 }
 
 void advise_loop_unroll(const struct model *model) {

@@ -8,6 +8,8 @@
 #define MOST_BUSY_SHARE 0.6
 // Warps never arrive quite together, so any barrier has some samples.
 #define LEAST_IDLE_SHARE 0.1
+// Between two barriers. Less, as when one thread notes a result, can't be shared out.
+#define LEAST_INSTRUCTIONS 32.0
 
 // How a block of code falls to the warps.
 struct unevenness {
@@ -67,6 +69,7 @@ struct imbalance_total {
   double work;       // Its own.
   bool reads_shared; // With few lanes, as a sum over the block does.
   bool has_own_trips;
+  double instructions;
 };
 
 static void add_step(struct proposal *proposal, const struct unevenness *blocks,
@@ -86,6 +89,7 @@ static void add_step(struct proposal *proposal, const struct unevenness *blocks,
     if (cause)
       name_line(proposal, *cause, idle);
     sum->has_own_trips |= block->has_own_trips && block->warps > MOST_BUSY_SHARE;
+    sum->instructions += share * total->cost.of[COST_ISSUES];
     sum->idle += idle;
     sum->work += share * own;
     // Spread over full warps, the work takes that many times fewer instructions.
@@ -143,7 +147,9 @@ void advise_warp_balance(const struct model *model) {
     if (is_awaited[total - model->steps.items])
       add_step(&proposal, blocks, total, &sum);
   double caused = fmin(model->total.of[COST_BARRIER], sum.idle);
-  if (caused < LEAST_IDLE_SHARE * waits_in(&model->total))
+  double phases = barrier->amount[AMOUNT_COUNT] / warps_of_block(model->shape);
+  if (caused < LEAST_IDLE_SHARE * waits_in(&model->total) ||
+      (!sum.reads_shared && sum.instructions < LEAST_INSTRUCTIONS * phases))
     return;
   proposal.edit.cost.of[COST_BARRIER] -= caused;
   if (sum.reads_shared)
