@@ -1,4 +1,4 @@
-foreach(set development tuned)
+foreach(set development held-out tuned)
   file(GLOB headers CONFIGURE_DEPENDS advice/*.cuh advice/${set}/*.cuh)
   add_cuda_program(advice-${set} advice/${set}.cu GPU_ONLY DEPENDS ${headers})
 endforeach()
