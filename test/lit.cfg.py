@@ -65,6 +65,8 @@ config.substitutions += [
     ("%preload", f"env LD_PRELOAD={build}/lib/libwarptally-cpu.so"),
     # The command, built with the sanitizers.
     ("%report", f"{build}/test/unit/warptally-sanitized report"),
+    ("%advise", f"{build}/test/unit/warptally-sanitized advise"),
+    ("%build", build),
     ("%profiles", f"{root}/test/profiles/v1"),
     ("%status", f"{root}/test/support/status"),
     ("%root", root),

@@ -11,6 +11,11 @@
 // RUN: %{often} | [.samples.wait / (.launches - .counted_launches), .samples_without_line.wait // 0, \
 // RUN:   ([.lines[].samples.wait] | add) == .samples.wait]' | FileCheck %s --check-prefix=SAMPLED
 // SAMPLED: [64,0,true]
+// Half of them were in a cycle in which no warp issued, and the division has a subroutine.
+// RUN: jq -se 'map(select(.type == "samples"))[-1] | .unissued * 2 == \
+// RUN:   (.counts.wait | [.[range(1; length; 2)]] | add)' %t.profile
+// RUN: jq -se 'map(select(.type == "function"))[0].routines | length == 1 and \
+// RUN:   (.[0] | .[0] > 0 and .[1] > 0 and (.[2] | test("^__cuda_.*div")))' %t.profile
 // RUN: %{once} | [.samples.wait, .time_includes_probes]' | FileCheck %s --check-prefix=PROBED
 // PROBED: [null,true]
 // RUN: %fake %{run} --quiet --no-samples -- %t </dev/null && not grep -q '"samples"' %t.profile
@@ -56,7 +61,7 @@
 #include <unistd.h>
 
 __global__ void often(float *to) {
-  to[threadIdx.x] = __shfl_down_sync(~0U, to[threadIdx.x], 1);
+  to[threadIdx.x] = __shfl_down_sync(~0U, to[threadIdx.x], 1) / to[64];
 }
 
 __global__ void once(float *to) {

@@ -11,7 +11,7 @@
 static const char *const reasons[] = {"smsp__pcsamp_sample_count",
                                       "smsp__pcsamp_warps_issue_stalled_wait",
                                       "smsp__pcsamp_warps_issue_stalled_wait_not_issued"};
-enum { REASONS = sizeof reasons / sizeof *reasons, WAIT = 1 };
+enum { REASONS = sizeof reasons / sizeof *reasons, WAIT = 1, WAIT_NOT_ISSUED = 2 };
 
 struct fake_log fake_sampled, fake_profiled, fake_patched[FAKE_DEVICES];
 
@@ -91,8 +91,10 @@ CUptiResult cuptiPCSamplingGetData(CUpti_PCSamplingGetDataParams *pParams) {
     record->cubinCrc = run->checksum;
     record->functionName = (char *)run->symbol;
     record->pcOffset = i * FAKE_INSTRUCTION_BYTES;
-    record->stallReasonCount = 1;
-    *record->stallReason = (CUpti_PCSamplingStallReason){WAIT, (uint32_t)run->warps};
+    record->stallReasonCount = 2;
+    record->stallReason[0] = (CUpti_PCSamplingStallReason){WAIT, (uint32_t)run->warps};
+    record->stallReason[1] =
+        (CUpti_PCSamplingStallReason){WAIT_NOT_ISSUED, (uint32_t)run->warps / 2};
   }
   return CUPTI_SUCCESS;
 }

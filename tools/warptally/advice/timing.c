@@ -13,8 +13,11 @@
 // A unit that is this busy is the kernel's roof, and only an edit that relieves it can gain.
 #define ROOF_SHARE 0.85
 // The range, as powers of the estimate.
-static const double least_power[BASES] = {0, 0.3, 0.4, 0.65};
-static const double most_power[BASES] = {0, 1.6, 1.5, 1.35};
+static const double least_power[BASES] = {0, 0.3, 0.3, 0.5};
+static const double most_power[BASES] = {0, 2, 2, 1.6};
+// The demands that an edit leaves are estimates too, so the range may pass their roof by this
+// power.
+#define ROOF_DOUBT 1.2
 // No launch gains more, so such an estimate comes of a damaged profile.
 #define MOST_SPEEDUP 1e5
 enum { BISECTIONS = 30 };
@@ -270,7 +273,7 @@ struct estimate estimate_edit(const struct model *model, const struct edit *edit
       .basis = model->basis,
       .speedup = speedup,
       .least = pow(speedup, least_power[model->basis]),
-      .most = fmax(speedup, fmin(pow(speedup, most_power[model->basis]), roof)),
+      .most = fmax(speedup, fmin(pow(speedup, most_power[model->basis]), pow(roof, ROOF_DOUBT))),
       .saved_ns =
           model->basis == BASIS_COUNTS ? 0 : (double)model->kernel->time_ns * (1 - 1 / speedup),
       .limit = limit_names[limit]};

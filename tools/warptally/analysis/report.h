@@ -149,6 +149,7 @@ struct kernel {
   bool knows_causes;      // Of its stalls.
   enum basis basis;       // Of its advice; with none it can get none.
   const char *not_judged; // Why it has no basis.
+  const char *stack_note; // Of a stack frame that only clang may make; or null.
   const char *roof;       // The unit that it keeps as busy as can be, or null.
 };
 

@@ -56,6 +56,13 @@ static const char *describe_silence(struct arena *arena, const struct kernel *ke
                       : "no rule is sure of a gain of 2%";
 }
 
+static void write_about(const struct page *page, const struct kernel *kernel, const char *text,
+                        bool is_first) {
+  fputs(is_first ? "\n" : "", page->out);
+  put_text(&page->terminal, kernel->name, width_for(page, NAME_WIDTH));
+  write_line(page, STYLE_PLAIN, arena_printf(page->arena, ": %s", text));
+}
+
 static void write_silences(const struct page *page, const struct map *advised) {
   size_t count = 0;
   size_t shown = shown_of(page, page->report->kernels.count, SHOWN_ADVICE);
@@ -65,9 +72,7 @@ static void write_silences(const struct page *page, const struct map *advised) {
                                        map_get(advised, make_key("%p", (void *)*kernel).text));
     if (!why || count++ >= shown)
       continue;
-    fputs(count == 1 ? "\n" : "", page->out);
-    put_text(&page->terminal, (*kernel)->name, width_for(page, NAME_WIDTH));
-    write_line(page, STYLE_PLAIN, arena_printf(page->arena, ": %s", why));
+    write_about(page, *kernel, why, count == 1);
     lacks_samples |= (*kernel)->basis && (*kernel)->basis != BASIS_SAMPLES;
   }
   write_rest(page, count > shown ? count - shown : 0);
@@ -79,9 +84,19 @@ static void write_silences(const struct page *page, const struct map *advised) {
                      "can be read");
 }
 
+static void write_stack_notes(const struct page *page) {
+  size_t count = 0;
+  size_t shown = shown_of(page, page->report->kernels.count, SHOWN_ADVICE);
+  EACH(kernel, page->report->kernels)
+    if ((*kernel)->stack_note && count++ < shown)
+      write_about(page, *kernel, (*kernel)->stack_note, count == 1);
+  write_rest(page, count > shown ? count - shown : 0);
+}
+
 void write_advice(struct arena *arena, const struct report *report, FILE *out,
                   struct text_options options) {
   struct page page = page_for(arena, report, out, options);
+  page.is_advice = true;
   write_heading(&page);
   struct map advised = {0};
   size_t count = 0;
@@ -99,4 +114,5 @@ void write_advice(struct arena *arena, const struct report *report, FILE *out,
   if (!count)
     fputs("\nNo advice.\n", out);
   write_silences(&page, &advised);
+  write_stack_notes(&page);
 }

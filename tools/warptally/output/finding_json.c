@@ -102,6 +102,7 @@ void put_advice(struct json *json, const struct report *report) {
     put_string(json, "judged_from", basis_names[kernel->basis]);
     put_string(json, "not_judged", kernel->not_judged);
     put_string(json, "roof", kernel->roof);
+    put_string(json, "stack_note", kernel->stack_note);
     close_nested(json, '}');
   }
   close_nested(json, ']');

@@ -5,7 +5,7 @@
 
 struct page page_for(struct arena *arena, const struct report *report, FILE *out,
                      struct text_options options) {
-  return (struct page){arena, report, terminal_for(out), out, options};
+  return (struct page){arena, report, terminal_for(out), out, options, false};
 }
 
 size_t shown_of(const struct page *page, size_t count, size_t limit) {
@@ -45,7 +45,8 @@ void write_line(const struct page *page, enum style style, const char *text) {
 void write_rest(const struct page *page, size_t hidden) {
   if (hidden)
     write_line(page, STYLE_DIM,
-               arena_printf(page->arena, "  and %zu more; report --all shows them", hidden));
+               arena_printf(page->arena, "  and %zu more; %s --all shows them", hidden,
+                            page->is_advice ? "advise" : "report"));
 }
 
 void put_place(const struct page *page, const struct place *place) {

@@ -14,6 +14,7 @@ struct page {
   struct terminal terminal;
   FILE *out;
   struct text_options options;
+  bool is_advice;
 };
 
 struct page page_for(struct arena *arena, const struct report *report, FILE *out,

@@ -174,8 +174,11 @@ static void estimate_kind(const struct model *model, size_t first, const char *k
   if (estimate.speedup < LEAST_SPEEDUP && is_coarse(&estimate))
     return;
   own.items[0]->places = places;
+  double most_wasted = fmax(1, own.items[0]->wasted_cycles);
   EACH(finding, own) {
     (*finding)->estimate = estimate;
+    // The model's own measure replaces that of the counts, and their order among themselves stays.
+    (*finding)->wasted_cycles *= cycles_saved(model, &estimate) / most_wasted;
     (*finding)->changes_results = mend == mend_contention;
     (*finding)->caveat = mend == mend_contention ? REORDERS_SUMS : NULL;
     (*finding)->is_covered = finding != own.items;

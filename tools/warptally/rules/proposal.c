@@ -4,7 +4,8 @@
 #include "analysis/findings.h"
 #include "support/units.h"
 
-// Without samples an estimate is rough, and must be this high to be told.
+// An estimate must be this high for a gain of 2% to be likely. Without samples it is rough.
+#define LEAST_SAMPLED_SPEEDUP 1.031
 #define LEAST_COARSE_SPEEDUP 1.2
 // A kernel at its roof is left alone, unless so much of what keeps that unit busy is waste.
 #define LEAST_SPEEDUP_AT_ROOF 1.15
@@ -65,13 +66,17 @@ static place_list list_places(struct proposal *proposal) {
   return places;
 }
 
+double cycles_saved(const struct model *model, const struct estimate *estimate) {
+  return model->cycles * (1 - 1 / estimate->speedup) * model->launches *
+         model->chip.multiprocessors * model->chip.scale;
+}
+
 struct finding *conclude(struct proposal *proposal) {
   const struct model *model = proposal->model;
   if (!proposal->culprits.count && !proposal->place.file)
     return NULL;
   struct estimate estimate = estimate_edit(model, &proposal->edit);
-  if ((is_coarse(&estimate) ? estimate.speedup < LEAST_COARSE_SPEEDUP
-                            : estimate.least < LEAST_SPEEDUP) ||
+  if (estimate.speedup < (is_coarse(&estimate) ? LEAST_COARSE_SPEEDUP : LEAST_SAMPLED_SPEEDUP) ||
       (model->kernel->roof && estimate.speedup < LEAST_SPEEDUP_AT_ROOF))
     return NULL;
   place_list places = list_places(proposal);
@@ -81,8 +86,7 @@ struct finding *conclude(struct proposal *proposal) {
       add_finding(model->builder, proposal->kind, model->kernel, places.items[0]);
   finding->places = places;
   finding->estimate = estimate;
-  finding->wasted_cycles = model->cycles * (1 - 1 / estimate.speedup) * model->launches *
-                           model->chip.multiprocessors * model->chip.scale;
+  finding->wasted_cycles = cycles_saved(model, &estimate);
   return finding;
 }
 

@@ -108,20 +108,32 @@ static void unroll_away(struct proposal *proposal, const struct loop_total *own,
   }
 }
 
+// Whatever it costs, the kernel is then not the one that nvcc builds.
+static void note_clangs_frame(const struct model *model, const struct step *access) {
+  struct place place = place_of_line(access->shown);
+  if (place.file)
+    model->kernel->stack_note = arena_printf(
+        model->builder->arena,
+        "clang left the array of %s that %s:%u accesses on the stack, and nvcc may not; "
+        "-Xarch_device -mllvm=-unroll-threshold=5000 makes clang unroll as much",
+        format_bytes(access->array_bytes).text, place.file, place.line);
+}
+
 static void judge_arrays(const struct model *model, const struct loop_total *loops,
                          enum trait indexing) {
   struct proposal proposal = propose(model, "register-reuse");
   bool *is_gone = ARENA_NEW(model->arena, bool, model->steps.count);
   bool is_counted = indexing == TRAIT_INDEXED_BY_COUNTER;
   uint64_t bytes = 0;
-  bool has_open_bounds = false;
+  const struct step_total *busiest = NULL;
   EACH(total, model->steps) {
     if (!is_in_array(total->step, indexing) || !total->traffic[SPACE_LOCAL].requests)
       continue;
     is_gone[total - model->steps.items] = true;
     bytes = larger(bytes, total->step->array_bytes);
-    has_open_bounds |=
-        total->step->loop != NO_INDEX && !HAS_TRAIT(loops[total->step->loop].loop, FIXED_TRIPS);
+    // Of its loads, since the loop that clears it is the compiler's.
+    if (!busiest || total->cost.of[COST_LOADED] > busiest->cost.of[COST_LOADED])
+      busiest = total;
     name_step(&proposal, total);
     spare(&proposal.edit, total, 1);
     if (!is_counted)
@@ -132,27 +144,33 @@ static void judge_arrays(const struct model *model, const struct loop_total *loo
   for (size_t i = 0; is_counted && i < model->loops.count; i++)
     unroll_away(&proposal, &loops[i], is_gone);
   take_registers(model, &proposal.edit, (double)bytes / 2);
+  if (!busiest)
+    return;
+  uint32_t loop = busiest->step->loop;
+  bool has_open_bounds = loop != NO_INDEX && !HAS_TRAIT(loops[loop].loop, FIXED_TRIPS);
+  bool is_clangs = is_counted && !has_open_bounds;
+  if (is_clangs)
+    note_clangs_frame(model, busiest->step);
   struct finding *finding = conclude(&proposal);
   if (!finding)
     return;
-  struct arena *arena = model->builder->arena;
   finding->message =
-      arena_printf(arena, "register reuse: an array of %s is in local memory, and is accessed %s",
+      arena_printf(model->builder->arena,
+                   "register reuse: an array of %s is in local memory, and is accessed %s",
                    format_bytes(bytes).text, describe_frequency(model, proposal.count));
-  if (!is_counted) {
-    finding->evidence = "its indices are known only at run time, and registers can't be indexed";
-    finding->advice = "go through all its elements in an unrolled loop and pick with ?:, or keep "
-                      "it in shared memory";
-  } else if (has_open_bounds) {
+  if (is_clangs) {
+    finding->evidence = "its indices are the counters of loops that clang did not unroll in full";
+    finding->advice = "put `#pragma unroll` before those loops";
+    finding->caveat = "nvcc unrolls more than clang, so its build may not have this stack frame";
+  } else if (is_counted) {
     finding->evidence =
         "its indices are the counters of loops whose trips are known only at run time";
     finding->advice =
         "give those loops constant bounds, as by a template parameter, and `#pragma unroll`";
   } else {
-    finding->evidence = "its indices are the counters of loops that clang did not unroll in full";
-    finding->advice = "put `#pragma unroll` before those loops";
-    finding->caveat = "nvcc unrolls more than clang, so its build may not have this stack frame; "
-                      "-mllvm -unroll-threshold=5000 makes clang do likewise";
+    finding->evidence = "its indices are known only at run time, and registers can't be indexed";
+    finding->advice = "go through all its elements in an unrolled loop and pick with ?:, or keep "
+                      "it in shared memory";
   }
 }
 

@@ -26,6 +26,8 @@ struct proposal propose(const struct model *model, const char *kind);
 void name_step(struct proposal *proposal, const struct step_total *total);
 void name_line(struct proposal *proposal, struct frame frame, double weight);
 struct place place_of_line(struct frame frame);
+// Of all SMs in all launches. It orders findings where there are no times.
+double cycles_saved(const struct model *model, const struct estimate *estimate);
 // The finding, which has yet to be worded; or null if the edit gains too little.
 struct finding *conclude(struct proposal *proposal);
 // As "41% of the kernel's samples", or of what stands in for them.
