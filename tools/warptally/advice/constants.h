@@ -1,5 +1,5 @@
-// What the time model takes every GPU to do, in cycles of an SM. benchmarks/advice/units.cu measures
-// those of memory, atomics and blocks, and docs/advice.md has its results.
+// What the time model takes every GPU to do, in cycles of an SM. benchmarks/advice/units.cu
+// measures those of memory, atomics and blocks, and docs/advice.md has its results.
 #ifndef WARPTALLY_ADVICE_CONSTANTS_H
 #define WARPTALLY_ADVICE_CONSTANTS_H
 
