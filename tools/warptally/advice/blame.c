@@ -40,10 +40,6 @@ static enum cost_kind cost_of_reason(const char *reason) {
   return COST_OWN;
 }
 
-static struct key key_of_line(struct frame frame) {
-  return make_key("%p %u", (const void *)frame.file, frame.line);
-}
-
 static void join_spot(struct blamer *blamer, struct key key, uint32_t step) {
   struct arena *arena = blamer->model->arena;
   bool is_new = false;

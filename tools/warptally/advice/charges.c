@@ -8,8 +8,9 @@ static int compare_lines(const void *a, const void *b) {
   return compare_places(&((const struct line *)a)->place, &((const struct line *)b)->place);
 }
 
-static struct line *line_at(const struct kernel *kernel, size_t count, struct frame frame) {
+static struct line *line_at(const struct kernel *kernel, struct frame frame) {
   const struct line key = {.place = place_in(frame.file, frame.line)};
+  size_t count = kernel->lines.count;
   return count ? bsearch(&key, kernel->lines.items, count, sizeof key, compare_lines) : NULL;
 }
 
@@ -28,9 +29,8 @@ static void add_missing_lines(const struct model *model) {
   EACH(total, model->steps) {
     struct frame shown = total->step->shown;
     bool is_new = false;
-    if (shown.file && causes_stalls(total) && !line_at(kernel, kernel->lines.count, shown))
-      map_item(model->arena, &missing, make_key("%p %u", (const void *)shown.file, shown.line).text,
-               1, &is_new);
+    if (shown.file && causes_stalls(total) && !line_at(kernel, shown))
+      map_item(model->arena, &missing, key_of_line(shown).text, 1, &is_new);
     if (is_new)
       *APPEND(model->arena, frames) = shown;
   }
@@ -53,7 +53,7 @@ void charge_lines(const struct model *model) {
   add_missing_lines(model);
   EACH(total, model->steps) {
     struct frame shown = total->step->shown;
-    struct line *line = shown.file ? line_at(kernel, kernel->lines.count, shown) : NULL;
+    struct line *line = shown.file ? line_at(kernel, shown) : NULL;
     EACH(charge, total->charges)
       if (line && round_to_count(charge->samples))
         add_samples(model->builder->arena, &line->caused,

@@ -18,6 +18,10 @@ double block_executions(const struct model *model, uint32_t block) {
                    model->launches;
 }
 
+struct key key_of_line(struct frame frame) {
+  return make_key("%p %u", (const void *)frame.file, frame.line);
+}
+
 double warps_of_block(struct launch_shape shape) {
   return ceil(shape.threads / WARP_LANES);
 }
@@ -126,6 +130,29 @@ static enum basis basis_of(const struct kernel *kernel) {
              : BASIS_TIMES;
 }
 
+static const struct loop_total *total_loops(const struct model *model) {
+  size_t count = model->loops.count;
+  struct loop_total *loops = ARENA_NEW(model->arena, struct loop_total, count + 1);
+  for (size_t i = 0; i < count; i++) {
+    const struct loop *loop = loops[i].loop = &model->loops.items[i];
+    loops[i].trips = block_executions(model, loop->header);
+    loops[i].runs = block_executions(model, loop->entry);
+    if (loop->parent != NO_INDEX && loops[i].trips >= loops[loop->parent].trips / 2)
+      loops[loop->parent].has_inner_loop = true;
+  }
+  EACH(total, model->steps) {
+    const struct step *step = total->step;
+    struct loop_total *own = &loops[step->loop == NO_INDEX ? count : step->loop];
+    if (total->amount[AMOUNT_INSTRUCTIONS] <= 0)
+      continue;
+    *APPEND(model->arena, own->steps) = total;
+    add_cost(&own->cost, &total->cost, 1);
+    own->has_barrier |= step->kind == STEP_BARRIER;
+    own->has_call |= step->kind == STEP_CALL;
+  }
+  return loops;
+}
+
 // Null if it has what a model needs.
 static const char *lack_in(const struct kernel *kernel) {
   if (kernel->is_foreign || kernel->counts_are_sass)
@@ -168,5 +195,6 @@ const char *make_model(struct builder *builder, struct arena *arena, struct kern
   if (model->basis == BASIS_SAMPLES)
     charge_lines(model);
   calibrate(model);
+  model->loop_totals = total_loops(model);
   return NULL;
 }

@@ -54,6 +54,18 @@ struct step_total {
   double stray_waits; // For memory, at its line, where no access explains them.
 };
 
+// What the steps of a loop come to, without those of loops within.
+struct loop_total {
+  const struct loop *loop;
+  double trips;
+  double runs;
+  bool has_inner_loop;
+  bool has_barrier;
+  bool has_call;
+  struct cost cost;
+  LIST(const struct step_total *) steps;
+};
+
 struct launch_shape {
   double blocks;   // Less than 1 if even one is not full.
   double threads;  // Of a block.
@@ -64,7 +76,7 @@ struct chip {
   double multiprocessors;
   double scale; // The share of it that the launch is taken to have.
   double cycles_per_ns;
-  double dram_bytes_per_cycle; // As much as a copy gets.
+  double dram_bytes_per_cycle; // As much as reads can get.
   double l2_bytes;
   double cycles_per_double;
   double max_warps; // These four are of one SM.
@@ -98,6 +110,8 @@ struct model {
 
   LIST(struct loop) loops; // The anatomy's, with what the launch's shape says of their strides.
   LIST(struct step_total) steps; // As in the anatomy.
+  // One more than there are loops; the last is for the steps outside them, and has no `loop`.
+  const struct loop_total *loop_totals;
   struct cost total;
   struct cost spills; // Part of the total, and of no step.
   // No more than this gets past the caches, however much is asked for.
@@ -122,6 +136,7 @@ struct edit {
 const char *make_model(struct builder *builder, struct arena *arena, struct kernel *kernel,
                        struct model *model);
 double block_executions(const struct model *model, uint32_t block);
+struct key key_of_line(struct frame frame);
 double warps_of_block(struct launch_shape shape);
 // How many such blocks an SM would hold.
 double resident_blocks(const struct model *model, double threads, double registers,

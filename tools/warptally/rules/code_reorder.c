@@ -137,7 +137,7 @@ static void judge_tiles(const struct model *model, const struct loop_total *own,
 }
 
 void advise_code_reorder(const struct model *model) {
-  const struct loop_total *loops = total_loops(model);
+  const struct loop_total *loops = model->loop_totals;
   judge_late_loads(model, loops);
   size_t count = model->loops.count;
   double *all_waits = ARENA_NEW(model->arena, double, count); // With those of the loops within.

@@ -30,7 +30,7 @@ static double hot_bytes(const struct model *model) {
 
 // The outermost loop that has most of the waits, or else the kernel's first line.
 static struct frame start_of_hot_code(const struct model *model) {
-  const struct loop_total *loops = total_loops(model);
+  const struct loop_total *loops = model->loop_totals;
   size_t count = model->loops.count;
   double *waits = ARENA_NEW(model->arena, double, count);
   for (size_t i = count; i-- > 0;) {

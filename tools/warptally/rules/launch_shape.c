@@ -36,7 +36,7 @@ static double most_trips(const struct model *model, uint32_t traits) {
 // What the loops cost in which a block's threads fill its shared memory together. That then has a
 // size of its own; any other is taken to go with the threads.
 static struct cost cost_of_filling(const struct model *model) {
-  const struct loop_total *loops = total_loops(model);
+  const struct loop_total *loops = model->loop_totals;
   struct cost cost = {0};
   for (const struct loop_total *own = loops; own->loop; own++) {
     bool fills = false;
@@ -118,11 +118,10 @@ static const char *describe_occupancy(const struct model *model) {
 }
 
 void advise_thread_increase(const struct model *model) {
-  const uint32_t strides = 1U << TRAIT_BLOCK_STRIDE | 1U << TRAIT_GRID_STRIDE;
   struct launch_shape now = model->shape;
   struct choice best = {.speedup = 1};
-  struct cost shared = cost_within(model, strides);
-  double trips = most_trips(model, strides);
+  struct cost shared = cost_within(model, STRIDE_TRAITS);
+  double trips = most_trips(model, STRIDE_TRAITS);
   struct cost filling = cost_of_filling(model);
   double work = model->total.of[COST_ISSUES];
   // Such a block has one item, as a row, so it can't be joined with others.

@@ -103,7 +103,7 @@ static void judge_loop(const struct model *model, const struct loop_total *own) 
 }
 
 void advise_loop_unroll(const struct model *model) {
-  const struct loop_total *loops = total_loops(model);
+  const struct loop_total *loops = model->loop_totals;
   for (size_t i = 0; i < model->loops.count; i++)
     judge_loop(model, &loops[i]);
 }

@@ -1,4 +1,4 @@
-// Sums a kernel's steps by loop.
+// What several rules need to know of loops.
 #include "rules/rules.h"
 
 #include <math.h>
@@ -10,29 +10,6 @@
 // Compilers unroll a loop of up to so many instructions, about so many times.
 #define SMALL_LOOP 40.0
 #define USUAL_UNROLLING 4.0
-
-const struct loop_total *total_loops(const struct model *model) {
-  size_t count = model->loops.count;
-  struct loop_total *loops = ARENA_NEW(model->arena, struct loop_total, count + 1);
-  for (size_t i = 0; i < count; i++) {
-    const struct loop *loop = loops[i].loop = &model->loops.items[i];
-    loops[i].trips = block_executions(model, loop->header);
-    loops[i].runs = block_executions(model, loop->entry);
-    if (loop->parent != NO_INDEX && loops[i].trips >= loops[loop->parent].trips / 2)
-      loops[loop->parent].has_inner_loop = true;
-  }
-  EACH(total, model->steps) {
-    const struct step *step = total->step;
-    struct loop_total *own = &loops[step->loop == NO_INDEX ? count : step->loop];
-    if (total->amount[AMOUNT_INSTRUCTIONS] <= 0)
-      continue;
-    *APPEND(model->arena, own->steps) = total;
-    add_cost(&own->cost, &total->cost, 1);
-    own->has_barrier |= step->kind == STEP_BARRIER;
-    own->has_call |= step->kind == STEP_CALL;
-  }
-  return loops;
-}
 
 double counting_share(const struct loop_total *own, const struct step_total *total) {
   const struct step *step = total->step;
@@ -69,8 +46,8 @@ static void let_unroll(struct proposal *proposal, const struct loop_total *own,
 
 void add_consequences(struct proposal *proposal, const bool *is_gone) {
   const struct model *model = proposal->model;
-  const struct loop_total *loops = proposal->culprits.count ? total_loops(model) : NULL;
-  for (size_t i = 0; loops && i <= model->loops.count; i++) {
+  const struct loop_total *loops = model->loop_totals;
+  for (size_t i = 0; proposal->culprits.count && i <= model->loops.count; i++) {
     release_loads(proposal, &loops[i], is_gone);
     if (loops[i].loop)
       let_unroll(proposal, &loops[i], is_gone);

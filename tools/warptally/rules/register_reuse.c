@@ -32,10 +32,6 @@ static double repeated_share(const struct loop_total *loops, const struct step_t
   return fmin(1, fmax(0, repeats / total->amount[AMOUNT_COUNT]));
 }
 
-static struct key key_of_step(const struct step *step) {
-  return make_key("%p %u", (const void *)step->shown.file, step->shown.line);
-}
-
 // A store to a shared array may be to any element of it, so each load of that array waited for the
 // one before.
 static void batch_shared_loads(struct proposal *proposal, const struct loop_total *own,
@@ -45,12 +41,12 @@ static void batch_shared_loads(struct proposal *proposal, const struct loop_tota
   EACH(total, own->steps)
     if (is_gone[*total - steps] && (*total)->site->op == OP_STORE &&
         (*total)->site->space == SPACE_SHARED)
-      map_item(proposal->model->arena, &lines, key_of_step((*total)->step).text, 1, NULL);
+      map_item(proposal->model->arena, &lines, key_of_line((*total)->step->shown).text, 1, NULL);
   EACH(each, own->steps) {
     const struct step_total *load = *each;
     if (lines.count && !is_gone[load - steps] && load->traffic[SPACE_SHARED].requests &&
         load->amount[AMOUNT_ROUNDS] > 0 &&
-        (own->loop || map_get(&lines, key_of_step(load->step).text)))
+        (own->loop || map_get(&lines, key_of_line(load->step->shown).text)))
       spare_one(
           &proposal->edit, load, COST_NEAR,
           fmax(0, 1 - load->amount[AMOUNT_COUNT] / USUAL_BATCH / load->amount[AMOUNT_ROUNDS]));
@@ -207,7 +203,7 @@ static void judge_spills(const struct model *model) {
 }
 
 void advise_register_reuse(const struct model *model) {
-  const struct loop_total *loops = total_loops(model);
+  const struct loop_total *loops = model->loop_totals;
   judge_repeats(model, loops);
   judge_arrays(model, loops, TRAIT_INDEXED_BY_COUNTER);
   judge_arrays(model, loops, TRAIT_INDEXED_BY_DATA);

@@ -37,24 +37,13 @@ const char *describe_instructions(const struct proposal *proposal);
 // As "64 times", for each warp.
 const char *describe_frequency(const struct model *model, double count);
 
-// loops.c: what the steps of each loop come to, without those of loops within.
-struct loop_total {
-  const struct loop *loop;
-  double trips;
-  double runs;
-  bool has_inner_loop;
-  bool has_barrier;
-  bool has_call;
-  struct cost cost;
-  LIST(const struct step_total *) steps;
-};
-// One more than there are loops; the last is for the steps outside them, and has no `loop`.
-const struct loop_total *total_loops(const struct model *model);
+// loops.c
 // The share of a step's instructions that only count the loop's trips.
 double counting_share(const struct loop_total *own, const struct step_total *total);
 // What follows when the marked steps become a few plain instructions: the loads that they held back
 // go early, and the compiler unrolls the loops that are then small.
 void add_consequences(struct proposal *proposal, const bool *is_gone);
+#define STRIDE_TRAITS (1U << TRAIT_GRID_STRIDE | 1U << TRAIT_BLOCK_STRIDE)
 // What all steps cost that lie in a loop with one of these traits, or are called from one.
 struct cost cost_within(const struct model *model, uint32_t traits);
 

@@ -35,7 +35,6 @@ static bool is_narrow_run(const struct step_total *total) {
 // there are fewer threads, or fewer trips if a loop shares out the work.
 static void widen(struct proposal *proposal, double factor) {
   const struct model *model = proposal->model;
-  const uint32_t strides = 1U << TRAIT_GRID_STRIDE | 1U << TRAIT_BLOCK_STRIDE;
   double share = 1 - 1 / factor;
   EACH(total, model->steps) {
     const struct step *step = total->step;
@@ -52,7 +51,7 @@ static void widen(struct proposal *proposal, double factor) {
                 share * fmin(1, 2 * proposal->count / model->total.of[COST_ISSUES]));
     }
   }
-  if (cost_within(model, strides).of[COST_ISSUES] < model->total.of[COST_ISSUES] / 2)
+  if (cost_within(model, STRIDE_TRAITS).of[COST_ISSUES] < model->total.of[COST_ISSUES] / 2)
     proposal->edit.shape.blocks = model->shape.blocks / factor;
 }
 
