@@ -4,9 +4,6 @@
 #include "advice/constants.h"
 #include <math.h>
 
-#define ROW_L1_HITS "l1tex__t_sector_hit_rate.pct"
-#define ROW_LOCAL_LOADS "l1tex__t_requests_pipe_lsu_mem_local_op_ld.sum"
-#define ROW_LOCAL_STORES "l1tex__t_requests_pipe_lsu_mem_local_op_st.sum"
 // Counters are of a few launches, and speak for the rest only if their times are this much alike.
 #define MOST_SPREAD 0.2
 // The samples in which some warp issued overstate the instructions, by up to a quarter.
@@ -24,9 +21,7 @@ bool accesses_far_memory(const struct step_total *total) {
 
 // L1 looks up one line of 128 bytes at a time.
 static double lines_per_sector(const struct model *model, const struct site *site) {
-  const struct kernel *kernel = model->kernel;
-  const struct example *example =
-      kernel->examples ? kernel->examples[site - kernel->code->sites.items] : NULL;
+  const struct example *example = example_of(model->kernel, site);
   if (!example || site->space != SPACE_GLOBAL)
     return 1 / SECTORS_PER_LINE;
   double sectors = 0;
@@ -140,9 +135,10 @@ static bool read_counter(const struct model *model, const char *name, double *va
   bool is_typical = hardware->time.spread_ns <= MOST_SPREAD * hardware->time.mean_ns &&
                     fabs(hardware->time.mean_ns - mean_ns) <= MOST_SPREAD * mean_ns &&
                     hardware->shape_launches >= model->kernel->launches / 2;
-  if (measurement.is_measured && is_typical && measurement.value >= 0)
+  bool is_usable = measurement.is_measured && is_typical && measurement.value >= 0;
+  if (is_usable)
     *value = measurement.value;
-  return measurement.is_measured && is_typical && measurement.value >= 0;
+  return is_usable;
 }
 
 static double issues_of_launch(const struct model *model) {
@@ -175,6 +171,8 @@ static void correct_issues(struct model *model, const double *shares) {
 // ptxas spills after the pass has run. Without counters, spills show as a stack frame that no array
 // explains, and as waits for memory on lines that have no access.
 static void find_spills(struct model *model, double counted_issues) {
+  if (!may_spill(model) || model->basis != BASIS_SAMPLES)
+    return;
   double accesses[OPERATIONS] = {0};
   double stray = 0;
   double most_trips = 0;
@@ -186,8 +184,6 @@ static void find_spills(struct model *model, double counted_issues) {
                             fmax(1, site->size / 16.0) / model->launches;
   EACH(loop, model->loops)
     most_trips = fmax(most_trips, block_executions(model, loop->header));
-  if (!may_spill(model) || model->basis != BASIS_SAMPLES)
-    return;
   double loads = 0;
   double stores = 0;
   if (read_counter(model, ROW_LOCAL_LOADS, &loads) &&

@@ -66,12 +66,9 @@ static bool find_chip(const struct report *report, struct chip *chip) {
 }
 
 static const struct shape_total *main_shape_of(const struct kernel *kernel) {
-  if (!kernel->shapes.count)
-    return NULL;
-  const struct shape_total *main = kernel->shapes.items[0];
+  const struct shape_total *main = NULL;
   EACH(shape, kernel->shapes)
-    if ((*shape)->time_ns > main->time_ns ||
-        ((*shape)->time_ns == main->time_ns && (*shape)->warps > main->warps))
+    if (is_heavier(*shape, main))
       main = *shape;
   return main;
 }

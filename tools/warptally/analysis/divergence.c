@@ -10,7 +10,7 @@ static double count_at(const struct kernel *kernel, size_t at) {
   return (double)kernel->values[at];
 }
 
-static double average_width(const struct kernel *kernel, const struct block *block) {
+double average_width(const struct kernel *kernel, const struct block *block) {
   double executions = count_at(kernel, block->at + AT_EXECUTIONS);
   return executions > 0 ? count_at(kernel, block->at + AT_LANES) / executions : 0;
 }

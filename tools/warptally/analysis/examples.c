@@ -4,8 +4,6 @@
 #include "support/units.h"
 #include <inttypes.h>
 
-enum { SECTOR_BYTES = 32 };
-
 // An atomic whose lanes collide has an example even if they take few sectors.
 static bool shows_only_collisions(const struct site *site, const struct example *example) {
   uint64_t sectors = 0;
@@ -76,4 +74,8 @@ const char *describe_buffer(struct arena *arena, const struct finding *finding) 
   return arena_printf(arena, " in %s %s buffer%s%s", buffer->file ? "the" : "a",
                       format_bytes(buffer->bytes).text, from,
                       buffer->is_among_others ? " and others" : "");
+}
+
+const struct example *example_of(const struct kernel *kernel, const struct site *site) {
+  return kernel->examples ? kernel->examples[site - kernel->code->sites.items] : NULL;
 }

@@ -44,10 +44,6 @@ static bool is_wasteful(enum space space, struct traffic traffic) {
 }
 
 // A request that shows what is wrong with the site's addresses, or null.
-static const struct example *example_of(const struct kernel *kernel, const struct site *site) {
-  return kernel->examples ? kernel->examples[site - kernel->code->sites.items] : NULL;
-}
-
 // Consecutive addresses with lanes switched off leave sectors half used, by no fault of their own.
 // Such a site has only examples of that kind, and never costs more than a full, misaligned warp.
 static bool has_only_gaps(const struct kernel *kernel, const struct site *site) {

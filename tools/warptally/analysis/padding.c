@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-enum { BANK_ROW_BYTES = 128, WORD_BYTES = 4, WIDEST_BYTES = 16 };
+enum { WIDEST_BYTES = 16 };
 // A shorter step is that between the fields of structs.
 enum { SHORTEST_ROW_BYTES = 64, LONGEST_ROW_BYTES = 1 << 18 };
 

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-enum { SECTOR_BYTES = 32, BANK_ROW_BYTES = 128, WORD_BYTES = 4, LARGEST_STRUCT_BYTES = 64 };
+enum { LARGEST_STRUCT_BYTES = 64 };
 
 // Finds the step in bytes from one lane to the next that most neighbouring active lanes agree on.
 static bool find_stride(const struct example *example, int64_t *stride) {

@@ -32,6 +32,13 @@ void add_shape(struct shape_total *total, const struct shape *shape) {
   add_to_clock(&total->probed, timing->probed_ns, timing->probed, launches);
 }
 
+bool is_heavier(const struct shape_total *shape, const struct shape_total *other) {
+  if (!other)
+    return true;
+  return shape->time_ns != other->time_ns ? shape->time_ns > other->time_ns
+                                          : shape->warps > other->warps;
+}
+
 // A twin's time is used only for a shape whose untouched kernel never ran.
 uint64_t add_to_duration(struct duration *duration, const struct shape_total *shape) {
   const struct clock *clock = shape->untouched.timed ? &shape->untouched : &shape->probed;

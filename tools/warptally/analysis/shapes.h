@@ -40,6 +40,9 @@ uint64_t launches_of(const struct shape *shape);
 uint64_t warps_of(const struct shape *shape);
 void add_shape(struct shape_total *total, const struct shape *shape);
 
+// By time, and then by warps. Any shape is heavier than a null one.
+bool is_heavier(const struct shape_total *shape, const struct shape_total *other);
+
 // Returns the time of the shape's launches, or zero if none was timed.
 uint64_t add_to_duration(struct duration *duration, const struct shape_total *shape);
 // The shapes that were timed stand for the others.

@@ -112,6 +112,8 @@ void find_shares(struct report *report, struct kernel *kernel);
 
 // divergence.c: fills in `idle_lanes` and `instructions` of a kernel that has values.
 void estimate_idle_lanes(struct arena *arena, struct kernel *kernel);
+// The lanes that ran a block, on average. Zero if it never ran.
+double average_width(const struct kernel *kernel, const struct block *block);
 
 // lines.c: fills in `lines`, and adds the unmeasured sites.
 void sum_lines(struct arena *arena, struct kernel *kernel);
@@ -136,6 +138,8 @@ void advise_on_kernel(struct builder *builder, struct kernel *kernel);
 // examples.c
 void add_examples(struct arena *arena, struct kernel *kernel,
                   const struct profile_kernel *recorded);
+// A wasteful request that was recorded at the site, or null.
+const struct example *example_of(const struct kernel *kernel, const struct site *site);
 // Gives a kernel's finding the variable or the buffer of that site, as far as one is known.
 void name_buffer(struct finding *finding, const struct site *site);
 // As " in `tile`" or " in the 4 MiB buffer from x.cu:40". Empty if the finding has neither.

@@ -77,13 +77,6 @@ static int compare_figures(const void *a, const void *b) {
   return left->row || right->row ? !left->row - !right->row : strcmp(left->name, right->name);
 }
 
-static bool is_heavier(const struct shape_total *shape, const struct shape_total *other) {
-  if (!other)
-    return true;
-  return shape->time_ns != other->time_ns ? shape->time_ns > other->time_ns
-                                          : shape->warps > other->warps;
-}
-
 // Only the first launches are profiled, and those may be of lesser shapes.
 static const struct shape_total *choose_shape(const struct builder *builder,
                                               struct kernel *kernel) {

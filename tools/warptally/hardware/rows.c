@@ -33,10 +33,8 @@ const struct hardware_row hardware_rows[] = {
     {"Launch", "Block Size", ROW_BLOCK, FORM_SETTING, "threads", LAUNCH},
     {"Launch", "Registers Per Thread", ROW_REGISTERS, FORM_SETTING, "registers", LAUNCH},
     {"Launch", "Local Memory Per Thread", ROW_LOCAL_BYTES, BYTES, LAUNCH},
-    {"Launch", "Local Loads (Spills Included)", "l1tex__t_requests_pipe_lsu_mem_local_op_ld.sum",
-     REQUESTS, FULL},
-    {"Launch", "Local Stores (Spills Included)", "l1tex__t_requests_pipe_lsu_mem_local_op_st.sum",
-     REQUESTS, FULL},
+    {"Launch", "Local Loads (Spills Included)", ROW_LOCAL_LOADS, REQUESTS, FULL},
+    {"Launch", "Local Stores (Spills Included)", ROW_LOCAL_STORES, REQUESTS, FULL},
 
     {"Occupancy", "Theoretical Occupancy", ROW_OCCUPANCY, PERCENT, LAUNCH},
     {"Occupancy", "Achieved Occupancy", ROW_ACHIEVED_OCCUPANCY, PERCENT, BASIC},
@@ -50,7 +48,7 @@ const struct hardware_row hardware_rows[] = {
     {"Throughput", "Memory Throughput", ROW_MEMORY, PERCENT, FULL},
     {"Throughput", "Executed Instructions", ROW_EXECUTED, INSTRUCTIONS, BASIC},
 
-    {"Memory", "L1/TEX Hit Rate", "l1tex__t_sector_hit_rate.pct", PERCENT, BASIC},
+    {"Memory", "L1/TEX Hit Rate", ROW_L1_HITS, PERCENT, BASIC},
     {"Memory", "L2 Hit Rate", "lts__t_sector_hit_rate.pct", PERCENT, BASIC},
     {"Memory", "DRAM Throughput", ROW_DRAM, PERCENT, BASIC},
     {"Memory", "L1 and Shared Wavefront Throughput", ROW_L1, PERCENT, BASIC},

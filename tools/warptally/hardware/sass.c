@@ -2,7 +2,7 @@
 // twin's would be.
 #include "hardware/store.h"
 
-enum { SECTOR_BYTES = 32, WIDEST_ACCESS = 16 };
+enum { WIDEST_ACCESS = 16 };
 
 struct adoption {
   struct arena *arena;

@@ -9,7 +9,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { WARP_LANES = 32 };
+enum { WARP_LANES = 32, SECTOR_BYTES = 32, WORD_BYTES = 4, BANK_ROW_BYTES = 128 };
 #define NO_RANK UINT32_MAX
 
 enum site_kind { SITE_MEMORY, SITE_BRANCH, SITE_PREDICATED, SITE_UNMEASURED, SITE_KINDS };

@@ -71,11 +71,6 @@ static void mend_contention(const struct model *model, struct waste *waste) {
   }
 }
 
-static double width_of(const struct kernel *kernel, const struct block *block) {
-  double executions = (double)kernel->values[block->at + AT_EXECUTIONS];
-  return executions > 0 ? (double)kernel->values[block->at + AT_LANES] / executions : 0;
-}
-
 // Of a block's executions, and of the time that warps spend in it.
 struct kept {
   double work;
@@ -107,8 +102,9 @@ static struct kept *regroup_lanes(const struct model *model, const struct waste 
   for (uint32_t i = 0; i < code->blocks.count; i++) {
     const struct block *block = &code->blocks.items[i];
     kept[i] = block->has_parent ? kept[block->parent] : (struct kept){1, 1};
-    double width = width_of(kernel, block);
-    double above = block->has_parent ? width_of(kernel, &code->blocks.items[block->parent]) : 0;
+    double width = average_width(kernel, block);
+    double above =
+        block->has_parent ? average_width(kernel, &code->blocks.items[block->parent]) : 0;
     bool is_governed = false;
     bool has_other_side = false;
     EACH(site, block->governors) {

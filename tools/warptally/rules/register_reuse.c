@@ -5,7 +5,6 @@
 #include "support/units.h"
 #include <math.h>
 
-#define WORD_BYTES 4.0
 // The loads that ptxas has under way together, where nothing holds them back.
 #define USUAL_BATCH 8.0
 // Of a step's accesses.
