@@ -46,7 +46,7 @@ static void add_to_site(struct arena *arena, struct kernel *kernel,
 void add_examples(struct arena *arena, struct kernel *kernel,
                   const struct profile_kernel *recorded) {
   const struct code *code = recorded->code;
-  if (!code || (!recorded->examples.count && !recorded->arguments.count))
+  if (!code || (!recorded->examples.count && !recorded->splits.count && !recorded->arguments.count))
     return;
   if (!kernel->examples) {
     kernel->examples = ARENA_NEW(arena, const struct example *, code->sites.count);
@@ -54,6 +54,7 @@ void add_examples(struct arena *arena, struct kernel *kernel,
   }
   for (size_t i = 0; i < code->sites.count; i++)
     add_to_site(arena, kernel, recorded, i);
+  add_warps(arena, kernel, recorded);
 }
 
 void name_buffer(struct finding *finding, const struct site *site) {

@@ -131,6 +131,7 @@ struct kernel {
   const struct code *code;
   const struct example **examples; // For each site; null, or with nulls, where there is none.
   struct buffer *buffers;          // For each site, if there are `examples`.
+  const struct example **warps;    // Likewise; see analysis/warps.h.
   uint64_t *values;                // Null if no launch was counted.
   uint64_t *margins;   // Half of each value's 95% interval; null if they are exact, or have none.
   double *idle_lanes;  // For each of the code's sites.

@@ -145,6 +145,9 @@ void name_buffer(struct finding *finding, const struct site *site);
 // As " in `tile`" or " in the 4 MiB buffer from x.cu:40". Empty if the finding has neither.
 const char *describe_buffer(struct arena *arena, const struct finding *finding);
 
+// warps.c: for a kernel that has just been given the examples of `recorded`.
+void add_warps(struct arena *arena, struct kernel *kernel, const struct profile_kernel *recorded);
+
 // patterns.c: whether lane n has element n of this size, whichever lanes are active.
 bool is_consecutive(uint64_t size, const struct example *example);
 // Words the evidence and the advice of a memory finding from an example request, which may be null.

@@ -37,19 +37,51 @@ static void add_file(struct decoder *decoder, const struct item *object, struct 
     *APPEND(decoder->catalog->arena, code->files) = catalog_file(decoder->catalog, file);
 }
 
+static struct frame decode_frame(struct decoder *decoder, const struct item *frame,
+                                 const char *field, const struct code *code) {
+  size_t file = number_below(decoder, element_of(frame, 0), field, code->files.count);
+  uint32_t line = line_number(decoder, element_of(frame, 1), field);
+  int64_t column = integer_of(element_of(frame, 2));
+  return (struct frame){decoder->fault ? NULL : code->files.items[file], line,
+                        column > 0 && column <= UINT16_MAX ? (uint16_t)column : 0};
+}
+
 static void decode_chain(struct decoder *decoder, const struct item *object,
                          const struct code *code, struct site *site) {
   const struct item *chain = get_array(decoder, object, "chain");
   for (size_t i = 0; i < array_length(chain); i++) {
-    const struct item *frame = element_of(chain, i);
-    size_t file = number_below(decoder, element_of(frame, 0), "chain", code->files.count);
-    uint32_t line = line_number(decoder, element_of(frame, 1), "chain");
-    int64_t column = integer_of(element_of(frame, 2));
+    struct frame frame = decode_frame(decoder, element_of(chain, i), "chain", code);
     if (decoder->fault)
       return;
-    *APPEND(decoder->catalog->arena, site->chain) = (struct frame){
-        code->files.items[file], line, column > 0 && column <= UINT16_MAX ? (uint16_t)column : 0};
+    *APPEND(decoder->catalog->arena, site->chain) = frame;
   }
+}
+
+static void decode_split(struct decoder *decoder, const struct item *array, struct site *site) {
+  struct arena *arena = decoder->catalog->arena;
+  struct split split = {.index = number_below(decoder, element_of(array, 0), "splits", UINT32_MAX)};
+  for (size_t i = 1; i < array_length(array) && !decoder->fault; i++)
+    *APPEND(arena, split.ways) =
+        (uint8_t)number_below(decoder, element_of(array, i), "splits", site->ways.count);
+  *APPEND(arena, site->splits) = split;
+}
+
+static void decode_ways(struct decoder *decoder, const struct item *object, const struct code *code,
+                        struct site *site) {
+  const struct item *ways = get_array(decoder, object, "ways");
+  check_limit(decoder, array_length(ways), MOST_WAYS, "ways of a branch");
+  for (size_t i = 0; i < array_length(ways) && !decoder->fault; i++) {
+    const struct item *way = element_of(ways, i);
+    const struct item *first = member_of(way, "first");
+    if (!is_kind(way, ITEM_OBJECT))
+      mark_bad(decoder, "ways");
+    *APPEND(decoder->catalog->arena, site->ways) =
+        (struct way){first ? decode_frame(decoder, first, "first", code) : (struct frame){0},
+                     optional_flag(way, "leaves_loop"), optional_flag(way, "returns")};
+  }
+  const struct item *splits = get_array(decoder, object, "splits");
+  for (size_t i = 0; i < array_length(splits) && !decoder->fault; i++)
+    decode_split(decoder, element_of(splits, i), site);
 }
 
 // False for a space or an operation of a later version.
@@ -73,6 +105,10 @@ static bool decode_access(struct decoder *decoder, const struct item *object,
     *APPEND(decoder->catalog->arena, site->examples) =
         number_below(decoder, element_of(examples, i), "examples", UINT32_MAX);
   site->borrows_examples = optional_flag(object, "borrows_examples");
+  const struct item *ordinary = member_of(object, "ordinary");
+  site->has_ordinary = ordinary;
+  if (ordinary)
+    site->ordinary = number_below(decoder, ordinary, "ordinary", UINT32_MAX);
   site->argument = decode_argument_key(decoder, object);
   site->is_combined = optional_flag(object, "combined");
   site->has_fixed_address = optional_flag(object, "fixed_address");
@@ -97,6 +133,8 @@ static void decode_site(struct decoder *decoder, const struct item *object, stru
   if (site->kind == SITE_UNMEASURED)
     site->reason = site->is_unknown ? "a kind of site that only a newer warptally can show"
                                     : get_name(decoder, object, "reason");
+  if (site->kind == SITE_BRANCH && member_of(object, "ways"))
+    decode_ways(decoder, object, code, site);
   site->has_counts = !site->is_unknown || member_of(object, "at");
   if (site->has_counts)
     site->at = get_at(decoder, object, code, values[site->kind]);

@@ -50,6 +50,21 @@ struct frame {
 
 typedef LIST(struct frame) frame_list;
 
+enum { MOST_WAYS = UINT8_MAX + 1 };
+
+// Where a branch may send a lane.
+struct way {
+  struct frame first; // The first line with work that sets it apart; its file is null if unknown.
+  bool leaves_loop;
+  bool returns; // The kernel ends there, with no more work.
+};
+
+// Where one copy of a branch records a warp that it split.
+struct split {
+  uint64_t index;
+  LIST(uint8_t) ways; // For each side of that copy, an index into the site's.
+};
+
 struct site {
   enum site_kind kind;
   bool has_counts; // Only a site of an unknown kind may have none.
@@ -66,6 +81,8 @@ struct site {
   const char *argument; // The key of the pointer that it goes through; null if none is named.
   LIST(uint64_t) examples;
   bool borrows_examples; // They show its pattern, but in another buffer.
+  bool has_ordinary;
+  uint64_t ordinary; // The index of an example that is recorded whatever it costs.
   bool has_collisions;
   size_t collisions_at;
   bool is_combined;       // An atomic whose lanes at one address make one update.
@@ -73,6 +90,8 @@ struct site {
   bool is_unjudged;       // Too little is known of it for a finding.
   // Branches.
   bool leaves_loop;
+  LIST(struct way) ways; // Of all its copies, so one warp may have had only some to choose from.
+  LIST(struct split) splits;
   // Unmeasured sites.
   const char *reason;
   bool is_unknown; // Of a later version, so it need not be an access.
@@ -112,10 +131,13 @@ struct buffer {
   bool is_among_others; // Other lanes of the request touched other buffers.
 };
 
+// One warp at one site. Only the lanes of `mask` have an address or a way.
 struct example {
   uint32_t mask;
+  bool is_ordinary; // A request that was not picked for its cost.
   struct buffer buffer;
   uint64_t address[WARP_LANES];
+  uint8_t way[WARP_LANES]; // An index into the site's ways; as it is read, into a split's.
 };
 
 // Launches of one kernel with like shapes.
@@ -170,6 +192,7 @@ struct profile_kernel {
   LIST(struct group *) groups;
   LIST(struct skip *) skips;
   struct map examples;  // By their index in decimal.
+  struct map splits;    // Likewise, and examples too.
   struct map arguments; // Buffers, by a parameter's index and an offset in it, as "2 8".
 };
 

@@ -65,21 +65,40 @@ static void decode_kernel_code(struct decoder *decoder, const struct item *recor
     kernel->code = decode_code(decoder, member_of(record, "code"));
 }
 
+// The index and the mask of a record of this type, which is kept in `warps`.
+static struct example *decode_warp(struct decoder *decoder, const struct item *record,
+                                   const char *type, struct map *warps) {
+  uint64_t index = get_number(decoder, record, "index");
+  bool is_new = false;
+  struct example *warp = latest(decoder, make_key("%s %p %" PRIu64, type, (void *)warps, index),
+                                sizeof *warp, &is_new);
+  if (is_new)
+    map_put(decoder->arena, warps, arena_printf(decoder->arena, "%" PRIu64, index), warp);
+  warp->mask = (uint32_t)number_below(decoder, member_of(record, "mask"), "mask", 1ULL << 32);
+  return warp;
+}
+
 static void decode_example(struct decoder *decoder, const struct item *record) {
   struct profile_kernel *kernel = get_kernel(decoder, record);
   if (!kernel)
     return;
-  uint64_t index = get_number(decoder, record, "index");
-  bool is_new = false;
-  struct example *example =
-      latest(decoder, make_key("example %" PRIu64 " %" PRIu64, kernel->id, index), sizeof *example,
-             &is_new);
-  if (is_new)
-    map_put(decoder->arena, &kernel->examples, arena_printf(decoder->arena, "%" PRIu64, index),
-            example);
-  example->mask = (uint32_t)number_below(decoder, member_of(record, "mask"), "mask", 1ULL << 32);
+  struct example *example = decode_warp(decoder, record, "example", &kernel->examples);
   get_numbers(decoder, record, "addresses", example->address, WARP_LANES);
   example->buffer = decode_buffer(decoder, record);
+}
+
+static void decode_split(struct decoder *decoder, const struct item *record) {
+  struct profile_kernel *kernel = get_kernel(decoder, record);
+  if (!kernel)
+    return;
+  struct example *split = decode_warp(decoder, record, "split", &kernel->splits);
+  uint64_t sides[WARP_LANES] = {0};
+  get_numbers(decoder, record, "sides", sides, WARP_LANES);
+  for (int lane = 0; lane < WARP_LANES; lane++) {
+    if (sides[lane] >= MOST_WAYS)
+      mark_bad(decoder, "sides");
+    split->way[lane] = (uint8_t)sides[lane];
+  }
 }
 
 static void decode_argument(struct decoder *decoder, const struct item *record) {
@@ -248,7 +267,7 @@ void decode_record(struct decoder *decoder, const struct item *record) {
       {"calls", decode_calls},       {"memory", decode_memory},    {"end", decode_end},
       {"incident", decode_incident}, {"metrics", decode_metrics},  {"function", decode_function},
       {"samples", decode_samples},   {"sass", decode_sass},        {"missed", decode_missed},
-      {"argument", decode_argument},
+      {"argument", decode_argument}, {"split", decode_split},
   };
   const char *type = string_of(member_of(record, "type"));
   if (!type) {
