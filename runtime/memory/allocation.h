@@ -15,6 +15,12 @@ enum allocator {
   ALLOCATOR_PINNED,
 };
 
+static inline const char *allocator_name(enum allocator allocator) {
+  static const char *const names[] = {"plain", "pitched", "3d",    "async",
+                                      "array", "managed", "pinned"};
+  return names[allocator];
+}
+
 // Work that may use buffers which it is not given. It is presumed to use those exposed to it.
 enum reach {
   REACH_POINTERS,    // A kernel that follows pointers in memory, or has textures.
@@ -40,6 +46,8 @@ enum {
 struct stretch {
   uint64_t from_step;
   uint64_t to_step;
+  uint64_t from_ns;
+  uint64_t to_ns;
   uint64_t launches; // That lie between.
   struct frame *from;
   struct frame *to;
@@ -82,6 +90,7 @@ struct lifetime {
   // Early frees. Steps are zero where there was none.
   uint64_t hinted_step;
   struct moment released;
+  struct span *span; // Null unless memory/spans.c keeps one.
 };
 
 struct allocation {

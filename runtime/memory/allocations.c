@@ -8,6 +8,7 @@
 #include "memory/index.h"
 #include "memory/journal.h"
 #include "memory/origins.h"
+#include "memory/spans.h"
 #include "memory/writes.h"
 #include "session/session.h"
 #include <driver_types.h>
@@ -144,12 +145,14 @@ void allocations_verify(void) {
 
 void allocations_finish(bool has_exited_normally) {
   journal_flush();
-  footprint_finish();
+  footprint_extend();
   if (has_exited_normally)
     lifetimes_end_all();
 }
 
 void allocations_write(void) {
+  if (spans_write())
+    footprint_extend();
   footprint_write();
   lifetimes_write();
   writes_write();

@@ -126,8 +126,8 @@ void footprint_note_early_release(uint64_t bytes) {
   totals.has_changed = true;
 }
 
-void footprint_finish(void) {
-  totals.has_changed |= series.count > 0;
+void footprint_extend(void) {
+  totals.has_changed |= index_generation() > 0;
 }
 
 static void write_series(void) {

@@ -11,8 +11,8 @@ void footprint_remove(const struct allocation *allocation);
 void footprint_note_unseen_free(void);
 void footprint_note_early_release(uint64_t bytes);
 
-// Extends the series to the present.
-void footprint_finish(void);
+// Has the next write extend the series to the present.
+void footprint_extend(void);
 // Writes what has changed since the last time.
 void footprint_write(void);
 

@@ -5,6 +5,8 @@
 
 // Other buffers matter to this one from this share of the peak on.
 enum { PEAK_PARTS = 10 };
+// A rest of fewer launches is not tallied.
+enum { SHORTEST_REST = 4 };
 
 struct trial {
   const struct allocation *allocation;
@@ -16,7 +18,7 @@ struct trial {
   struct example example;
 };
 
-static struct moment last_use_of(const struct lifetime *life, bool *is_presumed) {
+struct moment last_use_of(const struct lifetime *life, bool *is_presumed) {
   struct moment last = moment_load(&life->last);
   struct moment presumed = reaches_presume(life, last.step);
   *is_presumed = presumed.step;
@@ -154,7 +156,7 @@ static void judge_wait(const struct trial *trial) {
 static void judge_rest(const struct trial *trial) {
   const struct stretch *rest = &trial->life->rest;
   uint64_t peak_step = trial->hindsight->peak.moment.step;
-  if (!rest->launches)
+  if (rest->launches < SHORTEST_REST)
     return;
   struct example example = trial->example;
   example.launches = rest->launches;

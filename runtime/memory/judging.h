@@ -21,6 +21,9 @@ struct hindsight {
   uint64_t births; // The bytes that have had their first use.
 };
 
+// Presumed or not. Its step is zero if it has had none.
+struct moment last_use_of(const struct lifetime *life, bool *is_presumed);
+
 // With the uses that are presumed. One that is exposed for good is needed up to `end_step`.
 struct need need_of(const struct allocation *allocation, uint64_t end_step);
 

@@ -4,12 +4,10 @@
 #include "memory/origins.h"
 #include "memory/peaks.h"
 #include "memory/reaches.h"
+#include "memory/spans.h"
 #include "memory/writes.h"
 #include "profile/writer.h"
 #include <stdatomic.h>
-
-// Fewer launches between two uses are no rest.
-enum { SHORTEST_REST = 4 };
 
 static LIST_HEAD(, allocation) open_ones;
 static _Atomic uint64_t births; // The bytes that have had their first use.
@@ -39,22 +37,28 @@ void lifetimes_begin(struct allocation *allocation, const struct moment *moment,
   life->born = *moment;
   life->exposure = exposure;
   life->is_needed_from_birth = exposure;
-  life->rest_to_beat = SHORTEST_REST - 1;
   life->lowest = UINT64_MAX;
   LIST_INSERT_HEAD(&open_ones, allocation, life.link);
+  spans_begin(allocation);
   held_bytes += device_bytes_of(allocation);
   if (held_bytes > peak.bytes)
     peak = (struct peak){held_bytes, *moment};
 }
 
-// `to` may be a launch itself.
 static uint64_t launches_between(uint64_t before, const struct moment *to) {
-  return to->launches > before + 1 ? to->launches - before - 1 : 0;
+  uint64_t until = to->launches - to->is_launch;
+  return until > before ? until - before : 0;
 }
 
 static struct stretch stretch_between(const struct moment *from, const struct moment *to) {
-  return (struct stretch){from->step,  to->step,  launches_between(from->launches, to),
-                          from->frame, to->frame, reaches_doubts(from->step)};
+  return (struct stretch){from->step,
+                          to->step,
+                          from->ns,
+                          to->ns,
+                          launches_between(from->launches, to),
+                          from->frame,
+                          to->frame,
+                          reaches_doubts(from->step)};
 }
 
 static void note_first_use(struct allocation *allocation, const struct moment *moment,
@@ -146,6 +150,7 @@ void lifetimes_end(struct allocation *allocation, const struct moment *moment, s
   has_changed = true;
   const struct hindsight hindsight = {*moment, end, peak, births};
   judge_lifetime(allocation, &hindsight, origin_sums(allocation->origin, peak.moment.step));
+  spans_end(allocation, moment, end.fate);
   struct need need = need_of(allocation, moment->step);
   if (end.fate == FATE_UNKNOWN)
     need = need_until(need, moment->step);

@@ -11,8 +11,9 @@ static _Atomic uint64_t launches;
 static struct frame *_Atomic latest_frame;
 
 struct moment moment_advance(struct frame *frame, bool is_launch) {
-  struct moment moment = {++steps, is_launch ? ++launches : launches, trace_now(), frame,
-                          LOAD(frame->last_step)};
+  struct moment moment = {
+      ++steps,  is_launch ? ++launches : launches, trace_now(), frame, LOAD(frame->last_step),
+      is_launch};
   STORE(frame->last_step, moment.step);
   STORE(latest_frame, frame);
   if (frame != frame_entered())
@@ -21,7 +22,7 @@ struct moment moment_advance(struct frame *frame, bool is_launch) {
 }
 
 struct moment moment_now(struct frame *frame) {
-  return (struct moment){steps, launches, trace_now(), frame, 0};
+  return (struct moment){steps, launches, trace_now(), frame, 0, false};
 }
 
 struct frame *moment_latest_frame(void) {
@@ -38,6 +39,7 @@ void moment_store(struct shared_moment *to, const struct moment *moment) {
 
 struct moment moment_load(const struct shared_moment *from) {
   uint64_t step = atomic_load_explicit(&from->step, memory_order_acquire);
-  return (struct moment){step, LOAD(from->launches), LOAD(from->ns), LOAD(from->frame),
-                         LOAD(from->earlier_step)};
+  return (struct moment){
+      step, LOAD(from->launches), LOAD(from->ns), LOAD(from->frame), LOAD(from->earlier_step),
+      false};
 }

@@ -11,6 +11,7 @@ struct moment {
   uint64_t ns;
   struct frame *frame;
   uint64_t earlier_step; // At which that frame gave work before; zero if it has not.
+  bool is_launch; // It is the last of those launches itself. A shared moment does not keep this.
 };
 
 // One that threads may store while others load it. Its fields may then be of different stores.

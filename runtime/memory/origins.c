@@ -120,8 +120,6 @@ static void record_tally(const char *key, const struct tally *tally) {
 }
 
 static void write_origin(const struct provenance *origin, const struct sums *sums) {
-  static const char *const allocators[] = {"plain", "pitched", "3d",    "async",
-                                           "array", "managed", "pinned"};
   frame_describe(origin->frame);
   for (enum aspect aspect = 0; aspect < ASPECTS; aspect++)
     for (enum example_frame i = 0; i < EXAMPLE_FRAMES; i++)
@@ -130,7 +128,7 @@ static void write_origin(const struct provenance *origin, const struct sums *sum
   record_number("id", origin->id);
   record_frame("frame", origin_frame(origin));
   record_frame("call", origin->frame);
-  record_string("allocator", allocators[origin->allocator]);
+  record_string("allocator", allocator_name(origin->allocator));
   record_string("verdict", origin->verdict);
   record_flag("proved", origin->is_proved);
   record_unless_zero("padding_bytes", sums->padding_bytes);

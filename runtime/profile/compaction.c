@@ -23,6 +23,8 @@ static const struct {
     {TYPE("held"), ","},
     {TYPE("peaks"), ","},
     {TYPE("lifetimes") ",\"id\":", ","},
+    {TYPE("spans"), ","},
+    {TYPE("span") ",\"id\":", ","},
     {TYPE("writes") ",\"id\":", ","},
     {TYPE("bad-frees") ",\"id\":", ","},
 };

@@ -1,5 +1,5 @@
-// The names in a `lifetimes` record, for the runtime and the command. docs/profile-format.md says
-// what they mean.
+// The names in `lifetimes` and `span` records, for the runtime and the command.
+// docs/profile-format.md says what they mean.
 #ifndef WARPTALLY_PROFILE_LIFETIME_FORMAT_H
 #define WARPTALLY_PROFILE_LIFETIME_FORMAT_H
 
@@ -62,5 +62,23 @@ enum example_flag {
   EXAMPLE_HIDDEN = 4,          // It may have had uses that are out of sight.
   EXAMPLE_BEFORE_REPEATED = 8, // The line to allocate before runs again.
 };
+
+// In the order in which they come.
+enum span_moment {
+  SPAN_ALLOCATED,
+  SPAN_FIRST_USE,
+  SPAN_REST_FROM,
+  SPAN_REST_TO,
+  SPAN_LAST_USE,
+  SPAN_RELEASED,
+  SPAN_FREED,
+  SPAN_MOMENTS,
+};
+
+static inline const char *span_moment_name(enum span_moment moment) {
+  static const char *const names[SPAN_MOMENTS] = {
+      "allocated", "first_use", "rest_from", "rest_to", "last_use", "released_early", "freed"};
+  return names[moment];
+}
 
 #endif

@@ -50,6 +50,7 @@ TEST(compaction_keeps_the_last_record_of_each_key) {
 #define LINE(type, fields) "{\"type\":\"" type "\"," fields "}\n"
 #define LASTING                                                                                    \
   LINE("calls", "\"id\":12,\"count\":1")                                                           \
+  LINE("span", "\"id\":10,\"bytes\":1")                                                            \
   LINE("times", "\"id\":1,\"launches\":1")                                                         \
   LINE("launches", "\"kernel\":1,\"grid_log2\":1,\"launches\":1")                                  \
   LINE("skipped", "\"kernel\":1,\"reason\":\"a,\\\"launches\\\":b\",\"launches\":1")               \
@@ -58,6 +59,8 @@ TEST(compaction_keeps_the_last_record_of_each_key) {
   LINE("calls", "\"id\":1,\"count\":" n)                                                           \
   LINE("launches", "\"kernel\":1,\"grid_log2\":10,\"launches\":" n)                                \
   LINE("skipped", "\"kernel\":1,\"reason\":\"a,\\\"launches\\\":c\",\"launches\":" n)              \
+  LINE("spans", "\"count\":" n)                                                                    \
+  LINE("span", "\"id\":1,\"bytes\":" n)                                                            \
   LINE("memory", "\"peak_bytes\":" n)
   char text[] = TOTALS("1") LASTING TOTALS("2") TOTALS("30");
   text[compact_records(text, strlen(text))] = '\0';

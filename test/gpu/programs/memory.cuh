@@ -31,7 +31,7 @@ inline void work_on(int *p, int launches) {
 }
 
 template <typename... Pointers> void free_all(Pointers... pointers) {
-  (OK(cudaFree(pointers)), ...);
+  (OK(cudaFree(pointers)), ...); // @free_all
 }
 
 // memory_far.cu. The last three have the names of libraries, which is all that the plugin goes by.

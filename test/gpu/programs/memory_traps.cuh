@@ -79,6 +79,17 @@ inline void in_managed_table() {
   OK(cudaFree(static_cast<void *>(table)));
 }
 
+// The kernel may be the first to use either buffer.
+inline void reached_unseen() {
+  int **table = nullptr;
+  OK(cudaMallocManaged(&table, sizeof *table));
+  int *a = fresh(), *b = fresh();
+  *table = b;
+  follow<<<1, 2>>>(table);
+  work_on(a, 1);
+  free_all(a, b, static_cast<void *>(table));
+}
+
 inline void in_graph() {
   cudaStream_t stream = nullptr;
   cudaGraph_t graph = nullptr;

@@ -136,6 +136,7 @@ static void adopt_peaks(struct builder *builder, const struct lifetimes *lifetim
   memory->peaks.has_lower &= !sight.is_blind;
   memory->peaks.doubt = sight.doubt ? sight.doubt : lifetimes->peaks.doubt;
   memory->held = copy_of(builder->arena, &lifetimes->held);
+  adopt_spans(builder, lifetimes, sight);
 }
 
 // The timeline has just kept the events of this process, if it keeps any.

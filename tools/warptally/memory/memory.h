@@ -27,10 +27,21 @@ struct lifetime_facts {
   bool needs_tracing;     // A run without --lifetimes might not find it.
 };
 
+// The allocations that a profile keeps singly.
+struct span_chart {
+  bool is_known;
+  uint64_t count; // Of all allocations, kept or not.
+  // No moment lies beyond these.
+  uint64_t steps;
+  uint64_t until_ns;
+  LIST(struct span) list; // In order of allocation. None is judged whose uses may be out of sight.
+};
+
 struct memory {
   // Of the process that needs most as it is written.
   struct peaks peaks;
   struct held held;
+  struct span_chart spans;
   size_t peak_number; // Counts the processes that have been that one.
   // Summed over processes.
   double byte_seconds;

@@ -44,6 +44,7 @@ struct inquiry {
   struct map rows;
   struct map suspicions_by_key;
   LIST(struct suspicion *) suspicions;
+  LIST(struct span) span_room;
 };
 
 // How much of a process's uses the hooks saw.
@@ -51,6 +52,9 @@ struct sight {
   bool is_blind;    // Too little to judge by.
   enum doubt doubt; // That applies to everything.
 };
+
+// spans.c: in place of those of any earlier process.
+void adopt_spans(struct builder *builder, const struct lifetimes *lifetimes, struct sight sight);
 
 // suspicions.c
 void add_suspicions(struct builder *builder, const struct lifetimes *lifetimes, struct sight sight);

@@ -20,16 +20,22 @@ static void put_frame(struct json *json, const char *key, const struct host_fram
 }
 
 // A line in a helper comes with the line of the owner's function that led to it.
+static void put_members_for(struct json *json, const struct host_frame *frame,
+                            const struct host_frame *owner) {
+  const struct host_frame *caller = caller_beside(frame, owner);
+  put_frame_members(json, frame);
+  if (caller)
+    put_frame(json, "from", caller);
+}
+
 static void put_frame_for(struct json *json, const char *key, const struct host_frame *frame,
                           const struct host_frame *owner) {
-  const struct host_frame *caller = caller_beside(frame, owner);
-  if (!caller) {
-    put_frame(json, key, frame);
+  if (!frame) {
+    put_literal(json, key, "null");
     return;
   }
   open_nested(json, key, '{');
-  put_frame_members(json, frame);
-  put_frame(json, "from", caller);
+  put_members_for(json, frame, owner);
   close_nested(json, '}');
 }
 
@@ -111,6 +117,64 @@ static void put_series(struct json *json, const struct held *held) {
   close_nested(json, '}');
 }
 
+static void put_moment(struct json *json, const char *key, const struct span *span,
+                       enum span_moment which) {
+  const struct span_mark *mark = &span->moments[which];
+  if (!mark->step) {
+    put_literal(json, key, "null");
+    return;
+  }
+  open_nested(json, key, '{');
+  put_number(json, "step", mark->step);
+  put_number(json, "time_ns", mark->ns);
+  put_members_for(json, mark->frame, span->moments[SPAN_ALLOCATED].frame);
+  close_nested(json, '}');
+}
+
+static void put_rest(struct json *json, const struct span *span) {
+  if (!span->moments[SPAN_REST_FROM].step) {
+    put_literal(json, "rest", "null");
+    return;
+  }
+  open_nested(json, "rest", '{');
+  put_moment(json, "from", span, SPAN_REST_FROM);
+  put_moment(json, "to", span, SPAN_REST_TO);
+  close_nested(json, '}');
+}
+
+static void put_span(struct json *json, const struct span *span) {
+  open_nested(json, NULL, '{');
+  put_frame_members(json, span->moments[SPAN_ALLOCATED].frame);
+  put_string(json, "allocator", span->allocator);
+  put_number(json, "bytes", span->bytes);
+  for (enum span_moment i = 0; i < SPAN_MOMENTS; i++)
+    if (i != SPAN_REST_FROM && i != SPAN_REST_TO)
+      put_moment(json, span_moment_name(i), span, i);
+  put_rest(json, span);
+  put_flag(json, "uses_are_known", span->is_judged && !span->doubt);
+  put_string(json, "doubt", span->is_judged ? describe_doubt(span->doubt) : NULL);
+  put_flag(json, "first_use_is_presumed", span->is_first_presumed);
+  put_flag(json, "last_use_is_presumed", span->is_last_presumed);
+  close_nested(json, '}');
+}
+
+static void put_spans(struct json *json, const struct span_chart *spans) {
+  if (!spans->is_known) {
+    put_literal(json, "spans", "null");
+    return;
+  }
+  open_nested(json, "spans", '{');
+  put_number(json, "count", spans->count);
+  put_flag(json, "capped", spans->count > spans->list.count);
+  put_number(json, "steps", spans->steps);
+  put_number(json, "until_ns", spans->until_ns);
+  open_nested(json, "list", '[');
+  EACH(span, spans->list)
+    put_span(json, span);
+  close_nested(json, ']');
+  close_nested(json, '}');
+}
+
 void put_lifetimes(struct json *json, const struct report *report) {
   const struct memory *memory = report->memory ? report->memory : &(struct memory){0};
   bool is_known = report->memory;
@@ -121,12 +185,13 @@ void put_lifetimes(struct json *json, const struct report *report) {
   put_number_if(json, "released_early_bytes", is_known, memory->released_early_bytes);
   put_number_if(json, "padding_bytes", is_known, memory->held.padding_bytes);
   put_number_if(json, "fragmentation_bytes", memory->held.has_slack, memory->held.slack_bytes);
-  if (!is_known)
-    return;
-  put_peaks(json, &memory->peaks);
-  put_series(json, &memory->held);
-  open_nested(json, "lifetimes", '[');
-  EACH(row, memory->rows)
-    put_row(json, *row);
-  close_nested(json, ']');
+  if (is_known) {
+    put_peaks(json, &memory->peaks);
+    put_series(json, &memory->held);
+    open_nested(json, "lifetimes", '[');
+    EACH(row, memory->rows)
+      put_row(json, *row);
+    close_nested(json, ']');
+  }
+  put_spans(json, &memory->spans);
 }

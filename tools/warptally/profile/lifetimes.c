@@ -17,13 +17,19 @@ static struct key key_of(struct decoder *decoder, const char *type, const struct
 }
 
 // Null, with the record marked, if no earlier record describes it.
-static const struct host_frame *get_frame(struct decoder *decoder, const struct item *object,
-                                          const char *field) {
-  const struct host_frame *const *known = (const struct host_frame *const *)map_get(
-      &decoder->known, key_of(decoder, "frame", object, field).text);
+static const struct host_frame *frame_named(struct decoder *decoder, const struct item *id,
+                                            const char *field) {
+  struct key key = make_key("frame %" PRIu64, number_below(decoder, id, field, UINT64_MAX));
+  const struct host_frame *const *known =
+      (const struct host_frame *const *)map_get(&decoder->known, key.text);
   if (!known || !*known)
     mark_bad(decoder, field);
   return known ? *known : NULL;
+}
+
+static const struct host_frame *get_frame(struct decoder *decoder, const struct item *object,
+                                          const char *field) {
+  return frame_named(decoder, member_of(object, field), field);
 }
 
 static const struct host_frame *optional_frame(struct decoder *decoder, const struct item *object,
@@ -204,13 +210,74 @@ static void decode_peaks(struct decoder *decoder, const struct item *record) {
                      .doubt = optional_doubt(decoder, record)};
 }
 
+// As [step, ns] or [step, ns, frame].
+static struct span_mark decode_mark(struct decoder *decoder, const struct item *record,
+                                    const char *field) {
+  const struct item *array = get_array(decoder, record, field);
+  size_t length = array_length(array);
+  struct span_mark mark = {number_below(decoder, element_of(array, 0), field, UINT64_MAX),
+                           number_below(decoder, element_of(array, 1), field, UINT64_MAX),
+                           length > 2 ? frame_named(decoder, element_of(array, 2), field) : NULL};
+  if (!mark.step)
+    mark_bad(decoder, field);
+  return mark;
+}
+
+static void decode_moments(struct decoder *decoder, const struct item *record,
+                           struct span_mark *marks) {
+  // Each of these makes sense only with the other.
+  static const enum span_moment needs[][2] = {{SPAN_FIRST_USE, SPAN_LAST_USE},
+                                              {SPAN_LAST_USE, SPAN_FIRST_USE},
+                                              {SPAN_REST_FROM, SPAN_REST_TO},
+                                              {SPAN_REST_TO, SPAN_REST_FROM},
+                                              {SPAN_REST_FROM, SPAN_FIRST_USE}};
+  const struct span_mark *before = marks;
+  for (enum span_moment i = 0; i < SPAN_MOMENTS; i++) {
+    if (i != SPAN_ALLOCATED && !member_of(record, span_moment_name(i)))
+      continue;
+    marks[i] = decode_mark(decoder, record, span_moment_name(i));
+    if (marks[i].step < before->step || marks[i].ns < before->ns || !marks[SPAN_ALLOCATED].frame)
+      mark_bad(decoder, span_moment_name(i));
+    before = &marks[i];
+  }
+  for (size_t i = 0; i < sizeof needs / sizeof *needs; i++)
+    if (marks[needs[i][0]].step && !marks[needs[i][1]].step)
+      mark_bad(decoder, span_moment_name(needs[i][1]));
+}
+
+static void decode_span(struct decoder *decoder, const struct item *record) {
+  struct spans *spans = &lifetimes_of(decoder)->spans;
+  bool is_new = false;
+  struct span *span = latest(decoder, key_of(decoder, "span", record, "id"), sizeof *span, &is_new);
+  if (is_new)
+    *APPEND(decoder->arena, spans->list) = span;
+  check_limit(decoder, spans->list.count, MOST_SPANS, "spans of allocations");
+  *span = (struct span){.id = get_number(decoder, record, "id"),
+                        .allocator = get_name(decoder, record, "allocator"),
+                        .bytes = get_number(decoder, record, "bytes"),
+                        .doubt = optional_doubt(decoder, record),
+                        .is_judged = optional_flag(record, "judged"),
+                        .is_hidden = optional_flag(record, "hidden"),
+                        .is_first_presumed = optional_flag(record, "first_presumed"),
+                        .is_last_presumed = optional_flag(record, "last_presumed")};
+  decode_moments(decoder, record, span->moments);
+}
+
+static void decode_span_totals(struct decoder *decoder, const struct item *record) {
+  struct spans *spans = &lifetimes_of(decoder)->spans;
+  spans->is_known = true;
+  spans->count = get_number(decoder, record, "count");
+  spans->steps = get_number(decoder, record, "steps");
+}
+
 bool decode_lifetime_record(struct decoder *decoder, const char *type, const struct item *record) {
   static const struct {
     const char *type;
     void (*decode)(struct decoder *, const struct item *);
   } decoders[] = {{"frame", decode_frame},   {"lifetimes", decode_origin},
                   {"writes", decode_writes}, {"bad-frees", decode_bad_frees},
-                  {"held", decode_held},     {"peaks", decode_peaks}};
+                  {"held", decode_held},     {"peaks", decode_peaks},
+                  {"span", decode_span},     {"spans", decode_span_totals}};
   for (size_t i = 0; i < sizeof decoders / sizeof *decoders; i++) {
     if (!strcmp(type, decoders[i].type)) {
       decoders[i].decode(decoder, record);

@@ -114,9 +114,36 @@ struct peaks {
   enum doubt doubt;
 };
 
+struct span_mark {
+  uint64_t step; // Zero if there was no such moment.
+  uint64_t ns;
+  const struct host_frame *frame; // May be null, but for the allocation's.
+};
+
+// One allocation. Its moments are in order, and uses and rests have both their ends.
+struct span {
+  uint64_t id;
+  const char *allocator;
+  uint64_t bytes;
+  struct span_mark moments[SPAN_MOMENTS];
+  enum doubt doubt;
+  bool is_judged;
+  bool is_hidden;
+  bool is_first_presumed;
+  bool is_last_presumed;
+};
+
+struct spans {
+  bool is_known;
+  uint64_t count; // Of all allocations, kept or not.
+  uint64_t steps;
+  LIST(struct span *) list;
+};
+
 struct lifetimes {
   struct held held;
   struct peaks peaks;
+  struct spans spans;
   LIST(struct provenance *) origins;
   LIST(struct dead_writes *) writes;
   LIST(struct bad_frees *) bad_frees;

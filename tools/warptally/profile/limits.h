@@ -20,6 +20,7 @@ enum {
   MOST_DEVICES = 1 << 10,
   MOST_RECORDS = 1 << 20, // Those that were replaced do not count.
   MOST_HELD_POINTS = 1 << 12,
+  MOST_SPANS = 1 << 12,
   // Of one kernel.
   MOST_SITES = 1 << 18,
   MOST_BLOCKS = 1 << 18,
