@@ -75,6 +75,15 @@ enum { ENOUGH_SAMPLES = 100 };
 
 struct measurement kernel_figure(const struct kernel *kernel, const char *name);
 
+// The most operations and bytes of DRAM a second, at a launch's clocks. Not numbers where unknown.
+struct roofs {
+  double singles;
+  double doubles;
+  double bytes;
+};
+
+struct roofs roofs_of(const struct kernel *kernel);
+
 // As "512 to 1023 blocks of 256 threads".
 const char *describe_shape(struct arena *arena, uint64_t grid_log2, uint64_t block_threads);
 

@@ -23,8 +23,15 @@ static double operations(const struct kernel *kernel, const char *adds, const ch
   return value_of(kernel, adds) + value_of(kernel, multiplies) + 2 * value_of(kernel, both);
 }
 
-static double seconds_at_peak(double amount, double each_cycle, double frequency) {
-  return amount == 0 ? 0 : amount / (each_cycle * frequency);
+struct roofs roofs_of(const struct kernel *kernel) {
+  double clock = value_of(kernel, ROW_SM_CLOCK);
+  return (struct roofs){2 * value_of(kernel, ROW_PEAK_OF("ffma")) * clock,
+                        2 * value_of(kernel, ROW_PEAK_OF("dfma")) * clock,
+                        value_of(kernel, ROW_DRAM_PEAK) * value_of(kernel, ROW_DRAM_CLOCK)};
+}
+
+static double seconds_at_peak(double amount, double rate) {
+  return amount == 0 ? 0 : amount / rate;
 }
 
 // The roof is reached if the launch takes no longer than its arithmetic or its traffic must.
@@ -42,11 +49,10 @@ static void add_roofline(struct arena *arena, struct kernel *kernel) {
   add_if_known(arena, kernel, ROW_FLOPS, all / seconds);
   add_if_known(arena, kernel, ROW_INTENSITY, all / bytes);
 
-  double clock = value_of(kernel, ROW_SM_CLOCK);
-  double for_singles = seconds_at_peak(singles, 2 * value_of(kernel, ROW_PEAK_OF("ffma")), clock);
-  double for_doubles = seconds_at_peak(doubles, 2 * value_of(kernel, ROW_PEAK_OF("dfma")), clock);
-  double for_bytes =
-      seconds_at_peak(bytes, value_of(kernel, ROW_DRAM_PEAK), value_of(kernel, ROW_DRAM_CLOCK));
+  struct roofs roofs = roofs_of(kernel);
+  double for_singles = seconds_at_peak(singles, roofs.singles);
+  double for_doubles = seconds_at_peak(doubles, roofs.doubles);
+  double for_bytes = seconds_at_peak(bytes, roofs.bytes);
   if (isfinite(for_singles + for_doubles + for_bytes))
     add_if_known(arena, kernel, ROW_ROOF,
                  100 * fmax(fmax(for_singles, for_doubles), for_bytes) / seconds);

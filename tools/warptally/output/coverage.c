@@ -54,30 +54,31 @@ static uint64_t selects(const struct line *line) {
   return line->predicated;
 }
 
-static void put_share(const struct page *page, const char *before, struct share share,
-                      const char *after) {
+static const char *describe_share(struct arena *arena, const char *before, struct share share,
+                                  const char *after) {
+  if (share.fraction <= 0)
+    return "";
   const char *doubt = share.is_estimate ? "about " : "";
   struct figure percent = format_percent(share.fraction, 1);
-  fprintf(page->out, "%s%s%s%s", before,
-          share.is_lower_bound && *percent.text != '<' ? "at least " : doubt, percent.text, after);
+  return arena_printf(arena, "%s%s%s%s", before,
+                      share.is_lower_bound && *percent.text != '<' ? "at least " : doubt,
+                      percent.text, after);
 }
 
-void put_unmeasured(const struct page *page, enum style style, const struct kernel *kernel,
-                    const struct unmeasured *entry) {
+const char *describe_unmeasured(struct arena *arena, const struct kernel *kernel,
+                                const struct unmeasured *entry) {
   if (entry->launches)
-    fprintf(page->out, "%" PRIu64 " launch%s: ", entry->launches, entry->launches == 1 ? "" : "es");
-  put_cell(&page->terminal, style, entry->reason, UNLIMITED);
-  if (entry->time_share.fraction > 0)
-    put_share(page, " (", entry->time_share, " of GPU time)");
+    return arena_printf(arena, "%" PRIu64 " launch%s: %s%s", entry->launches,
+                        entry->launches == 1 ? "" : "es", entry->reason,
+                        describe_share(arena, " (", entry->time_share, " of GPU time)"));
   if (!entry->executions)
-    return;
-  fprintf(page->out, " (%s%s execution%s", counts_are_estimates(kernel) ? "about " : "",
-          format_count(entry->executions).text, entry->executions == 1 ? "" : "s");
-  if (entry->memory_share.fraction > 0)
-    put_share(page, ", ", entry->memory_share, " of its memory instructions");
-  if (kernel->time_share.fraction > 0)
-    put_share(page, "; the kernel takes ", kernel->time_share, " of GPU time");
-  fputc(')', page->out);
+    return entry->reason;
+  return arena_printf(
+      arena, "%s (%s%s execution%s%s%s)", entry->reason,
+      counts_are_estimates(kernel) ? "about " : "", format_count(entry->executions).text,
+      entry->executions == 1 ? "" : "s",
+      describe_share(arena, ", ", entry->memory_share, " of its memory instructions"),
+      describe_share(arena, "; the kernel takes ", kernel->time_share, " of GPU time"));
 }
 
 // Without times, a kernel's launches come before a part of one.
@@ -104,8 +105,7 @@ static void write_gap(const struct page *page, const struct gap *gap) {
     put_place(page, &gap->entry->place);
     fputs(": ", page->out);
   }
-  put_unmeasured(page, STYLE_PLAIN, gap->kernel, gap->entry);
-  fputc('\n', page->out);
+  write_line(page, STYLE_PLAIN, describe_unmeasured(page->arena, gap->kernel, gap->entry));
 }
 
 static void write_unmeasured(const struct page *page) {
@@ -123,8 +123,9 @@ static void write_unmeasured(const struct page *page) {
   SORT(gaps, compare_gaps);
   put_cell(&page->terminal, STYLE_BOLD, "Not measured:", UNLIMITED);
   if (timed > 1)
-    put_share(page, " launches that take ", page->report->uncounted_share,
-              timed < gaps.count ? " of GPU time, and more" : " of GPU time");
+    fputs(describe_share(page->arena, " launches that take ", page->report->uncounted_share,
+                         timed < gaps.count ? " of GPU time, and more" : " of GPU time"),
+          page->out);
   fputc('\n', page->out);
   size_t shown = shown_of(page, gaps.count, SHOWN_UNMEASURED);
   for (size_t i = 0; i < shown; i++)

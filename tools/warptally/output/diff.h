@@ -52,5 +52,6 @@ extern const struct term fate_terms[FATES];
 const char *describe_amount(struct arena *arena, const struct change *change, enum side side);
 // As "3.10× faster", "+21.4 pp", "22% less" or "same"; empty if a side has no value.
 const char *describe_change(struct arena *arena, const struct change *change);
+enum style style_of_change(const struct change *change);
 
 #endif

@@ -28,15 +28,6 @@ void add_titles(struct sheet *sheet, const char *first) {
   item->cells[SIDES] = "change";
 }
 
-// Only a time is plainly better or worse.
-static enum style style_of(const struct change *change) {
-  if (!has_moved(change))
-    return STYLE_DIM;
-  if (change->form != FORM_TIME)
-    return STYLE_PLAIN;
-  return change->outcome == OUTCOME_LOWER ? STYLE_ADVICE : STYLE_ALERT;
-}
-
 const char *show_amount(struct sheet *sheet, const struct change *change, enum side side) {
   const struct amount *amount = &change->sides[side];
   sheet->has_estimates |= amount->is_measured && amount->is_estimate;
@@ -46,7 +37,7 @@ const char *show_amount(struct sheet *sheet, const struct change *change, enum s
 }
 
 void add_change(struct sheet *sheet, struct phrase label, const struct change *change) {
-  struct layout_item *item = add_item(sheet, ROLE_ROW, style_of(change), label);
+  struct layout_item *item = add_item(sheet, ROLE_ROW, style_of_change(change), label);
   for (enum side side = OLD; side < SIDES; side++)
     item->cells[side] = show_amount(sheet, change, side);
   item->cells[SIDES] = describe_change(sheet->arena, change);

@@ -93,3 +93,12 @@ const char *describe_change(struct arena *arena, const struct change *change) {
                                               [OUTCOME_NOISE] = "within noise"};
   return has_moved(change) ? describe_move(arena, change) : words[change->outcome];
 }
+
+// Only a time is plainly better or worse.
+enum style style_of_change(const struct change *change) {
+  if (!has_moved(change))
+    return STYLE_DIM;
+  if (change->form != FORM_TIME)
+    return STYLE_PLAIN;
+  return change->outcome == OUTCOME_LOWER ? STYLE_ADVICE : STYLE_ALERT;
+}

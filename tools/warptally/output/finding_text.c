@@ -29,7 +29,7 @@ const char *describe_origin(const struct page *page, const struct finding *findi
 }
 
 // The samples share a line with the evidence, so that the summary does not grow.
-static const char *describe_evidence(const struct page *page, const struct finding *finding) {
+const char *describe_evidence(const struct page *page, const struct finding *finding) {
   if (!finding_has_samples(finding))
     return finding->evidence;
   if (finding->kernel->knows_causes)
@@ -39,6 +39,12 @@ static const char *describe_evidence(const struct page *page, const struct findi
   return arena_printf(page->arena, "%s%sthe line has %s of the kernel's samples",
                       finding->evidence ? finding->evidence : "", finding->evidence ? "; " : "",
                       format_percent(sample_share_of(finding), 1).text);
+}
+
+const char *describe_advice(const struct page *page, const struct finding *finding) {
+  const char *early_free = finding->lifetime ? finding->lifetime->early_free : NULL;
+  return early_free ? arena_printf(page->arena, "%s; %s", finding->advice, early_free)
+                    : finding->advice;
 }
 
 void write_finding(const struct page *page, const struct finding *finding) {
@@ -65,10 +71,7 @@ void write_finding(const struct page *page, const struct finding *finding) {
     write_note(page, finding, STYLE_PLAIN,
                "the optimiser lost a line number here, so the cause may be on a line nearby");
   write_note(page, finding, STYLE_PLAIN, describe_evidence(page, finding));
-  const char *early_free = finding->lifetime ? finding->lifetime->early_free : NULL;
-  write_note(page, finding, STYLE_ADVICE,
-             early_free ? arena_printf(page->arena, "%s; %s", finding->advice, early_free)
-                        : finding->advice);
+  write_note(page, finding, STYLE_ADVICE, describe_advice(page, finding));
 }
 
 // With no more digits than it deserves.

@@ -14,7 +14,9 @@ void write_brief_estimate(const struct page *page, const struct finding *finding
 
 // What its counts rest on, to follow the kernel's name. It may be empty.
 const char *describe_origin(const struct page *page, const struct finding *finding);
-// Null if it has none.
+// These three are null if it has none.
+const char *describe_evidence(const struct page *page, const struct finding *finding);
+const char *describe_advice(const struct page *page, const struct finding *finding);
 const char *describe_caveat(const struct page *page, const struct finding *finding);
 // As "estimated at 1.8x (1.5x to 2.1x), saving 2 ms (14% of all kernels' time)".
 const char *describe_estimate(const struct page *page, const struct finding *finding);

@@ -1,6 +1,7 @@
 // Each kernel's hardware figures, section by section, and its most-stalled lines.
 #include "output/stalls.h"
 
+#include "output/figure_words.h"
 #include "support/units.h"
 #include <inttypes.h>
 #include <string.h>
@@ -76,43 +77,21 @@ static void write_verdict(const struct page *page, const struct kernel *kernel) 
   fprintf(page->out, ", %s of the roof\n", format_percent(roof.value, 100).text);
 }
 
-// Returns the unit that is still to be said.
-static const char *format_figure(const struct named_figure *figure, struct figure *text) {
-  double value = figure->measurement.value;
-  enum form form = figure->row && value >= 0 ? figure->row->form : FORM_COUNT;
-  if (form == FORM_TIME || form == FORM_BYTES) {
-    *text = form == FORM_TIME ? format_time(value) : format_bytes(round_to_count(value));
-    return "";
-  }
-  if (form == FORM_SETTING)
-    snprintf(text->text, sizeof text->text, "%.10g", value);
-  else if (form == FORM_COUNT)
-    *text = format_amount(value);
-  else
-    snprintf(text->text, sizeof text->text, value < 1e9 ? "%.2f" : "%.3g", value);
-  return figure->row ? figure->row->unit : "";
-}
-
-static void write_figure(const struct page *page, const struct named_figure *figure) {
-  const char *label = figure->row ? figure->row->label : figure->name;
-  struct figure value;
-  const char *unit = format_figure(figure, &value);
+static void write_figure(const struct page *page, struct figure_words words) {
   fputs("    ", page->out);
-  size_t width = put_text(&page->terminal, label, LONGEST_LINE);
+  size_t width = put_text(&page->terminal, words.label, LONGEST_LINE);
   fprintf(page->out, "%*s %*s%s%s\n", width < LABEL_WIDTH ? (int)(LABEL_WIDTH - width) : 0, "",
-          VALUE_WIDTH,
-          arena_printf(page->arena, "%s%s", figure->measurement.is_estimate ? "~" : "", value.text),
-          *unit ? " " : "", unit);
+          VALUE_WIDTH, words.value, *words.unit ? " " : "", words.unit);
 }
 
 static void write_figures(const struct page *page, const struct kernel *kernel) {
   const char *last = "";
   EACH(figure, kernel->hardware.figures) {
-    const char *section = figure->row ? figure->row->section : "Other metrics";
-    if (strcmp(section, last) != 0)
-      write_line(page, STYLE_DIM, arena_printf(page->arena, "  %s", section));
-    last = section;
-    write_figure(page, figure);
+    struct figure_words words = describe_figure(page->arena, figure);
+    if (strcmp(words.section, last) != 0)
+      write_line(page, STYLE_DIM, arena_printf(page->arena, "  %s", words.section));
+    last = words.section;
+    write_figure(page, words);
   }
 }
 

@@ -12,6 +12,8 @@ static void put_text(struct json *json, const char *text) {
 }
 
 static void begin_line(struct json *json) {
+  if (json->is_dense)
+    return;
   put_text(json, "\n");
   for (int i = 0; i < json->depth; i++)
     put_text(json, "  ");
@@ -22,12 +24,12 @@ void begin_value(struct json *json, const char *key) {
     putc_unlocked(',', json->out);
   if (json->depth && json->depth <= INDENTED_DEPTH)
     begin_line(json);
-  else if (json->has_items)
+  else if (json->has_items && !json->is_dense)
     putc_unlocked(' ', json->out);
   if (key) {
     put_text(json, "\"");
     put_text(json, key);
-    put_text(json, "\": ");
+    put_text(json, json->is_dense ? "\":" : "\": ");
   }
   json->has_items = true;
 }

@@ -11,6 +11,7 @@ struct json {
   FILE *out;
   int depth;
   bool has_items; // Of the innermost open object or array.
+  bool is_dense;  // With no blanks, since no person reads it.
 };
 
 void begin_value(struct json *json, const char *key);

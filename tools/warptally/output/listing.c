@@ -161,8 +161,8 @@ static void write_row(const struct listing *listing, struct row row) {
     write_note(listing, STYLE_ALERT, (*finding)->message);
   EACH(entry, notes->unmeasured) {
     begin_note(listing, STYLE_ALERT, "not measured: ");
-    put_unmeasured(&listing->page, STYLE_ALERT, listing->kernel, *entry);
-    fputc('\n', terminal->out);
+    write_line(&listing->page, STYLE_ALERT,
+               describe_unmeasured(listing->page.arena, listing->kernel, *entry));
   }
 }
 
@@ -273,8 +273,8 @@ static void write_kernel(struct listing *listing) {
     if (!unmeasured->launches)
       continue;
     fputs("  not measured: ", terminal->out);
-    put_unmeasured(&listing->page, STYLE_PLAIN, kernel, unmeasured);
-    fputc('\n', terminal->out);
+    write_line(&listing->page, STYLE_PLAIN,
+               describe_unmeasured(listing->page.arena, kernel, unmeasured));
   }
   write_rows(listing);
 }

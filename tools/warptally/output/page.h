@@ -42,7 +42,7 @@ void write_imbalance(const struct page *page);
 // coverage.c
 void write_coverage(const struct page *page);
 // What was not measured and how much it is, without its place.
-void put_unmeasured(const struct page *page, enum style style, const struct kernel *kernel,
-                    const struct unmeasured *entry);
+const char *describe_unmeasured(struct arena *arena, const struct kernel *kernel,
+                                const struct unmeasured *entry);
 
 #endif

@@ -22,12 +22,15 @@ size_t most_stalled_lines(const struct kernel *kernel, const struct line **lines
   return count;
 }
 
+bool has_doubtful_samples(const struct line *line) {
+  return line->approximate_samples &&
+         (double)line->approximate_samples >= NOTABLE_DOUBT * (double)line->samples.total;
+}
+
 const char *describe_stall_share(struct arena *arena, const struct kernel *kernel,
                                  const struct line *line) {
-  bool is_doubtful = line->approximate_samples && (double)line->approximate_samples >=
-                                                      NOTABLE_DOUBT * (double)line->samples.total;
   return arena_printf(
-      arena, "%s%s", is_doubtful ? "~" : "",
+      arena, "%s%s", has_doubtful_samples(line) ? "~" : "",
       format_percent((double)stalls_of(kernel, line)->stalled, (double)kernel->samples.stalled)
           .text);
 }

@@ -6,7 +6,9 @@
 
 // Fills `lines` with those of the kernel that stalled most, and returns how many it found.
 size_t most_stalled_lines(const struct kernel *kernel, const struct line **lines, size_t room);
-// The line's share of the kernel's stalls, after a ~ if much of that may be another line's.
+// Whether many of its samples may be another line's.
+bool has_doubtful_samples(const struct line *line);
+// The line's share of the kernel's stalls, after a ~ if those are doubtful.
 const char *describe_stall_share(struct arena *arena, const struct kernel *kernel,
                                  const struct line *line);
 // How many samples the kernel has, and how many of them have no line.
