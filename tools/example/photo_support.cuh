@@ -9,8 +9,12 @@
 #ifndef FRAMES
 #define FRAMES 20
 #endif
+#ifndef SIDE
+#define SIDE 2048
+#endif
 
-constexpr int side = 2048;
+constexpr int side = SIDE;
+static_assert(side > 0 && side % 32 == 0, "SIDE must be a multiple of 32, the width of a tile");
 constexpr int pixels = side * side;
 constexpr int frames = FRAMES;
 constexpr float gain = 2;
