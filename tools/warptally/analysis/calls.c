@@ -40,8 +40,10 @@ void add_memory_calls(struct builder *builder, const struct profile *profile) {
 }
 
 struct place place_of_calls(const struct calls *calls) {
-  return (struct place){
-      .file = calls->file ? calls->file->label : NULL, .line = calls->line, .text = calls->text};
+  return (struct place){.file = calls->file ? calls->file->label : NULL,
+                        .line = calls->line,
+                        .text = calls->text,
+                        .origin = calls->file};
 }
 
 static int compare_calls(const void *a, const void *b) {

@@ -17,7 +17,7 @@
 
 enum { WIDEST_ACCESS = 16 };
 
-static struct totals totals_of(const struct kernel *kernel) {
+struct totals totals_of(const struct kernel *kernel) {
   struct totals totals = {.cycles = kernel->instructions / INSTRUCTIONS_PER_CYCLE};
   EACH(line, kernel->lines) {
     for (enum space space = 0; space < SPACES; space++) {
@@ -37,7 +37,7 @@ struct finding *add_finding(struct builder *builder, const char *kind, const str
   return finding;
 }
 
-static bool is_wasteful(enum space space, struct traffic traffic) {
+bool is_wasteful(enum space space, struct traffic traffic) {
   double ratio = space == SPACE_GLOBAL ? UNCOALESCED_RATIO : CONFLICT_RATIO;
   return excess_of(traffic) > (space == SPACE_GLOBAL ? traffic.requests : 0) &&
          (double)traffic.transactions >= ratio * (double)traffic.ideal_transactions;
@@ -62,7 +62,7 @@ static bool is_split_vector(const struct kernel *kernel, const struct site *site
 }
 
 // The hardware says which lane takes which part of a matrix.
-static bool is_excused(const struct kernel *kernel, const struct site *site) {
+bool is_excused(const struct kernel *kernel, const struct site *site) {
   return site->is_unjudged ||
          (site->space == SPACE_GLOBAL && (site->via == VIA_MATRIX || has_only_gaps(kernel, site) ||
                                           is_split_vector(kernel, site)));
@@ -121,7 +121,7 @@ static void judge_traffic(struct builder *builder, const struct kernel *kernel,
 
 // A branch that splits one warp of a launch is a bounds check, however small the launch. The exit
 // of a loop over an array is one too, but that splits its warp only once.
-static bool is_bounds_check(const struct kernel *kernel, const struct site *site) {
+bool is_bounds_check(const struct kernel *kernel, const struct site *site) {
   const uint64_t *values = kernel->values + site->at;
   return !exceeds_launches(kernel, site->at + AT_DIVERGENT_WARPS) &&
          (!site->leaves_loop || values[AT_DIVERGENT] / 2 <= values[AT_DIVERGENT_WARPS]);

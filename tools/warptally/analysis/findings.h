@@ -22,6 +22,12 @@ static inline bool exceeds_launches(const struct kernel *kernel, size_t at) {
          kernel->launches + (margin < kernel->launches ? margin : kernel->launches);
 }
 
+struct totals totals_of(const struct kernel *kernel);
+bool is_wasteful(enum space space, struct traffic traffic);
+// Whether a memory site's excess is no fault of its addresses.
+bool is_excused(const struct kernel *kernel, const struct site *site);
+bool is_bounds_check(const struct kernel *kernel, const struct site *site);
+
 struct finding *add_finding(struct builder *builder, const char *kind, const struct kernel *kernel,
                             struct place place);
 // As in "(88% of this kernel's global traffic)", which must not claim what was not measured.

@@ -12,8 +12,8 @@ const char *source_line(const struct source *source, uint32_t line) {
 }
 
 struct place place_in(const struct file *file, uint32_t line) {
-  return (struct place){file->label,     line, source_line(file->source, line), file->source,
-                        !file->is_users, 0};
+  return (struct place){
+      file->label, line, source_line(file->source, line), file->source, !file->is_users, 0, file};
 }
 
 const struct frame *shown_frame(const frame_list *chain) {

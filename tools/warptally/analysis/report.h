@@ -16,6 +16,7 @@ struct place {
   const struct source *source; // Likewise; only device code has it.
   bool is_in_library;          // For a kernel that has no line of the user's at all.
   uint16_t column;             // Of what is meant on it; zero if that is unknown.
+  const struct file *origin;   // What `file` is the label of.
 };
 
 typedef LIST(struct place) place_list;
@@ -181,6 +182,8 @@ struct finding {
   const char *caveat; // What else the edit changes, or null.
   bool changes_results;
   bool is_covered; // By the estimate of an earlier finding of its kind.
+  // The comment that accepts it, or null; see source/accepting.h.
+  const struct acceptance *acceptance;
   // In host code.
   uint64_t bytes;                        // At stake.
   bool is_error;                         // CUDA refused the call.

@@ -7,7 +7,8 @@
 struct place place_of_frame(const struct host_frame *frame) {
   if (!frame || !frame->file)
     return (struct place){0};
-  return (struct place){.file = frame->file->label, .line = frame->line, .text = frame->text};
+  return (struct place){
+      .file = frame->file->label, .line = frame->line, .text = frame->text, .origin = frame->file};
 }
 
 const char *describe_frame(struct arena *arena, const struct host_frame *frame) {
