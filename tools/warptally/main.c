@@ -4,8 +4,8 @@
 #include <string.h>
 
 static const struct command *const commands[] = {&cc_command,     &run_command,   &report_command,
-                                                 &advise_command, &diff_command,  &verify_command,
-                                                 &query_command,  &doctor_command};
+                                                 &advise_command, &diff_command,  &check_command,
+                                                 &verify_command, &query_command, &doctor_command};
 enum { COMMANDS = sizeof commands / sizeof *commands };
 
 static void print_usage(FILE *out) {

@@ -97,6 +97,7 @@ struct report *build_report(struct arena *arena, const struct profiles *profiles
                             struct report_options options) {
   struct report *report = ARENA_NEW(arena, struct report, 1);
   report->is_complete = true;
+  report->first_path = profiles->list.count ? profiles->list.items[0] : "";
   struct builder builder = {
       .arena = arena, .report = report, .options = options, .catalog = {.arena = arena}};
   begin_processes(&builder);

@@ -223,6 +223,8 @@ struct report {
   struct memory *memory;   // Null unless the profiles have lifetimes; see memory/memory.h.
   struct program *program; // Null if no profile has a timeline; see program/program.h.
   warning_list warnings;
+  const char *first_path;    // Of its profiles.
+  struct acceptor *acceptor; // Null until its comments are read; see source/accepting.h.
 };
 
 struct report_options {

@@ -25,7 +25,7 @@ static int advise(struct arena *arena, const struct arguments *arguments) {
                  : read_report(arena, arguments,
                                (struct reading_options){"advise", values[OPTION_KERNEL],
                                                         values[OPTION_FILES_FROM],
-                                                        values[OPTION_OUTPUT], false});
+                                                        values[OPTION_OUTPUT], false, NULL});
   if (report && !report->kernels.count)
     say_why_empty(report, values[OPTION_KERNEL]);
   if (!report || !report->kernels.count)

@@ -38,7 +38,7 @@ struct command {
 };
 
 extern const struct command cc_command, run_command, report_command, advise_command, diff_command,
-    verify_command, query_command, doctor_command;
+    check_command, verify_command, query_command, doctor_command;
 
 // Parses the words after the command's name, and runs it or prints its help.
 int invoke(struct arena *arena, const struct command *command, char **words);

@@ -17,7 +17,7 @@ bool add_operand(struct arena *arena, struct profiles *profiles, const char *ope
   return !error;
 }
 
-static bool is_among(const char *path, const struct profiles *profiles) {
+bool is_among(const char *path, const struct profiles *profiles) {
   struct stat own;
   struct stat other;
   if (stat(path, &own) || !S_ISREG(own.st_mode))

@@ -11,6 +11,9 @@
 // Adds a profile, or those of a folder.
 bool add_operand(struct arena *arena, struct profiles *profiles, const char *operand);
 
+// Whether the path is of a regular file that is one of those. It says nothing.
+bool is_among(const char *path, const struct profiles *profiles);
+
 // The output must replace no profile, not even a damaged one among those given. `path` may be null.
 bool check_output(const char *path, const char *what, const struct profiles *profiles);
 

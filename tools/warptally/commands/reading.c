@@ -2,10 +2,10 @@
 
 #include "commands/files.h"
 #include "output/terminal.h"
+#include "source/accepting.h"
 
-// False after saying what is wrong.
-static bool list_profiles(struct arena *arena, const struct arguments *arguments,
-                          struct reading_options options, struct profiles *profiles) {
+bool list_profiles(struct arena *arena, const struct arguments *arguments,
+                   struct reading_options options, struct profiles *profiles) {
   const char *error = options.list ? add_listed_profiles(arena, profiles, options.list) : NULL;
   EACH(path, arguments->operands)
     if (!error && !add_operand(arena, profiles, *path))
@@ -26,7 +26,7 @@ const struct report *read_report(struct arena *arena, const struct arguments *ar
   if (!list_profiles(arena, arguments, options, &profiles) ||
       (options.pattern && !compile_kernel_pattern(&filter, options.pattern)))
     return NULL;
-  const struct report *report =
+  struct report *report =
       build_report(arena, &profiles,
                    (struct report_options){.filter = options.pattern ? &filter : NULL,
                                            .expects_all_ranks = true,
@@ -34,6 +34,7 @@ const struct report *read_report(struct arena *arena, const struct arguments *ar
                                            .keeps_events = options.keeps_events});
   if (options.pattern)
     regfree(&filter);
+  accept_findings(open_tree(arena, options.root), report);
   return report;
 }
 

@@ -12,7 +12,12 @@ struct reading_options {
   const char *list;
   const char *output;
   bool keeps_events;
+  const char *root; // The value of --root; may be null.
 };
+
+// False after saying what is wrong.
+bool list_profiles(struct arena *arena, const struct arguments *arguments,
+                   struct reading_options options, struct profiles *profiles);
 
 // Null after saying what is wrong.
 const struct report *read_report(struct arena *arena, const struct arguments *arguments,

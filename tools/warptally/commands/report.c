@@ -2,6 +2,7 @@
 
 #include "commands/files.h"
 #include "commands/reading.h"
+#include "diagnostics/diagnostic.h"
 #include "output/memory.h"
 #include "output/metrics.h"
 #include "output/output.h"
@@ -17,9 +18,18 @@ enum {
   OPTION_ALL,
   OPTION_KERNEL,
   OPTION_OUTPUT,
-  OPTION_FILES_FROM
+  OPTION_FILES_FROM,
+  OPTION_ROOT
 };
-enum format { FORMAT_TEXT, FORMAT_JSON, FORMAT_CSV, FORMAT_TRACE, FORMATS };
+enum format {
+  FORMAT_TEXT,
+  FORMAT_JSON,
+  FORMAT_CSV,
+  FORMAT_TRACE,
+  FORMAT_SARIF,
+  FORMAT_DIAGNOSTICS,
+  FORMATS
+};
 
 // Each of these options replaces the summary by another text. False after saying what is wrong.
 static bool check_views(const struct arguments *arguments, enum format format, const char *name) {
@@ -56,7 +66,8 @@ static bool shows_only_program(const struct arguments *arguments, enum format fo
 
 // FORMATS, after saying what is wrong, if the options name none.
 static enum format check_options(struct arena *arena, const struct arguments *arguments) {
-  static const char *const names[FORMATS + 1] = {"text", "json", "csv", "trace", NULL};
+  static const char *const names[FORMATS + 1] = {"text",  "json",        "csv", "trace",
+                                                 "sarif", "diagnostics", NULL};
   int index = choose_format(arena, arguments->values[OPTION_FORMAT], names);
   enum format format = (enum format)index;
   if (index < 0 || !check_views(arguments, format, names[format]))
@@ -83,10 +94,11 @@ static bool has_something(const struct report *report, bool is_filtered, bool ne
 static const struct report *load_report(struct arena *arena, const struct arguments *arguments,
                                         enum format format) {
   const char *pattern = arguments->values[OPTION_KERNEL];
-  const struct report *report = read_report(
-      arena, arguments,
-      (struct reading_options){"report", pattern, arguments->values[OPTION_FILES_FROM],
-                               arguments->values[OPTION_OUTPUT], format == FORMAT_TRACE});
+  const struct report *report =
+      read_report(arena, arguments,
+                  (struct reading_options){"report", pattern, arguments->values[OPTION_FILES_FROM],
+                                           arguments->values[OPTION_OUTPUT], format == FORMAT_TRACE,
+                                           arguments->values[OPTION_ROOT]});
   if (!report)
     return NULL;
   bool lacks_memory = arguments->values[OPTION_MEMORY] && !report->memory;
@@ -109,6 +121,20 @@ static const struct report *load_report(struct arena *arena, const struct argume
   return NULL;
 }
 
+static void render_findings(enum format format, const struct report *report, FILE *out) {
+  struct diagnostics all = diagnose_report(report);
+  const char *strays = format == FORMAT_SARIF ? warn_of_strays(&all) : NULL;
+  if (strays)
+    say("warning: %s", strays);
+  if (format == FORMAT_SARIF)
+    write_sarif(&all,
+                report->is_complete && !has_warning(&report->warnings, "nothing-counted") &&
+                    report->kernels.count,
+                out);
+  else
+    write_diagnostics(&all, out);
+}
+
 static void render(struct arena *arena, const struct arguments *arguments, enum format format,
                    const struct report *report, FILE *out) {
   struct text_options options = {.show_all = arguments->values[OPTION_ALL]};
@@ -118,6 +144,8 @@ static void render(struct arena *arena, const struct arguments *arguments, enum 
     write_csv(report, out);
   else if (format == FORMAT_TRACE)
     write_trace(arena, report, out);
+  else if (format == FORMAT_SARIF || format == FORMAT_DIAGNOSTICS)
+    render_findings(format, report, out);
   else if (arguments->values[OPTION_PROGRAM])
     write_program(arena, report, out, options);
   else if (arguments->values[OPTION_MEMORY])
@@ -164,7 +192,7 @@ const struct command report_command = {
     .options =
         (const struct option[]){
             [OPTION_FORMAT] = {"--format", NULL, "FORMAT",
-                               "text (the default), json, csv or trace"},
+                               "text (the default), json, csv, trace, sarif or diagnostics"},
             [OPTION_SOURCE] = {"--source", NULL, NULL, "list each kernel's source with its counts"},
             [OPTION_METRICS] = {"--metrics", NULL, NULL, "list each kernel's hardware figures"},
             [OPTION_PROGRAM] = {"--program", NULL, NULL,
@@ -176,6 +204,8 @@ const struct command report_command = {
             [OPTION_OUTPUT] = {"--output", "-o", "FILE", "write to a file, not to stdout"},
             [OPTION_FILES_FROM] = {"--files-from", NULL, "FILE",
                                    "also read the profiles that it lists, one a line; - is stdin"},
+            [OPTION_ROOT] = {"--root", NULL, "FOLDER",
+                             "the repository's root; by default the nearest with a .git"},
             {0}},
     .explain = explain,
     .run = report,

@@ -1,6 +1,7 @@
 #include "commands/summary.h"
 
 #include "output/output.h"
+#include "source/accepting.h"
 #include "support/words.h"
 #include <limits.h>
 #include <string.h>
@@ -51,8 +52,8 @@ const char *from_here(const char *path) {
 
 void summarize(struct arena *arena, const struct profiles *profiles, bool is_quiet,
                const char *all) {
-  const struct report *report =
-      build_report(arena, profiles, (struct report_options){.advises = true});
+  struct report *report = build_report(arena, profiles, (struct report_options){.advises = true});
+  accept_findings(open_tree(arena, NULL), report);
   struct text_options options = {.skip_runtime_warnings = true};
   if (is_quiet || report_is_empty(report)) {
     say_warnings(arena, report, options);

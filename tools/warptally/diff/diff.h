@@ -30,7 +30,18 @@ struct line_change {
   changes rows;
 };
 
-enum pairing { BY_SYMBOL, BY_FILE, BY_SOURCE, BY_SIGNATURE, BY_NAME, BY_CHOICE, PAIRINGS };
+enum pairing {
+  BY_SYMBOL,
+  BY_FILE,
+  BY_SOURCE,
+  BY_SIGNATURE,
+  BY_NAME,
+  BY_CHOICE,
+  // Only `check` pairs by these two; see diff/relatives.h.
+  BY_TEMPLATE,
+  BY_LINES,
+  PAIRINGS,
+};
 
 // What limits a comparison. The message is in our own words.
 struct note {

@@ -2,6 +2,7 @@
 
 #include "output/memory.h"
 #include "output/metrics.h"
+#include "source/accepting.h"
 #include "support/units.h"
 #include <inttypes.h>
 #include <math.h>
@@ -54,6 +55,17 @@ static void put_buffer(struct json *json, const struct finding *finding) {
   close_nested(json, '}');
 }
 
+void put_acceptance(struct json *json, const struct acceptance *acceptance) {
+  if (!acceptance) {
+    put_literal(json, "accepted", "null");
+    return;
+  }
+  open_nested(json, "accepted", '{');
+  put_file_and_line(json, acceptance->place.file, acceptance->place.line);
+  put_string(json, "reason", acceptance->reason);
+  close_nested(json, '}');
+}
+
 void put_finding(struct json *json, const struct finding *finding) {
   open_nested(json, NULL, '{');
   put_string(json, "kind", finding->kind);
@@ -88,6 +100,8 @@ void put_finding(struct json *json, const struct finding *finding) {
     put_string(json, "doubt", finding->doubt);
     put_lifetime_facts(json, finding->lifetime);
   }
+  if (finding->acceptance)
+    put_acceptance(json, finding->acceptance);
   put_estimate(json, finding);
   close_nested(json, '}');
 }

@@ -8,5 +8,7 @@
 void put_finding(struct json *json, const struct finding *finding);
 // The members `kernels` and `findings` of `advise`.
 void put_advice(struct json *json, const struct report *report);
+// As the member `accepted`, which is null for a null comment.
+void put_acceptance(struct json *json, const struct acceptance *acceptance);
 
 #endif

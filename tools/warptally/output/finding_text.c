@@ -2,6 +2,7 @@
 
 #include "output/memory.h"
 #include "output/stalls.h"
+#include "source/accepting.h"
 #include "support/units.h"
 #include <inttypes.h>
 #include <string.h>
@@ -67,6 +68,11 @@ void write_finding(const struct page *page, const struct finding *finding) {
     put_source(page, place, from, page->options.show_all ? LONGEST_LINE : SCREEN_WIDTH - 8);
     fputc('\n', page->out);
   }
+  const struct acceptance *acceptance = finding->acceptance;
+  if (acceptance)
+    write_note(page, finding, STYLE_DIM,
+               arena_printf(page->arena, "accepted in the source: %s",
+                            acceptance->reason ? acceptance->reason : "no reason given"));
   if (finding->is_approximate && !finding->harm)
     write_note(page, finding, STYLE_PLAIN,
                "the optimiser lost a line number here, so the cause may be on a line nearby");

@@ -1,0 +1,303 @@
+// Holds a run against its budget.
+#include "check/steps.h"
+
+#include "check/patterns.h"
+#include "memory/memory.h"
+#include "support/spelling.h"
+#include "support/units.h"
+#include <inttypes.h>
+#include <string.h>
+
+// Estimates are rounded, so one that is this little over a limit may be right at it.
+#define ROUNDING 1e-4
+#define OPEN_MARGIN "that is within the sample's margin; `run --exact` settles it"
+
+struct auditor {
+  struct checker *checker;
+  struct arena *arena;
+  const struct budget *budget;
+  struct name_pattern *patterns; // One for each section.
+  bool *has_run;                 // Likewise.
+  size_t kernels;                // That had limits and counts.
+};
+
+// What holds for one kernel.
+struct terms {
+  const struct limit *limits[KERNEL_LIMITS];
+  const struct section *named; // A section that asks something of it, or null.
+};
+
+static struct place place_in_budget(const struct auditor *auditor, uint32_t line) {
+  return place_in_argument(auditor->arena, auditor->budget->path, line);
+}
+
+static const char *over_budget(const struct auditor *auditor, enum limit_key key,
+                               const struct limit *limit) {
+  return arena_printf(auditor->arena, "; the budget is %s",
+                      describe_limit(auditor->arena, key, limit));
+}
+
+static void cite_limit(const struct auditor *auditor, struct diagnostic *diagnostic,
+                       enum limit_key key, const struct limit *limit, double value) {
+  static const char *const figures[LIMITS] = {"sectors_per_request", "wavefronts_per_request",
+                                              "idle_share", "peak_bytes", "leaked_bytes"};
+  if (!diagnostic)
+    return;
+  diagnostic->breach = (struct breach){
+      limit->is_multiple ? "transactions_over_ideal" : figures[key], value, true, limit->value};
+  add_remark_at(auditor->arena, diagnostic, place_in_budget(auditor, limit->line),
+                arena_printf(auditor->arena, "the budget sets %s here", limit_names[key]));
+}
+
+static bool only_lifts(const struct section *section) {
+  bool has_lifted = false;
+  for (enum limit_key key = 0; key < KERNEL_LIMITS; key++) {
+    if (is_binding(&section->limits[key]))
+      return false;
+    has_lifted |= section->limits[key].is_lifted;
+  }
+  return has_lifted;
+}
+
+// For each limit, the closest fit wins, and among equals the last.
+static struct terms terms_for(const struct auditor *auditor, const struct kernel *kernel) {
+  const struct budget *budget = auditor->budget;
+  struct terms terms = {0};
+  enum fit fits[KERNEL_LIMITS] = {0};
+  for (enum limit_key key = 0; key < KERNEL_LIMITS; key++)
+    terms.limits[key] = &budget->general.limits[key];
+  struct arena scratch = arena_beside(auditor->arena);
+  struct spellings spellings = spell_kernel(&scratch, kernel);
+  for (size_t i = 0; i < budget->sections.count; i++) {
+    const struct section *section = &budget->sections.items[i];
+    enum fit fit = fit_of(&auditor->patterns[i], &spellings);
+    if (!fit)
+      continue;
+    auditor->has_run[i] = true;
+    terms.named = only_lifts(section) ? terms.named : section;
+    for (enum limit_key key = 0; key < KERNEL_LIMITS; key++) {
+      if (section->limits[key].line && fit >= fits[key]) {
+        terms.limits[key] = &section->limits[key];
+        fits[key] = fit;
+      }
+    }
+  }
+  arena_release(&scratch);
+  return terms;
+}
+
+// A warp's float4s fill 16 sectors at best, which a limit that was meant for floats must allow.
+static bool is_wide_and_ideal(const struct waste *waste) {
+  const struct site *site = waste->worst;
+  return (site->size > WORD_BYTES || site->via != VIA_PLAIN || site->op == OP_ATOMIC) &&
+         !waste->cost;
+}
+
+static void check_access(const struct auditor *auditor, const struct waste *waste,
+                         enum limit_key key, const struct limit *limit) {
+  struct traffic traffic = waste->traffic;
+  double ideal = (double)traffic.ideal_transactions / (double)traffic.requests;
+  double value =
+      limit->is_multiple ? waste->fair : (double)traffic.transactions / (double)traffic.requests;
+  double least =
+      limit->is_multiple ? least_of(waste, waste->fair) : least_of(waste, waste->value) * ideal;
+  double most_allowed = limit->value * (1 + ROUNDING);
+  if (value <= most_allowed || is_wide_and_ideal(waste))
+    return;
+  const char *ending = over_budget(auditor, key, limit);
+  const char *excuse = least <= most_allowed && waste->doubt > 0 ? OPEN_MARGIN : NULL;
+  if (waste->traffic_share < LEAST_CHECKED_SHARE)
+    excuse = "it has under 1% of the kernel's traffic";
+  if (!excuse) {
+    cite_limit(auditor, add_waste_failure(auditor->checker, "budget", waste, ending), key, limit,
+               value);
+    return;
+  }
+  struct finding finding = word_waste(auditor->arena, waste);
+  finding.message = arena_printf(auditor->arena, "%s%s", finding.message, ending);
+  add_aside(auditor->checker, "budget", finding, excuse);
+}
+
+struct idleness {
+  double share;
+  double least;
+  const struct waste *worst;
+};
+
+static void add_idleness(struct idleness *sum, const struct waste *waste) {
+  sum->share += waste->value;
+  sum->least += least_of(waste, waste->value);
+  if (!sum->worst || waste->value > sum->worst->value)
+    sum->worst = waste;
+}
+
+// It stands at the line that idles most. `open` leaves out the lines that a comment accepts.
+static void check_idleness(const struct auditor *auditor, const struct limit *limit,
+                           struct idleness open, struct idleness accepted) {
+  bool is_open = open.share > limit->value;
+  struct idleness sum = open;
+  if (!is_open)
+    sum =
+        (struct idleness){open.share + accepted.share, open.least + accepted.least, accepted.worst};
+  if (sum.share <= limit->value || !sum.worst)
+    return;
+  struct finding finding = word_waste(auditor->arena, sum.worst);
+  finding.message = arena_printf(
+      auditor->arena, "divergence: about %s of this kernel's lanes sit idle, %s behind this line%s",
+      format_percent(sum.share, 1).text, format_percent(sum.worst->value, 1).text,
+      over_budget(auditor, LIMIT_IDLE, limit));
+  if (sum.least > limit->value)
+    cite_limit(auditor, add_failure(auditor->checker, "budget", &finding), LIMIT_IDLE, limit,
+               sum.share);
+  else
+    add_aside(auditor->checker, "budget", finding, OPEN_MARGIN);
+}
+
+static void check_lines(const struct auditor *auditor, const struct kernel *kernel,
+                        const struct terms *terms) {
+  const waste_list *wastes = wastes_of(&auditor->checker->gauges[NEW], kernel);
+  struct idleness idle[2] = {0};
+  size_t measured = 0;
+  for (size_t i = 0; i < kernel->lines.count; i++) {
+    EACH(waste, wastes[i]) {
+      enum limit_key key = waste->kind == WASTE_SECTORS ? LIMIT_SECTORS : LIMIT_WAVEFRONTS;
+      measured += waste->kind <= WASTE_WAVEFRONTS;
+      if (waste->kind <= WASTE_WAVEFRONTS && is_binding(terms->limits[key]))
+        check_access(auditor, waste, key, terms->limits[key]);
+      if (waste->kind != WASTE_IDLE || waste->value <= 0)
+        continue;
+      struct finding finding = word_waste(auditor->arena, waste);
+      add_idleness(
+          &idle[acceptance_of(auditor->checker->check->report->acceptor, &finding) != NULL], waste);
+    }
+  }
+  if (is_binding(terms->limits[LIMIT_IDLE]))
+    check_idleness(auditor, terms->limits[LIMIT_IDLE], idle[false], idle[true]);
+  for (enum limit_key key = 0; key < LIMIT_IDLE; key++)
+    if (terms->named && is_binding(&terms->named->limits[key]) && !measured &&
+        (kernel->has_unmeasured_sites || (kernel->lines.count && !place_of_kernel(kernel).file &&
+                                          kernel->lines.items[0].place.is_in_library)))
+      add_gap(auditor->checker, "budget", kernel,
+              place_in_budget(auditor, terms->named->limits[key].line),
+              arena_printf(auditor->arena, "%s can't be checked: no access of yours was measured",
+                           limit_names[key]));
+}
+
+static void check_kernel(struct auditor *auditor, const struct kernel *kernel) {
+  struct terms terms = terms_for(auditor, kernel);
+  uint32_t line = 0;
+  for (enum limit_key key = 0; key < KERNEL_LIMITS; key++)
+    line = !line && is_binding(terms.limits[key]) ? terms.limits[key]->line : line;
+  // Nobody means a limit for all kernels to hold for a library's.
+  if (!kernel->values && line && (terms.named || !kernel->is_foreign))
+    add_gap(auditor->checker, "budget", kernel, place_in_budget(auditor, line),
+            arena_printf(auditor->arena, "the budget can't be checked: it was not counted (%s)",
+                         why_uncounted(kernel)));
+  if (!kernel->values || !line)
+    return;
+  auditor->kernels++;
+  check_lines(auditor, kernel, &terms);
+}
+
+static void check_sections(const struct auditor *auditor) {
+  struct arena *arena = auditor->arena;
+  words names = {0};
+  EACH(kernel, auditor->checker->check->report->kernels)
+    ADD(arena, names, (*kernel)->name);
+  *APPEND(arena, names) = NULL;
+  for (size_t i = 0; i < auditor->budget->sections.count; i++) {
+    const struct section *section = &auditor->budget->sections.items[i];
+    if (auditor->has_run[i] || only_lifts(section))
+      continue;
+    const char *meant = nearest_name(section->pattern, strlen(section->pattern), names.items);
+    add_gap(auditor->checker, "budget", NULL, place_in_budget(auditor, section->line),
+            arena_printf(arena, "no kernel '" NAME_FORMAT "' ran; %s", section->pattern,
+                         meant ? arena_printf(arena, "did you mean %s?", meant)
+                               : "`warptally report --all` lists those that did"));
+  }
+}
+
+static void check_peak(const struct auditor *auditor, const struct limit *limit) {
+  const struct report *report = auditor->checker->check->report;
+  if (!report->has_peak)
+    add_gap(auditor->checker, "budget", NULL, place_in_budget(auditor, limit->line),
+            "peak-memory can't be checked: the profile has no allocations");
+  if (!report->has_peak || (double)report->peak_bytes <= limit->value)
+    return;
+  struct place place =
+      report->memory ? place_of_frame(report->memory->peaks.frame) : (struct place){0};
+  if (!place.file && report->allocations.list.count)
+    place = place_of_calls(report->allocations.list.items[0]);
+  struct finding finding = {
+      .kind = "peak-memory",
+      .place = place.file ? place : place_in_budget(auditor, limit->line),
+      .message = arena_printf(auditor->arena, "peak device memory is %s%s, so it is %s over",
+                              format_bytes(report->peak_bytes).text,
+                              over_budget(auditor, LIMIT_PEAK, limit),
+                              format_bytes(report->peak_bytes - (uint64_t)limit->value).text),
+      .advice = "`warptally report --memory` shows what is held at the peak"};
+  struct diagnostic *diagnostic = add_failure(auditor->checker, "budget", &finding);
+  diagnostic->acceptance = NULL; // One line can't answer for the whole.
+  cite_limit(auditor, diagnostic, LIMIT_PEAK, limit, (double)report->peak_bytes);
+}
+
+static void check_leaks(const struct auditor *auditor, const struct limit *limit) {
+  const struct report *report = auditor->checker->check->report;
+  if (!auditor->checker->checks_leaks)
+    add_gap(auditor->checker, "budget", NULL, place_in_budget(auditor, limit->line),
+            report->has_peak ? "leaks can't be checked: the program did not exit with status 0 "
+                               "and run its destructors"
+                             : "leaks can't be checked: the profile has no allocations");
+  double open = 0;
+  double all = 0;
+  EACH(finding, report->findings) {
+    double bytes = strcmp(finding->kind, "leak") ? 0 : (double)finding->bytes;
+    all += bytes;
+    open += finding->acceptance ? 0 : bytes;
+  }
+  EACH(each, report->findings) {
+    struct finding finding = *each;
+    double bytes = finding.acceptance ? all : open;
+    if (strcmp(finding.kind, "leak") != 0 || bytes <= limit->value)
+      continue;
+    const char *sum =
+        arena_printf(auditor->arena, ", of %s in all", format_bytes(round_to_count(bytes)).text);
+    finding.message = arena_printf(auditor->arena, "%s%s%s", finding.message,
+                                   bytes > (double)finding.bytes ? sum : "",
+                                   over_budget(auditor, LIMIT_LEAKS, limit));
+    cite_limit(auditor, add_failure(auditor->checker, "budget", &finding), LIMIT_LEAKS, limit,
+               bytes);
+  }
+}
+
+void check_budget(struct checker *checker) {
+  struct arena *arena = checker->arena;
+  const struct report *report = checker->check->report;
+  const struct budget *budget = checker->check->budget;
+  struct auditor auditor = {checker,
+                            arena,
+                            budget,
+                            ARENA_NEW(arena, struct name_pattern, budget->sections.count),
+                            ARENA_NEW(arena, bool, budget->sections.count),
+                            0};
+  for (size_t i = 0; i < budget->sections.count; i++)
+    auditor.patterns[i] = compile_name_pattern(arena, budget->sections.items[i].pattern);
+  EACH(kernel, report->kernels)
+    check_kernel(&auditor, *kernel);
+  check_sections(&auditor);
+  words parts = {0};
+  ADD(arena, parts,
+      arena_printf(arena, "%zu of %s", auditor.kernels,
+                   count_of(arena, report->kernels.count, "kernel")));
+  const struct limit *limits = budget->general.limits;
+  if (is_binding(&limits[LIMIT_PEAK]))
+    check_peak(&auditor, &limits[LIMIT_PEAK]);
+  if (is_binding(&limits[LIMIT_PEAK]) && report->has_peak)
+    ADD(arena, parts, "peak memory");
+  if (is_binding(&limits[LIMIT_LEAKS]))
+    check_leaks(&auditor, &limits[LIMIT_LEAKS]);
+  if (is_binding(&limits[LIMIT_LEAKS]) && checker->checks_leaks)
+    ADD(arena, parts, "leaks");
+  ADD(arena, checker->check->checked,
+      arena_printf(arena, "against the budget %s: %s", budget->path, join(arena, parts, ", ")));
+}

@@ -1,0 +1,92 @@
+#include "diagnostics/kinds.h"
+
+#include <string.h>
+
+const char *const level_names[LEVELS] = {"error", "warning", "note"};
+
+const struct kind_of_diagnostic kinds[] = {
+    {"uncoalesced", LEVEL_WARNING, "Uncoalesced global access",
+     "The lanes of a warp touch many more 32-byte sectors than their bytes would fill.",
+     "Let neighbouring lanes take neighbouring elements, or go through a shared tile."},
+    {"bank-conflict", LEVEL_WARNING, "Bank conflict in shared memory",
+     "Lanes of a warp want different words of one bank, and are served in turns.",
+     "Pad the rows of the array, or let neighbouring lanes take neighbouring elements."},
+    {"divergence", LEVEL_WARNING, "Lanes idle behind a branch",
+     "A branch or a loop splits warps, and their other lanes wait.",
+     "Arrange the work so that neighbouring threads take the same side, and as many trips."},
+    {"atomic-contention", LEVEL_WARNING, "Contended atomic",
+     "Many updates go to one address, where they take turns.",
+     "Combine the values of a warp or a block first, and let one thread do the atomic."},
+    {"out-of-bounds", LEVEL_ERROR, "Access out of bounds",
+     "A kernel reads or writes outside the live allocations.",
+     "Check the index against the size, also for the threads of the last block."},
+    {"leak", LEVEL_WARNING, "Leaked memory", "An allocation was still held at exit.",
+     "Free it after its last use."},
+    {"peak-memory", LEVEL_WARNING, "Peak device memory",
+     "The program holds more device memory at once than its budget or its baseline allows.",
+     "Free buffers after their last use; `warptally report --memory` shows what makes the peak."},
+    {"late-free", LEVEL_WARNING, "Buffer freed late", "A buffer is held long after its last use.",
+     "Free it sooner, or build with `warptally cc --early-free`."},
+    {"early-allocation", LEVEL_WARNING, "Buffer allocated early",
+     "A buffer is held long before its first use.", "Allocate it just before that use."},
+    {"unused-allocation", LEVEL_WARNING, "Unused buffer", "A buffer is allocated and never used.",
+     "Remove the allocation."},
+    {"idle-allocation", LEVEL_WARNING, "Idle buffer",
+     "A buffer is held through a long stretch between two uses.",
+     "Free it or reuse it in between."},
+    {"oversized-allocation", LEVEL_WARNING, "Oversized buffer",
+     "All uses of a buffer lie within half of it.", "Allocate only what is used."},
+    {"dead-write", LEVEL_WARNING, "Dead write",
+     "What a line writes is overwritten or freed before anything uses it.", "Remove the write."},
+    {"double-free", LEVEL_ERROR, "Double free", "CUDA refused to free memory that was gone.",
+     "Free each buffer once."},
+    {"invalid-free", LEVEL_ERROR, "Invalid free",
+     "CUDA refused to free an interior or unknown pointer, or one of another allocator.",
+     "Pass the pointer that the allocation gave, to the call that goes with it."},
+    {"warp-balance", LEVEL_NOTE, "Warps wait at a barrier",
+     "Warps wait at a barrier for work that few of them do.",
+     "Share out the work, or use shuffles."},
+    {"strength-reduction", LEVEL_NOTE, "Costly arithmetic",
+     "A cheaper operation would do the work of a division, a power or double arithmetic.",
+     "Use a float literal, a shift, a reciprocal or a product."},
+    {"loop-unroll", LEVEL_NOTE, "Loop worth unrolling",
+     "An inner loop waits in each trip, or spends its instructions on counting.", "Unroll it."},
+    {"code-reorder", LEVEL_NOTE, "Loads held back",
+     "A store, a barrier or a branch keeps loads from starting early.",
+     "Load earlier, or mark the pointers `__restrict__`."},
+    {"fast-math", LEVEL_NOTE, "Exact float functions",
+     "Exact float functions and divisions take much of the kernel's time.",
+     "Use the intrinsics, if their accuracy will do."},
+    {"thread-increase", LEVEL_NOTE, "Small blocks",
+     "Blocks have empty lanes, or are too small to fill an SM.", "Launch larger blocks."},
+    {"block-increase", LEVEL_NOTE, "Small grid", "There are fewer blocks than the SMs could hold.",
+     "Launch a larger grid, or smaller blocks."},
+    {"function-split", LEVEL_NOTE, "Code larger than the cache",
+     "Warps wait for the instructions of a large kernel.",
+     "Keep loops rolled, or split the kernel."},
+    {"inline", LEVEL_NOTE, "Call worth inlining", "A hot call stayed a call.",
+     "Mark the function `__forceinline__`, or call it by name."},
+    {"register-reuse", LEVEL_NOTE, "Value worth a register",
+     "One address is accessed again and again, or an array lives in local memory.",
+     "Keep the value in a variable, or index the array by constants."},
+    {"transaction-reduction", LEVEL_NOTE, "Narrow accesses",
+     "Fewer, wider requests would move the same bytes.",
+     "Use vector types, or `__constant__` for what all threads load."},
+    {"not-measured", LEVEL_ERROR, "Not measured",
+     "Something that was to be checked did not run, or was not measured.",
+     "Let the program run the kernel and exit with status 0, or correct the budget."},
+    {"bad-comment", LEVEL_WARNING, "Comment that accepts nothing",
+     "A comment addresses warptally, but is misspelt.",
+     "Write it as `// warptally: accept KIND -- reason`."},
+    {"other", LEVEL_WARNING, "Other finding", "A finding of another kind.",
+     "Its message says what to change."},
+};
+
+_Static_assert(sizeof kinds / sizeof *kinds == KINDS, "KINDS counts them");
+
+size_t index_of_kind(const char *name) {
+  size_t i = 0;
+  while (i < KINDS - 1 && strcmp(kinds[i].name, name) != 0)
+    i++;
+  return i;
+}
