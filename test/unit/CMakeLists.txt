@@ -16,7 +16,7 @@ target_include_directories(wt_sanitized SYSTEM PUBLIC ${WT_CUDA_INCLUDES})
 target_compile_definitions(wt_sanitized PRIVATE $<TARGET_PROPERTY:wt_tool,COMPILE_DEFINITIONS>)
 target_compile_options(wt_sanitized PUBLIC ${sanitizers} -O1 -g1)
 target_link_options(wt_sanitized PUBLIC ${sanitizers})
-target_link_libraries(wt_sanitized PUBLIC ${WT_JANSSON} ${WT_IBERTY} ${CMAKE_DL_LIBS} m)
+target_link_libraries(wt_sanitized PUBLIC wt_page ${WT_JANSSON} ${WT_IBERTY} ${CMAKE_DL_LIBS} m)
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 add_executable(warptally-sanitized ${PROJECT_SOURCE_DIR}/tools/warptally/main.c)

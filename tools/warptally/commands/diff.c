@@ -2,6 +2,7 @@
 
 #include "commands/files.h"
 #include "diff/choice.h"
+#include "html/html.h"
 #include "output/diff.h"
 #include "support/words.h"
 #include <string.h>
@@ -14,7 +15,7 @@ enum {
   OPTION_NEW_KERNEL,
   OPTION_OUTPUT
 };
-enum format { FORMAT_TEXT, FORMAT_MARKDOWN, FORMAT_JSON };
+enum format { FORMAT_TEXT, FORMAT_MARKDOWN, FORMAT_JSON, FORMAT_HTML };
 enum { SHOWN_CANDIDATES = 5 };
 
 // Null, or what is wrong.
@@ -33,12 +34,14 @@ static const char *check_usage(const struct arguments *arguments) {
 }
 
 // Null after saying why. Part of a run would compare as if it had done less, so it is refused too.
-static const struct report *load_run(struct arena *arena, const char *path, const char *output) {
+static const struct report *load_run(struct arena *arena, const char *path, const char *output,
+                                     enum format format) {
   struct profiles profiles = {0};
   if (!add_operand(arena, &profiles, path) || !check_output(output, "diff", &profiles))
     return NULL;
-  const struct report *report =
-      build_report(arena, &profiles, (struct report_options){.expects_all_ranks = true});
+  const struct report *report = build_report(
+      arena, &profiles,
+      (struct report_options){.expects_all_ranks = true, .keeps_events = format == FORMAT_HTML});
   if (!report->refused_files && !report_is_empty(report))
     return report;
   EACH(warning, report->warnings)
@@ -81,14 +84,14 @@ static const struct kernel *choose_kernel(struct arena *arena, const struct diff
 
 // False after saying what is wrong.
 static bool load_diff(struct arena *arena, const struct arguments *arguments, const regex_t *filter,
-                      struct diff *diff) {
+                      enum format format, struct diff *diff) {
   struct diff_options options = {.filter = filter};
   for (enum side side = OLD; side < SIDES; side++) {
     const char *path = arguments->operands.items[side == OLD ? 0 : arguments->operands.count - 1];
     diff->paths[side] = path;
     diff->reports[side] = side == NEW && !strcmp(path, diff->paths[OLD])
                               ? diff->reports[OLD]
-                              : load_run(arena, path, arguments->values[OPTION_OUTPUT]);
+                              : load_run(arena, path, arguments->values[OPTION_OUTPUT], format);
     if (!diff->reports[side])
       return false;
     const char *word = arguments->values[OPTION_OLD_KERNEL + side];
@@ -105,10 +108,13 @@ static bool load_diff(struct arena *arena, const struct arguments *arguments, co
   return false;
 }
 
-static void render(struct arena *arena, const struct diff *diff, enum format format, bool show_all,
-                   FILE *out) {
+static void render(struct arena *arena, const struct arguments *arguments, enum format format,
+                   const struct diff *diff, FILE *out) {
+  bool show_all = arguments->values[OPTION_ALL];
   if (format == FORMAT_JSON)
     write_diff_json(arena, diff, out);
+  else if (format == FORMAT_HTML)
+    write_diff_html(arena, diff, arguments->values[OPTION_KERNEL], out);
   else if (format == FORMAT_MARKDOWN)
     write_diff_markdown(lay_out_diff(arena, diff, show_all), out);
   else
@@ -120,12 +126,12 @@ static int write_diff(struct arena *arena, const struct arguments *arguments, en
   const char *path = arguments->values[OPTION_OUTPUT];
   FILE *out = open_output(path);
   if (out)
-    render(arena, diff, format, arguments->values[OPTION_ALL], out);
+    render(arena, arguments, format, diff, out);
   return close_output(out, path, "diff") ? STATUS_OK : STATUS_BAD_INPUT;
 }
 
 static int compare(struct arena *arena, const struct arguments *arguments) {
-  static const char *const formats[] = {"text", "markdown", "json", NULL};
+  static const char *const formats[] = {"text", "markdown", "json", "html", NULL};
   int format = choose_format(arena, arguments->values[OPTION_FORMAT], formats);
   if (format < 0)
     return STATUS_BAD_INPUT;
@@ -137,7 +143,8 @@ static int compare(struct arena *arena, const struct arguments *arguments) {
   if (error || (pattern && !compile_kernel_pattern(&filter, pattern)))
     return STATUS_BAD_INPUT;
   struct diff diff = {0};
-  bool is_loaded = load_diff(arena, arguments, pattern ? &filter : NULL, &diff);
+  bool is_loaded =
+      load_diff(arena, arguments, pattern ? &filter : NULL, (enum format)format, &diff);
   if (pattern)
     regfree(&filter);
   return is_loaded ? write_diff(arena, arguments, (enum format)format, &diff) : STATUS_BAD_INPUT;
@@ -155,7 +162,8 @@ const struct command diff_command = {
     .summary = "Compare two runs, or two kernels.",
     .options =
         (const struct option[]){
-            [OPTION_FORMAT] = {"--format", NULL, "FORMAT", "text (the default), markdown or json"},
+            [OPTION_FORMAT] = {"--format", NULL, "FORMAT",
+                               "text (the default), html, markdown or json"},
             [OPTION_ALL] = {"--all", NULL, NULL, "show every kernel, finding and changed line"},
             [OPTION_KERNEL] = {"--kernel", NULL, "REGEX", "compare only kernels whose names match"},
             [OPTION_OLD_KERNEL] = {"--old-kernel", NULL, "NAME", "compare only this kernel of OLD"},

@@ -3,6 +3,7 @@
 #include "commands/files.h"
 #include "commands/reading.h"
 #include "diagnostics/diagnostic.h"
+#include "html/html.h"
 #include "output/memory.h"
 #include "output/metrics.h"
 #include "output/output.h"
@@ -23,6 +24,7 @@ enum {
 };
 enum format {
   FORMAT_TEXT,
+  FORMAT_HTML,
   FORMAT_JSON,
   FORMAT_CSV,
   FORMAT_TRACE,
@@ -51,9 +53,10 @@ static bool check_views(const struct arguments *arguments, enum format format, c
     }
     chosen = views[i].name;
     if (format != FORMAT_TEXT) {
-      bool has_lines = format == FORMAT_CSV && views[i].option == OPTION_SOURCE;
-      say("%s goes with the text format only; %s has %s without it", chosen,
-          has_lines ? name : "json", views[i].json_has);
+      bool has_it =
+          format == FORMAT_HTML || (format == FORMAT_CSV && views[i].option == OPTION_SOURCE);
+      say("%s goes with the text format only; %s has %s without it", chosen, has_it ? name : "json",
+          views[i].json_has);
       return false;
     }
   }
@@ -66,8 +69,8 @@ static bool shows_only_program(const struct arguments *arguments, enum format fo
 
 // FORMATS, after saying what is wrong, if the options name none.
 static enum format check_options(struct arena *arena, const struct arguments *arguments) {
-  static const char *const names[FORMATS + 1] = {"text",  "json",        "csv", "trace",
-                                                 "sarif", "diagnostics", NULL};
+  static const char *const names[FORMATS + 1] = {"text",  "html",  "json",        "csv",
+                                                 "trace", "sarif", "diagnostics", NULL};
   int index = choose_format(arena, arguments->values[OPTION_FORMAT], names);
   enum format format = (enum format)index;
   if (index < 0 || !check_views(arguments, format, names[format]))
@@ -97,7 +100,8 @@ static const struct report *load_report(struct arena *arena, const struct argume
   const struct report *report =
       read_report(arena, arguments,
                   (struct reading_options){"report", pattern, arguments->values[OPTION_FILES_FROM],
-                                           arguments->values[OPTION_OUTPUT], format == FORMAT_TRACE,
+                                           arguments->values[OPTION_OUTPUT],
+                                           format == FORMAT_TRACE || format == FORMAT_HTML,
                                            arguments->values[OPTION_ROOT]});
   if (!report)
     return NULL;
@@ -140,6 +144,8 @@ static void render(struct arena *arena, const struct arguments *arguments, enum 
   struct text_options options = {.show_all = arguments->values[OPTION_ALL]};
   if (format == FORMAT_JSON)
     write_json(report, out);
+  else if (format == FORMAT_HTML)
+    write_html(arena, report, arguments->values[OPTION_KERNEL], out);
   else if (format == FORMAT_CSV)
     write_csv(report, out);
   else if (format == FORMAT_TRACE)
@@ -192,7 +198,7 @@ const struct command report_command = {
     .options =
         (const struct option[]){
             [OPTION_FORMAT] = {"--format", NULL, "FORMAT",
-                               "text (the default), json, csv, trace, sarif or diagnostics"},
+                               "text (the default), html, json, csv, trace, sarif or diagnostics"},
             [OPTION_SOURCE] = {"--source", NULL, NULL, "list each kernel's source with its counts"},
             [OPTION_METRICS] = {"--metrics", NULL, NULL, "list each kernel's hardware figures"},
             [OPTION_PROGRAM] = {"--program", NULL, NULL,

@@ -48,6 +48,13 @@ const char *describe_advice(const struct page *page, const struct finding *findi
                     : finding->advice;
 }
 
+const char *describe_acceptance(const struct page *page, const struct finding *finding) {
+  const struct acceptance *acceptance = finding->acceptance;
+  return acceptance ? arena_printf(page->arena, "accepted in the source: %s",
+                                   acceptance->reason ? acceptance->reason : "no reason given")
+                    : NULL;
+}
+
 void write_finding(const struct page *page, const struct finding *finding) {
   const struct terminal *terminal = &page->terminal;
   const struct place *place = &finding->place;
@@ -68,11 +75,7 @@ void write_finding(const struct page *page, const struct finding *finding) {
     put_source(page, place, from, page->options.show_all ? LONGEST_LINE : SCREEN_WIDTH - 8);
     fputc('\n', page->out);
   }
-  const struct acceptance *acceptance = finding->acceptance;
-  if (acceptance)
-    write_note(page, finding, STYLE_DIM,
-               arena_printf(page->arena, "accepted in the source: %s",
-                            acceptance->reason ? acceptance->reason : "no reason given"));
+  write_note(page, finding, STYLE_DIM, describe_acceptance(page, finding));
   if (finding->is_approximate && !finding->harm)
     write_note(page, finding, STYLE_PLAIN,
                "the optimiser lost a line number here, so the cause may be on a line nearby");
