@@ -1,5 +1,6 @@
 #include "session/guest.h"
 
+#include "support/plain_text.h"
 #include <errno.h>
 #include <signal.h>
 #include <stdarg.h>
@@ -41,9 +42,7 @@ void guest_say(const char *format, ...) {
   va_start(arguments, format);
   vsnprintf(line + length, sizeof line - length, format, arguments);
   va_end(arguments);
-  for (; line[length]; length++)
-    if ((unsigned char)line[length] < ' ')
-      line[length] = '?';
+  length = make_plain(line);
   line[length++] = '\n';
   guest_write(STDERR_FILENO, line, length);
 }

@@ -10,7 +10,7 @@ enum { GUEST_MESSAGE_BYTES = 1024 };
 // Writes everything, or sets errno and returns false.
 bool guest_write(int file, const char *bytes, size_t length);
 
-// Prints one line on stderr, after "warptally: ".
+// Prints one line on stderr, after "warptally: ", with controls replaced.
 __attribute__((format(printf, 1, 2))) void guest_say(const char *format, ...);
 
 #endif

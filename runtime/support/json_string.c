@@ -1,30 +1,11 @@
 #include "support/json_string.h"
 
-#include <stdint.h>
 #include <string.h>
-
-size_t utf8_length(const char *text) {
-  static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-  const unsigned char *bytes = (const unsigned char *)text;
-  if (bytes[0] < 0x80)
-    return 1;
-  if (bytes[0] < 0xc0 || bytes[0] >= 0xf8)
-    return 0;
-  size_t length = 2 + (bytes[0] >= 0xe0) + (bytes[0] >= 0xf0);
-  uint32_t code = bytes[0] & (0x7fU >> length);
-  for (size_t i = 1; i < length; i++) {
-    if ((bytes[i] & 0xc0) != 0x80)
-      return 0;
-    code = code << 6 | (bytes[i] & 0x3f);
-  }
-  return code < smallest[length] || code > 0x10ffff || (code >= 0xd800 && code < 0xe000) ? 0
-                                                                                         : length;
-}
 
 // How many bytes at the start need no escape.
 static size_t plain_length(const char *text) {
   const char *end = text;
-  while ((unsigned char)*end >= ' ' && *end != '"' && *end != '\\' && utf8_length(end))
+  while (*end != '"' && *end != '\\' && !is_control(end) && utf8_length(end))
     end += utf8_length(end);
   return (size_t)(end - text);
 }
@@ -34,13 +15,17 @@ void spell_json_string(const char *text, void (*put)(const char *bytes, size_t l
   put("\"", 1, to);
   while (*text) {
     size_t length = plain_length(text);
-    char escape[sizeof "\\ufffd"] = "";
-    if (!utf8_length(text))
-      memcpy(escape, "\\ufffd", sizeof escape);
-    else if (!length)
-      snprintf(escape, sizeof escape, *text < ' ' ? "\\u%04x" : "\\%c", (unsigned char)*text);
-    put(*escape ? escape : text, *escape ? strlen(escape) : length, to);
-    text += length ? length : 1;
+    if (length) {
+      put(text, length, to);
+      text += length;
+      continue;
+    }
+    struct character first = first_character(text);
+    char escape[sizeof "\\ufffd"];
+    snprintf(escape, sizeof escape, strchr("\"\\", *text) ? "\\%c" : "\\u%04x",
+             (uint16_t)first.code);
+    put(escape, strlen(escape), to);
+    text += first.length ? first.length : 1;
   }
   put("\"", 1, to);
 }

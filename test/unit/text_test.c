@@ -37,7 +37,7 @@ TEST(only_close_names_are_suggested) {
 
 // Jansson is the judge both of what is valid UTF-8 and of what is valid JSON.
 TEST(any_bytes_make_a_json_string) {
-  static const char pool[] = "a\"\\\n\033\x80\x90\xa0\xbf\xc0\xc3\xe0\xe2\xed\xf0\xf4\xff";
+  static const char pool[] = "a\"\\\n\033\x7f\x80\x90\xa0\xbf\xc0\xc2\xc3\xe0\xe2\xed\xf0\xf4\xff";
   uint64_t state = 1;
   unsigned valid = 0;
   for (int trial = 0; trial < 20000; trial++) {
@@ -69,6 +69,7 @@ static void expect_shown(const char *text, size_t width, const char *expected) {
 
 TEST(the_terminal_gets_only_text) {
   expect_shown("a\033[2Jb\r\xc2\x9b\xff", UNLIMITED, "a?[2Jb???");
+  expect_shown("a\u200f\u2028\u061c\u200db", UNLIMITED, "a???\u200db");
   expect_shown("a\tb\t\tc", UNLIMITED, "a   b       c");
   expect_shown("d\xc3\xa9j\xc3\xa0 vu", 7, "d\xc3\xa9j\xc3\xa0 vu");
   expect_shown("d\xc3\xa9j\xc3\xa0 vu!", 7, "d\xc3\xa9j\xc3\xa0...");

@@ -1,5 +1,6 @@
 #include "cpu/device/kernel_names.h"
 
+#include "support/plain_text.h"
 #include "support/twin_symbol.h"
 #include <stdio.h>
 #include <stdlib.h>
@@ -32,7 +33,5 @@ void name_kernel(char name[KERNEL_NAME_BYTES], const char *symbol) {
   const char *text = demangled ? without_prefix(demangled, "void ") : symbol;
   snprintf(name, KERNEL_NAME_BYTES, "%.*s", (int)parameters_of(text), text);
   free(demangled);
-  for (; *name; name++)
-    if ((unsigned char)*name < ' ')
-      *name = '?';
+  make_plain(name);
 }

@@ -5,6 +5,7 @@
 #include "cpu/device/options.h"
 #include "session/guest.h"
 #include "support/clock.h"
+#include "support/plain_text.h"
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,6 +14,7 @@
 
 #define PATIENCE_NS 2000000000ULL
 #define BLINK_NS 5000000ULL // A line that stays for less is never seen.
+enum { SHOWN_NAME_BYTES = 32 };
 
 // The line is drawn after the cursor, which stays where the program left it, and never wraps.
 #define BEGIN_LINE "\0337\033[?7l"
@@ -38,9 +40,11 @@ static void draw(const char *kernel, uint64_t launch, double share) {
   char name[KERNEL_NAME_BYTES];
   char line[2 * KERNEL_NAME_BYTES];
   name_kernel(name, kernel);
+  name[SHOWN_NAME_BYTES] = '\0';
+  make_plain(name); // The cut may be inside a character.
   snprintf(line, sizeof line,
-           BEGIN_LINE "warptally: simulating %.32s, launch %" PRIu64 ", %d%% of blocks" END_LINE,
-           name, launch, (int)(100 * share));
+           BEGIN_LINE "warptally: simulating %s, launch %" PRIu64 ", %d%% of blocks" END_LINE, name,
+           launch, (int)(100 * share));
   is_shown = guest_write(STDERR_FILENO, line, strlen(line));
 }
 

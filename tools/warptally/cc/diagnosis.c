@@ -119,20 +119,42 @@ static void end_watch(struct watch *watch) {
     regfree(&watch->source);
 }
 
-void pass_on_messages(FILE *messages, bool has_failed) {
+// The length of the sequence at the start that sets a colour, or 0.
+static size_t colour_length(const char *text) {
+  size_t length = strncmp(text, "\033[", 2) ? 0 : 2 + strspn(text + 2, "0123456789;");
+  return length && text[length] == 'm' ? length + 1 : 0;
+}
+
+// Compilers print the names of files as they are.
+static void pass_on_line(FILE *out, const char *line, size_t length, bool has_colour) {
+  for (const char *at = line; at < line + length;) {
+    size_t kept = has_colour ? colour_length(at) : 0;
+    kept += !kept && (*at == '\t' || *at == '\n');
+    struct shown_character shown =
+        kept ? (struct shown_character){at, kept, false} : take_character(&at);
+    fwrite(shown.bytes, 1, shown.length, out);
+    at += kept;
+  }
+  fflush(out);
+}
+
+void pass_on_messages(FILE *messages, bool has_failed, bool has_colour) {
   struct watch watches[OBSTACLES];
   size_t count = 0;
   for (size_t i = 0; has_failed && i < OBSTACLES; i++)
     count += begin_watch(&watches[count], &obstacles[i]);
+  FILE *buffered = open_buffered_stderr();
   char *line = NULL;
   size_t room = 0;
   for (ssize_t length = 0; (length = getline(&line, &room, messages)) > 0;) {
-    fwrite(line, 1, (size_t)length, stderr);
+    pass_on_line(buffered ? buffered : stderr, line, (size_t)length, has_colour);
     remove_colour(line);
     for (size_t i = 0; i < count; i++)
       watch_line(&watches[i], line);
   }
   free(line);
+  if (buffered)
+    fclose(buffered);
   for (size_t i = 0; i < count; i++)
     end_watch(&watches[i]);
 }

@@ -11,6 +11,6 @@
 void remove_colour(char *line);
 
 // Copies the messages to stderr. If their command has failed, the advice follows them.
-void pass_on_messages(FILE *messages, bool has_failed);
+void pass_on_messages(FILE *messages, bool has_failed, bool has_colour);
 
 #endif

@@ -14,10 +14,12 @@
 #include <unistd.h>
 
 static void show(struct arena *arena, const struct step *step) {
-  fputs("#$", stderr);
+  words line = {0};
   if (step->folder)
-    fprintf(stderr, " cd %s &&", quoted(arena, step->folder));
-  fprintf(stderr, " %s\n", command_line(arena, step->command));
+    ADD(arena, line, "cd", quoted_to_show(arena, step->folder), "&&");
+  EACH(word, step->command)
+    ADD(arena, line, quoted_to_show(arena, *word));
+  fprintf(stderr, "#$ %s\n", join(arena, line, " "));
 }
 
 static int run_command(struct arena *arena, words given, const char *folder) {
@@ -54,6 +56,14 @@ static FILE *run_logged(struct arena *arena, words command, const char *folder, 
   return messages && !fseek(messages, 0, SEEK_SET) ? messages : NULL;
 }
 
+// By any of the flags for that: -fcolor-diagnostics, -fdiagnostics-color, a linker's and so on.
+static bool asks_for_colour(words command) {
+  EACH(word, command)
+    if (**word == '-' && (strstr(*word, "color-diagnostics") || strstr(*word, "diagnostics-color")))
+      return true;
+  return false;
+}
+
 static int run_tool(const struct plan *plan, const struct step *step) {
   struct arena *arena = plan->build->arena;
   bool is_clang = step->command.items[0] == plan->tools.clang;
@@ -74,7 +84,7 @@ static int run_tool(const struct plan *plan, const struct step *step) {
   if (!messages)
     return status;
   if (!fseek(messages, 0, SEEK_SET))
-    pass_on_messages(messages, status != 0);
+    pass_on_messages(messages, status != 0, asks_for_colour(command));
   fclose(messages);
   return status;
 }

@@ -59,7 +59,8 @@ static void answer(const struct build *build, const struct toolchain *tools) {
     int minor = version % 1000 / 10;
     printf("warptally cc " WT_VERSION ", in place of nvcc\nCompiler: %s\nToolkit: %s\n"
            "Cuda compilation tools, release %d.%d, V%d.%d.0\n",
-           tools->clang, tools->toolkit, major, minor, major, minor);
+           quoted_to_show(build->arena, tools->clang), quoted_to_show(build->arena, tools->toolkit),
+           major, minor, major, minor);
     return;
   }
   words names = all_architectures(build->arena, build->goal == GOAL_CODE_LIST ? "sm_" : "compute_");

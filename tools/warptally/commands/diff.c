@@ -56,7 +56,7 @@ static const char *list_candidates(struct arena *arena, kernel_list kernels) {
   const char **spellings = spell_apart(arena, kernels);
   words shown = {0};
   for (size_t i = 0; i < kernels.count && i < SHOWN_CANDIDATES; i++)
-    ADD(arena, shown, quoted(arena, arena_printf(arena, "%.200s", spellings[i])));
+    ADD(arena, shown, quoted_to_show(arena, arena_printf(arena, "%.200s", spellings[i])));
   if (kernels.count > shown.count)
     ADD(arena, shown, arena_printf(arena, "and %zu more", kernels.count - SHOWN_CANDIDATES));
   return join(arena, shown, ", ");

@@ -149,8 +149,11 @@ static int doctor(struct arena *arena, const struct arguments *arguments) {
     printf("%s: ", checks[i].name);
     put_text(&terminal, diagnosis.state, UNLIMITED);
     putchar('\n');
-    if (diagnosis.remedy)
-      printf("%9s= %s\n", "", diagnosis.remedy);
+    if (!diagnosis.remedy)
+      continue;
+    printf("%9s= ", "");
+    put_text(&terminal, diagnosis.remedy, UNLIMITED);
+    putchar('\n');
   }
   return status;
 }

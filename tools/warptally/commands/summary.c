@@ -74,6 +74,6 @@ void summarize(struct arena *arena, const struct profiles *profiles, bool is_qui
     say("for every line: warptally report --source %s", all);
   else
     say("for every line: warptally report --source %s%s",
-        quoted(arena, from_here(profiles->list.items[0])),
+        quoted_to_show(arena, from_here(profiles->list.items[0])),
         others ? arena_printf(arena, " (and the %zu written after it)", others) : "");
 }

@@ -5,7 +5,7 @@
 
 #include "memory/memory.h"
 #include "output/metrics.h"
-#include "support/json_string.h"
+#include "support/plain_text.h"
 #include <inttypes.h>
 #include <string.h>
 
@@ -34,23 +34,36 @@ struct row {
   const char *unit;
 };
 
-// Text that a spreadsheet would run as a formula gets an apostrophe.
+// A spreadsheet may trim the start of a cell, and some take the signs in their full width too.
+static bool starts_formula(const char *text) {
+  static const uint32_t signs[] = {'=', '+', '-', '@', 0xff1d, 0xff0b, 0xff0d, 0xff20};
+  uint32_t code = first_character(text + strspn(text, " \"")).code;
+  for (size_t i = 0; i < sizeof signs / sizeof *signs; i++)
+    if (code == signs[i])
+      return true;
+  return false;
+}
+
+// Text that a spreadsheet would run as a formula gets an apostrophe. One that splits at semicolons
+// or tabs does not see our quotes, so a cell may also start after those, or after a line's end.
 static void put_escaped(FILE *out, const char *text) {
   const char *last = text + strnlen(text, LONGEST_CELL);
   bool is_quoted = false;
   for (const char *at = text; at < last; at++)
-    is_quoted |= strchr(",\"\r\n", *at) != NULL;
+    is_quoted |= strchr(",\"\n", *at) != NULL;
   fputs(is_quoted ? "\"" : "", out);
-  fputs(strchr("=+-@\t\r", *text) ? "'" : "", out);
+  fputs(strchr("\t\n", *text) || starts_formula(text) ? "'" : "", out);
   while (text < last) {
-    size_t length = utf8_length(text);
-    if (*text == '"')
+    char first = *text;
+    struct shown_character shown = take_character(&text);
+    if (first == '"')
       fputc('"', out);
-    if (length && (!is_control(text) || strchr("\t\r\n", *text)))
-      fwrite(text, 1, length, out);
+    if (strchr("\t\n", first))
+      fputc(first, out);
     else
-      fputc('?', out);
-    text += length ? length : 1;
+      fwrite(shown.bytes, 1, shown.length, out);
+    if (strchr(";\t\n", first) && starts_formula(text))
+      fputc('\'', out);
   }
   fputs(*text ? "..." : "", out);
   fputs(is_quoted ? "\"" : "", out);

@@ -1,7 +1,6 @@
 #include "output/markdown.h"
 
-#include "output/terminal.h"
-#include "support/json_string.h"
+#include "support/plain_text.h"
 
 static void put_ticks(FILE *out, size_t count) {
   while (count--)
@@ -18,14 +17,12 @@ void put_code(FILE *out, const char *text, bool is_in_table) {
   }
   put_ticks(out, ticks);
   fputs(ticks > 1 || !*text ? " " : "", out);
-  for (size_t length = 0; *text; text += length ? length : 1) {
-    length = utf8_length(text);
-    if (is_in_table && *text == '|')
-      fputc('\\', out);
-    if (length && !is_control(text))
-      fwrite(text, 1, length, out);
-    else
-      fputc('?', out);
+  for (bool follows_backslash = false; *text;) {
+    if (is_in_table && *text == '|') // Some renderers would pair the two backslashes.
+      fputs(follows_backslash ? " \\" : "\\", out);
+    follows_backslash = *text == '\\';
+    struct shown_character shown = take_character(&text);
+    fwrite(shown.bytes, 1, shown.length, out);
   }
   fputs(ticks > 1 ? " " : "", out);
   put_ticks(out, ticks);

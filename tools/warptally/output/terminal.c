@@ -1,6 +1,5 @@
 #include "output/terminal.h"
 
-#include "support/json_string.h"
 #include <fcntl.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -25,19 +24,10 @@ void set_style(const struct terminal *terminal, enum style style) {
     fprintf(terminal->out, "\033[%sm", codes[style]);
 }
 
-bool is_control(const char *text) {
-  const unsigned char *bytes = (const unsigned char *)text;
-  if (bytes[0] == 0xe2)
-    return (bytes[1] == 0x80 && bytes[2] >= 0xaa && bytes[2] <= 0xae) ||
-           (bytes[1] == 0x81 && bytes[2] >= 0xa6 && bytes[2] <= 0xa9);
-  return bytes[0] < ' ' || bytes[0] == 0x7f || (bytes[0] == 0xc2 && bytes[1] < 0xa0);
-}
-
 // Writes up to `width` characters, or only measures them if `out` is null.
 static size_t render(FILE *out, const char *text, size_t width) {
   size_t column = 0;
   while (*text && column < width) {
-    size_t length = utf8_length(text);
     column++;
     if (*text == '\t') {
       if (out)
@@ -45,11 +35,9 @@ static size_t render(FILE *out, const char *text, size_t width) {
       text += column % TAB_WIDTH == 0;
       continue;
     }
-    if (out && length && !is_control(text))
-      fwrite(text, 1, length, out);
-    else if (out)
-      fputc('?', out);
-    text += length ? length : 1;
+    struct shown_character shown = take_character(&text);
+    if (out)
+      fwrite(shown.bytes, 1, shown.length, out);
   }
   return column;
 }

@@ -3,6 +3,7 @@
 #ifndef WARPTALLY_OUTPUT_TERMINAL_H
 #define WARPTALLY_OUTPUT_TERMINAL_H
 
+#include "support/plain_text.h"
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -27,8 +28,6 @@ size_t put_text(const struct terminal *terminal, const char *text, size_t width)
 void put_cell(const struct terminal *terminal, enum style style, const char *text, size_t width);
 // Measures no further than `limit`.
 size_t text_width(const char *text, size_t limit);
-// Whether the text starts with a C0 or C1 control, or a mark that reorders a line.
-bool is_control(const char *text);
 
 // A stream of its own, so that text is not written a character at a time among that of other ranks.
 // Null on failure.

@@ -1,6 +1,8 @@
 #include "support/words.h"
 
+#include "support/plain_text.h"
 #include <ctype.h>
+#include <stdio.h>
 #include <string.h>
 
 void add_words(struct arena *arena, words *list, const char *const *more) {
@@ -117,6 +119,21 @@ const char *quoted(struct arena *arena, const char *word) {
       *end++ = *word;
   *end = '\'';
   return result;
+}
+
+const char *quoted_to_show(struct arena *arena, const char *word) {
+  char *result = ARENA_NEW(arena, char, 4 * strlen(word) + sizeof "$''");
+  char *end = stpcpy(result, "$'");
+  bool is_plain = true;
+  for (const char *rest = word; *rest;) {
+    const char *at = rest;
+    bool is_replaced = take_character(&rest).is_replaced;
+    is_plain &= !is_replaced;
+    for (; at < rest; at++)
+      end += sprintf(end, is_replaced || strchr("'\\", *at) ? "\\%03o" : "%c", (unsigned char)*at);
+  }
+  *end = '\'';
+  return is_plain ? quoted(arena, word) : result;
 }
 
 const char *join(struct arena *arena, words list, const char *between) {

@@ -28,6 +28,8 @@ words split_at_commas(struct arena *arena, const char *text);
 const char *join(struct arena *arena, words list, const char *between);
 // The word as a shell needs it.
 const char *quoted(struct arena *arena, const char *word);
+// The same for a terminal: a word with controls in it is spelt as $'...'.
+const char *quoted_to_show(struct arena *arena, const char *word);
 // The same for all of them, apart by spaces.
 const char *command_line(struct arena *arena, words list);
 
