@@ -1,42 +1,50 @@
-#include "commands/command.h"
+#include "commands/table.h"
 #include "output/terminal.h"
 #include <errno.h>
 #include <string.h>
 
-static const struct command *const commands[] = {&cc_command,     &run_command,   &report_command,
-                                                 &advise_command, &diff_command,  &check_command,
-                                                 &verify_command, &query_command, &doctor_command};
-enum { COMMANDS = sizeof commands / sizeof *commands };
-
-static void print_usage(FILE *out) {
-  fputs("usage: warptally COMMAND [ARGUMENTS...]\n\n", out);
-  for (size_t i = 0; i < COMMANDS; i++)
-    fprintf(out, "  %-8s %s\n", commands[i]->name, commands[i]->summary);
-  fputs("\n`warptally COMMAND --help` says more.\n", out);
+static bool asks_for_help(const char *word) {
+  return word && is_one_of(word, "help --help -h");
 }
 
-static int dispatch(struct arena *arena, char **words) {
-  if (!*words) {
-    print_usage(stderr);
-    return STATUS_BAD_INPUT;
-  }
-  if (!strcmp(*words, "--help") || !strcmp(*words, "-h") || !strcmp(*words, "help")) {
-    print_usage(stdout);
+// Null after saying that there is none.
+static const struct command *find_command(struct arena *arena, const char *name) {
+  for (const struct command *const *command = commands; *command; command++)
+    if (!strcmp(name, (*command)->name))
+      return *command;
+  words names = command_names(arena);
+  ADD(arena, names, "help", "--help", "--version");
+  *APPEND(arena, names) = NULL;
+  say("there is no command '%s'; %s", name,
+      suggest(arena, name, names.items, "see `warptally --help`"));
+  return NULL;
+}
+
+static int give_help(struct arena *arena, const char *topic) {
+  if (!topic || *topic == '-' || asks_for_help(topic)) {
+    print_help(overview(arena));
     return STATUS_OK;
   }
-  if (!strcmp(*words, "--version")) {
+  const struct command *command = find_command(arena, topic);
+  if (command)
+    print_help(help_of(arena, command));
+  return command ? STATUS_OK : STATUS_BAD_INPUT;
+}
+
+static int dispatch(struct arena *arena, char **given) {
+  if (!*given) {
+    struct help help = overview(arena);
+    write_help_text(&help, true, stderr);
+    return STATUS_BAD_INPUT;
+  }
+  if (asks_for_help(*given))
+    return give_help(arena, given[1]);
+  if (!strcmp(*given, "--version")) {
     puts("warptally " WT_VERSION);
     return STATUS_OK;
   }
-  const char *names[COMMANDS + 3] = {"--help", "--version"};
-  for (size_t i = 0; i < COMMANDS; i++) {
-    if (!strcmp(*words, commands[i]->name))
-      return invoke(arena, commands[i], words + 1);
-    names[i + 2] = commands[i]->name;
-  }
-  say("there is no command '%s'; %s", *words,
-      suggest(arena, *words, names, "see `warptally --help`"));
-  return STATUS_BAD_INPUT;
+  const struct command *command = find_command(arena, *given);
+  return command ? invoke(arena, command, given + 1) : STATUS_BAD_INPUT;
 }
 
 int main(int argc, char **argv) {

@@ -43,6 +43,21 @@ static int advise(struct arena *arena, const struct arguments *arguments) {
                                                             : STATUS_BAD_INPUT;
 }
 
+static void explain(struct help *help) {
+  help_describe(help, "It reads profiles as `warptally report` does. Each piece of advice names a "
+                      "line, the edit to make, and the kernel's estimated speed-up with its range. "
+                      "What saves most comes first. It also says why the other kernels get none.");
+  help_describe(help, "The estimates are best from a run on a GPU with stall samples. From times "
+                      "or counts alone they are coarse.");
+  help_status(help, "0", "it has advised, or found nothing to advise");
+  help_status(help, "2", "bad usage, a file could not be read, or no kernel ran");
+  help_example(help, "Ask for advice, and after the edit see what it gained:",
+               "warptally advise old.jsonl\n"
+               "warptally run -o new.jsonl -- ./x\n"
+               "warptally diff old.jsonl new.jsonl");
+  HELP_TOPICS(help, "advice.md");
+}
+
 const struct command advise_command = {
     .name = "advise",
     .usage = " [OPTIONS] PROFILE|FOLDER...",
@@ -57,5 +72,6 @@ const struct command advise_command = {
             [OPTION_FILES_FROM] = {"--files-from", NULL, "FILE",
                                    "also read the profiles that it lists, one a line; - is stdin"},
             {0}},
+    .explain = explain,
     .run = advise,
 };

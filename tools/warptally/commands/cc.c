@@ -184,10 +184,23 @@ static int compile(struct arena *arena, const struct arguments *arguments) {
                                             : status;
 }
 
-static void explain(void) {
-  puts("\nIt takes nvcc's flags, and clang's too, so `make NVCC=\"warptally cc\"` builds a "
-       "project.\n"
-       "WARPTALLY_CLANG chooses the compiler, and CUDA_HOME or --cuda-path= the toolkit.");
+static void explain(struct help *help) {
+  help_describe(help, "It takes nvcc's flags, and clang's too, so most projects build as they are. "
+                      "The options below are its own, and those that differ most from nvcc's. "
+                      "Start from a clean build, so that every file is compiled again.");
+  help_describe(help, "Each kernel is left as it is, and gets a twin that counts its accesses and "
+                      "branches. The program then writes a profile whenever it runs, best through "
+                      "`warptally run`. It also contains the source files of its kernels.");
+  help_describe(help, "clang compiles all code, so the kernels that are measured are clang's and "
+                      "not nvcc's. A program with a static cudart cannot run on the CPU.");
+  help_status(help, "0", "all was built");
+  help_status(help, "2", "bad usage, or clang or the toolkit is missing; see `warptally doctor`");
+  help_prose(help, PART_STATUS, "Any other status is that of the tool that failed.");
+  help_example(help, "Build one file:", "warptally cc -O3 -arch=sm_90 x.cu -o x");
+  help_example(help, "Build a project:", "make NVCC=\"warptally cc\"");
+  help_example(help, "Free buffers early in production, and see which were proved dead:",
+               "warptally cc --early-free --no-counters -Rpass=warptally x.cu");
+  HELP_TOPICS(help, "building.md", "early-free.md");
 }
 
 const struct command cc_command = {

@@ -109,18 +109,26 @@ static int check(struct arena *arena, const struct arguments *arguments) {
   return check.errors ? STATUS_CHECK_FAILED : STATUS_OK;
 }
 
-static void explain(void) {
-  puts(
-      "\nWith neither a baseline nor a budget, any waste or leak fails. A budget looks like this:\n"
-      "  sectors-per-request = 2x   # times the ideal, or a plain number\n"
-      "  peak-memory = 2 GiB\n"
-      "  leaks = 0\n"
-      "  [gemm<*>]                  # these kernels must run, and have their own limits\n"
-      "  wavefronts-per-request = 1\n"
-      "  idle-lanes = 20%\n"
-      "To accept a finding, write on its line or above it:\n"
-      "  // warptally: accept uncoalesced -- the reason\n"
-      "The status is 0 if it passes, 1 if it fails, and 2 if nothing could be checked.");
+static void explain(struct help *help) {
+  help_describe(help, "It judges the profiles that `warptally run` wrote, as for a CI job. With "
+                      "neither a baseline nor a budget, any waste or leak fails.");
+  help_listing(help, PART_DESCRIPTION, "A budget looks like this:",
+               "sectors-per-request = 2x   # times the ideal, or a plain number\n"
+               "peak-memory = 2 GiB\n"
+               "leaks = 0\n"
+               "[gemm<*>]                  # these must run, with their own limits\n"
+               "wavefronts-per-request = 1\n"
+               "idle-lanes = 20%");
+  help_listing(help, PART_DESCRIPTION, "To accept a finding, write on its line or above it:",
+               "// warptally: accept uncoalesced -- the reason");
+  help_status(help, "0", "it passes");
+  help_status(help, "1", "it fails");
+  help_status(help, "2", "bad usage or input, or nothing could be checked");
+  help_example(help, "Fail on what is worse than before, with no GPU:",
+               "warptally run --device cpu --exact -o new.jsonl -- ./x\n"
+               "warptally check --baseline old.jsonl new.jsonl");
+  help_example(help, "Hold a run to a budget, and keep the results for code scanning:",
+               "warptally check --budget budget --format sarif -o x.sarif x.jsonl");
 }
 
 const struct command check_command = {

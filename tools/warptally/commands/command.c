@@ -34,16 +34,26 @@ bool compile_kernel_pattern(regex_t *compiled, const char *pattern) {
   return !error;
 }
 
-static void print_help(struct arena *arena, const struct command *command) {
-  printf("usage: warptally %s%s\n\n%s\n", command->name, command->usage, command->summary);
+struct help help_of(struct arena *arena, const struct command *command) {
+  struct help help = {arena, command->name, command->usage, .summary = command->summary};
   for (const struct option *option = command->options; option->name; option++) {
-    const char *names = arena_printf(
-        arena, "%s%s%s %s", option->short_name ? option->short_name : "",
-        option->short_name ? ", " : "", option->name, option->argument ? option->argument : "");
-    printf("%s  %-24s %s\n", option == command->options ? "\n" : "", names, option->help);
+    const char *names = option->short_name
+                            ? arena_printf(arena, "%s, %s", option->short_name, option->name)
+                            : option->name;
+    help_entry(&help, PART_OPTIONS,
+               option->argument ? arena_printf(arena, "%s %s", names, option->argument) : names,
+               option->help);
   }
+  help_entry(&help, PART_OPTIONS, "-h, --help", "show the help");
+  HELP_TOPICS(&help, "commands.md");
   if (command->explain)
-    command->explain();
+    command->explain(&help);
+  help_variables(&help);
+  return help;
+}
+
+void print_help(struct help help) {
+  write_help_text(&help, false, stdout);
 }
 
 // `*attached` becomes the value that the word carries itself, as in --name=value or -ovalue.
@@ -94,12 +104,12 @@ static char **take_option(struct arena *arena, const struct command *command, ch
   return word;
 }
 
-int invoke(struct arena *arena, const struct command *command, char **words) {
+int invoke(struct arena *arena, const struct command *command, char **given) {
   struct arguments arguments = {0};
   bool takes_options = true;
-  for (char **word = words; *word; word++) {
+  for (char **word = given; *word; word++) {
     if (takes_options && (!strcmp(*word, "--help") || !strcmp(*word, "-h"))) {
-      print_help(arena, command);
+      print_help(help_of(arena, command));
       return STATUS_OK;
     }
     if (!takes_options || command->operand_rule == OPERANDS_ONLY || **word != '-' || !(*word)[1]) {

@@ -1,8 +1,8 @@
-// The table of commands, which parsing and help both work from.
+// The table of commands, which parsing, help and the manual pages all work from.
 #ifndef WARPTALLY_COMMANDS_COMMAND_H
 #define WARPTALLY_COMMANDS_COMMAND_H
 
-#include "support/arena.h"
+#include "help/help.h"
 #include <regex.h>
 #include <stdbool.h>
 
@@ -29,19 +29,22 @@ enum operand_rule {
 
 struct command {
   const char *name;
-  const char *usage;
-  const char *summary;
+  const char *usage;            // Each form on a line, and starting with a blank.
+  const char *summary;          // One sentence.
   const struct option *options; // Ends with a null name.
   enum operand_rule operand_rule;
-  void (*explain)(void); // Prints the rest of the help; may be null.
+  void (*explain)(struct help *help); // Adds its description, statuses and examples; may be null.
   int (*run)(struct arena *arena, const struct arguments *arguments);
 };
 
 extern const struct command cc_command, run_command, report_command, advise_command, diff_command,
     check_command, verify_command, query_command, doctor_command;
 
+struct help help_of(struct arena *arena, const struct command *command);
+void print_help(struct help help);
+
 // Parses the words after the command's name, and runs it or prints its help.
-int invoke(struct arena *arena, const struct command *command, char **words);
+int invoke(struct arena *arena, const struct command *command, char **given);
 
 // "did you mean ...?" if one of `names` is close to the word, or else `otherwise`.
 const char *suggest(struct arena *arena, const char *word, const char *const *names,

@@ -150,15 +150,30 @@ static int compare(struct arena *arena, const struct arguments *arguments) {
   return is_loaded ? write_diff(arena, arguments, (enum format)format, &diff) : STATUS_BAD_INPUT;
 }
 
-static void explain(void) {
-  puts("\nOLD and NEW are each a profile or a folder of them. For two kernels of one profile:\n"
-       "  warptally diff --old-kernel NAME --new-kernel NAME PROFILE\n"
-       "A NAME is a kernel's name, signature or symbol, FILE:NAME, or a part of one signature.");
+static void explain(struct help *help) {
+  help_describe(
+      help,
+      "OLD and NEW are each a profile or a folder of them. It compares the whole program, the "
+      "findings that were fixed or are new, each kernel's figures, and the lines that changed, "
+      "even if the source has moved. A change that noise could explain is shown as such.");
+  help_describe(
+      help,
+      "A NAME is a kernel's name, signature or symbol, FILE:NAME, or a part of one signature.");
+  help_status(
+      help, "0",
+      "they were compared, whatever changed; `warptally check` fails on a change for the worse");
+  help_status(help, "2", "bad usage, a file could not be read, or there is nothing to compare");
+  help_example(help, "Compare two runs:", "warptally diff old.jsonl new.jsonl");
+  help_example(help, "Write that for a pull request:",
+               "warptally diff --format markdown -o diff.md old.jsonl new.jsonl");
+  help_example(help, "Compare two kernels of one run:",
+               "warptally diff --old-kernel naive --new-kernel tiled x.jsonl");
+  HELP_TOPICS(help, "diff.md");
 }
 
 const struct command diff_command = {
     .name = "diff",
-    .usage = " [OPTIONS] OLD NEW",
+    .usage = " [OPTIONS] OLD NEW\n [OPTIONS] --old-kernel NAME --new-kernel NAME PROFILE",
     .summary = "Compare two runs, or two kernels.",
     .options =
         (const struct option[]){
@@ -167,7 +182,7 @@ const struct command diff_command = {
             [OPTION_ALL] = {"--all", NULL, NULL, "show every kernel, finding and changed line"},
             [OPTION_KERNEL] = {"--kernel", NULL, "REGEX", "compare only kernels whose names match"},
             [OPTION_OLD_KERNEL] = {"--old-kernel", NULL, "NAME", "compare only this kernel of OLD"},
-            [OPTION_NEW_KERNEL] = {"--new-kernel", NULL, "NAME", "with this kernel of NEW"},
+            [OPTION_NEW_KERNEL] = {"--new-kernel", NULL, "NAME", "compare only this kernel of NEW"},
             [OPTION_OUTPUT] = {"--output", "-o", "FILE", "write to a file, not to stdout"},
             {0}},
     .explain = explain,

@@ -158,10 +158,26 @@ static int doctor(struct arena *arena, const struct arguments *arguments) {
   return status;
 }
 
+static void explain(struct help *help) {
+  help_describe(help,
+                "It checks warptally's own files, clang, the CUDA toolkit, the driver and the GPU, "
+                "CUPTI, the CPU executor, and the permission to read hardware counters. Each is "
+                "`ok`, a `note` or a `problem`, and the last two come with a remedy.");
+  help_describe(help, "Only `warptally cc` needs clang and the toolkit. Counts and times need no "
+                      "permission, so its absence is only a note. So is the absence of a GPU, "
+                      "since `warptally run` can use the CPU.");
+  help_status(help, "0", "there is no problem");
+  help_status(help, "1", "there is one");
+  help_status(help, "2", "bad usage");
+  help_example(help, "Check a machine of a cluster:", "srun --gpus 1 warptally doctor");
+  HELP_TOPICS(help, "installing.md", "counters.md");
+}
+
 const struct command doctor_command = {
     .name = "doctor",
     .usage = "",
     .summary = "Check what this machine has for building and for profiling.",
     .options = (const struct option[]){{0}},
+    .explain = explain,
     .run = doctor,
 };

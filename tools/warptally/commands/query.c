@@ -74,14 +74,30 @@ static int query(struct arena *arena, const struct arguments *arguments) {
   return STATUS_OK;
 }
 
-static void explain(void) {
-  puts("\nPATTERN is one of:\n"
-       "  a regular expression     searches names and labels, then descriptions, in any case\n"
-       "  dram__bytes_read         a name without a suffix: lists it with each one\n"
-       "  dram__bytes_read.sum     a full name, as `run --metrics` takes it\n"
-       "  'Achieved Occupancy'     a label of `report --metrics`\n"
-       "  shared_ld_bank_conflict  a legacy event: gives today's metric\n"
-       "  basic, full, NAME,...    a value of `run --metrics`: also gives the passes of the whole");
+static void explain(struct help *help) {
+  help_describe(
+      help, "Each line has a name that `warptally run --metrics` takes, its unit and description, "
+            "and its passes: how often a kernel must run for that metric alone. It needs CUPTI, "
+            "but no permission to read the counters, and with `--chip` no GPU.");
+  help_describe(help, "PATTERN is one of:");
+  help_entry(help, PART_DESCRIPTION, "dram.*bytes",
+             "a regular expression: searches names and labels, then descriptions, in any case");
+  help_entry(help, PART_DESCRIPTION, "dram__bytes_read",
+             "a name without a suffix: lists it with each one");
+  help_entry(help, PART_DESCRIPTION, "dram__bytes_read.sum",
+             "a full name, as `run --metrics` takes it");
+  help_entry(help, PART_DESCRIPTION, "'Achieved Occupancy'",
+             "a label of `warptally report --metrics`");
+  help_entry(help, PART_DESCRIPTION, "shared_ld_bank_conflict",
+             "a legacy event: gives today's metric");
+  help_entry(help, PART_DESCRIPTION, "basic, full, NAME,...",
+             "a value of `run --metrics`: also gives the passes of the whole");
+  help_status(help, "0", "the metrics were listed");
+  help_status(help, "2", "bad usage, CUPTI is missing, the chip is not known, or nothing matches");
+  help_example(help, "Search the metrics of this machine's GPU:", "warptally query 'dram.*bytes'");
+  help_example(help,
+               "See what the full set would take on another:", "warptally query --chip A100 full");
+  HELP_TOPICS(help, "counters.md", "hardware.md");
 }
 
 const struct command query_command = {

@@ -185,10 +185,35 @@ static int report(struct arena *arena, const struct arguments *arguments) {
   return close_output(out, path, "report") ? status_of_report(loaded) : STATUS_BAD_INPUT;
 }
 
-static void explain(void) {
-  puts("\nThe figures, by their names in JSON and CSV:");
+static void explain(struct help *help) {
+  help_describe(help, "It reads the profiles that `warptally run` wrote; a folder stands for those "
+                      "that lie directly in it. Several are merged, as of the ranks of one job. A "
+                      "profile that is cut short is read as far as it is whole.");
+  help_describe(help, "The text is one screen: the longest kernels, the best findings, peak "
+                      "memory, and what was not measured. `--source`, `--metrics`, `--program` and "
+                      "`--memory` each show another view in its place. The other formats are:");
+  help_entry(help, PART_DESCRIPTION, "html", "one page for the browser, which needs no network");
+  help_entry(help, PART_DESCRIPTION, "json, csv", "every line, for scripts");
+  help_entry(help, PART_DESCRIPTION, "trace", "the timeline, for Perfetto");
+  help_entry(help, PART_DESCRIPTION, "sarif", "the findings, for code scanning");
+  help_entry(help, PART_DESCRIPTION, "diagnostics",
+             "the findings as a compiler gives them, for editors");
+  help_prose(help, PART_FIGURES, "By their names in JSON and CSV:");
   for (enum metric_id id = 0; id < METRICS; id++)
-    printf("  %-24s %s (%s)\n", metrics[id].tag, metrics[id].meaning, metrics[id].unit);
+    help_entry(help, PART_FIGURES, metrics[id].tag,
+               arena_printf(help->arena, "%s (%s)", metrics[id].meaning, metrics[id].unit));
+  help_status(help, "0",
+              "the report was written, whatever it found; `warptally check` fails on findings");
+  help_status(help, "2",
+              "bad usage, nothing was measured, or a file could not be read; the others are still "
+              "reported");
+  help_example(help, "List the source of some kernels with their counts:",
+               "warptally report --source --kernel gemm x.jsonl");
+  help_example(help,
+               "Make one page of all ranks:", "warptally report --format html -o x.html x.*.jsonl");
+  help_example(help, "Give the findings to a script:",
+               "warptally report --format json x.jsonl | jq '.findings[].kind'");
+  HELP_TOPICS(help, "reports.md", "findings.md", "counts.md", "memory.md", "merging.md");
 }
 
 const struct command report_command = {

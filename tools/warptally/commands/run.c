@@ -180,19 +180,32 @@ static int run(struct arena *arena, const struct arguments *arguments) {
   return pass_on_ending(outcome.status);
 }
 
-static void explain(void) {
-  puts("\nIn PROFILE, %p, %h and %r stand for the process, the host and the rank.\n"
-       "Without them, further ranks write PROFILE.rankN and further processes PROFILE.PID.\n"
-       "A program that is started by itself takes the same settings from variables:\n"
-       "  WARPTALLY_OUTPUT, WARPTALLY_EXACT, WARPTALLY_KERNEL, WARPTALLY_QUIET,\n"
-       "  WARPTALLY_LIFETIMES, WARPTALLY_SAMPLES=off, WARPTALLY_TRACE,\n"
-       "  WARPTALLY_DEVICE (gpu unless set), WARPTALLY_CPU_QUEUE, WARPTALLY_CPU_REUSE,\n"
-       "  WARPTALLY_CPU_THREADS, WARPTALLY_CPU_MEMORY\n"
-       "Further variables:\n"
-       "  WARPTALLY_METRICS, WARPTALLY_SASS   as the options; only `run` can act on them\n"
-       "  WARPTALLY=off     turns profiling off\n"
-       "  WARPTALLY_SEED    a number that picks another sample of launches\n"
-       "  WARPTALLY_CUPTI   the path of the CUPTI library");
+static void explain(struct help *help) {
+  help_describe(help, "The program keeps its own stdin, stdout, signals and exit status. Build it "
+                      "with `warptally cc` for counts by source line. Of any other, a run on a GPU "
+                      "still gives the kernels' times.");
+  help_describe(help, "By default a random sample of launches is counted, and the rest run their "
+                      "own machine code and are timed. Without a GPU the kernels run on the CPU, "
+                      "which gives counts and checks every access, but has no times. `auto` looks "
+                      "at this machine, so give `--device gpu` before a launcher such as srun.");
+  help_describe(help,
+                "In PROFILE, `%p`, `%h` and `%r` stand for the process, the host and the rank. "
+                "Without them, further ranks write PROFILE.rankN and further processes "
+                "PROFILE.PID. An earlier run's profile is replaced, but no other kind of file is.");
+  explain_settings(help);
+  help_prose(help, PART_STATUS, "That of the program, or else:");
+  help_status(help, "2", "bad usage, or the program cannot run on the CPU");
+  help_status(help, "126", "the program could not be started");
+  help_status(help, "127", "the program was not found");
+  help_example(help, "Profile a program, and list its source with the counts:",
+               "warptally run -o x.jsonl -- ./x 1024\n"
+               "warptally report --source x.jsonl");
+  help_example(help, "Count every launch on the CPU:", "warptally run --device cpu --exact -- ./x");
+  help_example(help, "Add hardware metrics, which `warptally query` lists:",
+               "warptally run --metrics full -o x.jsonl -- ./x");
+  help_example(help,
+               "Write a profile for each rank:", "mpirun -n 4 warptally run -o x.%r.jsonl -- ./x");
+  HELP_TOPICS(help, "sampling.md", "counters.md", "cpu.md", "processes.md");
 }
 
 const struct command run_command = {

@@ -37,6 +37,27 @@ enum device_choice chosen_device(const struct arguments *arguments) {
   return value ? parse_device(value) : DEVICE_AUTO;
 }
 
+static const char *note_on(int option) {
+  if (option == OPTION_METRICS || option == OPTION_SASS)
+    return "; only `run` can act on it";
+  return option == OPTION_DEVICE ? "; `gpu` by default for a program that is started by itself"
+                                 : "";
+}
+
+void explain_settings(struct help *help) {
+  help_prose(
+      help, PART_ENVIRONMENT,
+      "A program that is started by itself writes a profile too, and takes its settings from "
+      "these variables. An option overrides its variable.");
+  for (int i = 0; i < OPTIONS; i++) {
+    const struct option *option = &run_command.options[i];
+    const char *value = i == OPTION_NO_SAMPLES ? "`off` is " : "`on` is ";
+    help_entry(help, PART_ENVIRONMENT, variable_of(i),
+               arena_printf(help->arena, "%sthe same as `%s`%s", option->argument ? "" : value,
+                            option->name, note_on(i)));
+  }
+}
+
 static bool refuse_value(const struct arguments *arguments, int option, const char *values) {
   say("%s is '%s', but must be %s",
       arguments->values[option] ? run_command.options[option].name : variable_of(option),

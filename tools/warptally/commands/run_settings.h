@@ -25,6 +25,8 @@ enum { OPTIONS = OPTION_CPU + CPU_SETTINGS };
 const char *setting(const struct arguments *arguments, int option);
 bool is_quiet(const struct arguments *arguments);
 enum device_choice chosen_device(const struct arguments *arguments);
+// Lists the variables that stand for options.
+void explain_settings(struct help *help);
 
 // False after saying what is wrong. A mistake would otherwise show only after the program had run.
 bool check_settings(const struct arguments *arguments);

@@ -131,18 +131,27 @@ static int verify(struct arena *arena, const struct arguments *arguments) {
   return received_stop_signal() ? pass_on_ending(W_EXITCODE(0, received_stop_signal())) : status;
 }
 
-static void explain(void) {
-  puts(
-      "\nThe program runs with every launch counted, and then under CUPTI's SASS metrics, which\n"
-      "may take a run for each kernel. In its place, profiles from `warptally run --exact --sass`\n"
-      "can be given.\n"
-      "The status is 1 if a kernel's sectors or wavefronts differ by over 1%, and 2 if no kernel\n"
-      "could be compared, or CUPTI left one out.");
+static void explain(struct help *help) {
+  help_describe(
+      help, "The program, which `warptally cc` must have built, runs on a GPU with every launch "
+            "counted. It then runs under CUPTI's SASS metrics, which may take a run for each "
+            "kernel, and needs permission to read the GPU's counters. Its stdout goes to stderr.");
+  help_describe(
+      help, "Both sides' global sectors and shared wavefronts are listed for each kernel and line. "
+            "In a program's place, profiles from `warptally run --exact --sass` can be given.");
+  help_status(help, "0", "the counts agree");
+  help_status(help, "1", "a kernel's sectors or wavefronts differ by over 1%");
+  help_status(help, "2", "bad usage or input, no kernel could be compared, or CUPTI left one out");
+  help_example(help, "Check the counts of a program, and keep its profile:",
+               "warptally verify -o x.jsonl -- ./x 1024");
+  help_example(
+      help, "Look at one kernel again, on any machine:", "warptally verify --kernel turn x.jsonl");
+  HELP_TOPICS(help, "counters.md", "accuracy.md");
 }
 
 const struct command verify_command = {
     .name = "verify",
-    .usage = " [OPTIONS] -- PROGRAM [ARGUMENTS...]",
+    .usage = " [OPTIONS] -- PROGRAM [ARGUMENTS...]\n [OPTIONS] PROFILE|FOLDER...",
     .summary = "Check warptally's counts against the hardware's, line by line.",
     .options =
         (const struct option[]){
