@@ -9,6 +9,7 @@ require(WT_LIT "lit and FileCheck (llvm-22-tools)")
 add_subdirectory(generated)
 add_subdirectory(gpu)
 add_subdirectory(oracle)
+add_subdirectory(page)
 add_subdirectory(unit)
 add_subdirectory(fuzz)
 

@@ -1,5 +1,6 @@
-# Writes the sampled profile of a large made-up program: `kernels` kernels of `sites` sites each, ten
-# to a source file. A site lies one to three calls deep, and in every tenth kernel below eight more
+# Writes the sampled profile of a large made-up program: `kernels` kernels of `sites` sites each. A
+# kernel has `lines` lines, 60 by default, and a file `per_file` kernels, 10 by default.
+# A site lies one to three calls deep, and in every tenth kernel below eight more
 # of a template library. One access in eight is wasteful and has an example, and one branch in five
 # diverges.
 
@@ -13,13 +14,13 @@ function count(value) {
 
 function print_source(file,   line) {
   printf "{\"type\":\"source\",\"id\":\"%016x\",\"text\":\"", file
-  for (line = 1; line <= 10 * lines; line++)
+  for (line = 1; line <= per_file * lines; line++)
     printf "  sum_%d += weights[row * pitch_%d + column + %d] * scale;\\n", line, file, pick(100)
   print "\"}"
 }
 
 function chain(kernel, name,   line, frames, depth) {
-  line = kernel % 10 * lines + 1
+  line = kernel % per_file * lines + 1
   for (depth = kernel % 10 ? 0 : 8; depth > 0; depth--)
     frames = joined(frames, sprintf("[1,%d,%d,\"Agent%d<policy_hub<float, int>::Policy900, Iterator%d>\"]",
                                     100 + pick(400), 1 + pick(40), depth, kernel))
@@ -65,7 +66,7 @@ function branch_site(site, runs,   diverges, at, links) {
 }
 
 function print_kernel(kernel,   file, name, symbol, site, runs, all, shape) {
-  file = int(kernel / 10)
+  file = int(kernel / per_file)
   name = "update_" fields[1 + pick(6)] "_" kernel
   symbol = "_Z" length(name) name "PKfPfii"
   warps = 100 * 8 * 2 ^ (8 + pick(8))
@@ -94,13 +95,14 @@ function print_kernel(kernel,   file, name, symbol, site, runs, all, shape) {
 
 BEGIN {
   state = 1
-  lines = 60
+  lines = lines ? lines : 60
+  per_file = per_file ? per_file : 10
   split("pressure velocity density flux boundary residual", fields)
   print "{\"format\":\"warptally-profile\",\"version\":1,\"writer\":\"0.1.0\",\"command\":\"./solver\",\"host\":\"node\",\"pid\":1,\"counting\":\"sampled\"}"
   print "{\"type\":\"device\",\"index\":0,\"name\":\"a made-up GPU\",\"architecture\":90,\"multiprocessors\":132}"
   for (kernel = 0; kernel < kernels; kernel++) {
-    if (kernel % 10 == 0)
-      print_source(kernel / 10)
+    if (kernel % per_file == 0)
+      print_source(kernel / per_file)
     print_kernel(kernel)
   }
   print "{\"type\":\"end\",\"status\":0}"

@@ -26,19 +26,24 @@ function isSamePlace(left, right) {
  * @param {Section} part
  */
 function entriesOf(comparison, part) {
-  /** @type {Entry[]} */
-  const entries = part.rows.length ? [{ part, title: nameOfSection(comparison, part) }] : [];
   /** @type {(Place | null)[]} */
-  let last = [null, null];
+  let last = [0, 1].map(
+    (side) => part.rows.find(({ places }) => places[side])?.places[side] ?? null,
+  );
+  const files = () =>
+    [...new Set(last.flatMap((place) => (place ? [place.file] : [])))].join(" → ");
+  /** @type {Entry[]} */
+  const entries = part.rows.length
+    ? [{ part, title: `${nameOfSection(comparison, part)} in ${files()}` }]
+    : [];
   for (const row of part.rows) {
-    const now = row.places.map((place, side) => place ?? last[side]);
     const jumps = row.places.some(
-      (place, side) => place && !isSamePlace(last[side], { ...place, line: place.line - 1 }),
+      (place, side) =>
+        place && (place.file !== last[side]?.file || place.line > last[side].line + 1),
     );
-    const files = [...new Set(now.flatMap((place) => (place ? [place.file] : [])))];
-    if (jumps) entries.push({ part, title: `⋯ ${files.join(" → ")}` });
+    last = row.places.map((place, side) => place ?? last[side]);
+    if (jumps) entries.push({ part, title: `⋯ ${files()}` });
     entries.push({ part, row });
-    last = now;
   }
   return entries;
 }

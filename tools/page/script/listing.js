@@ -28,6 +28,8 @@ class Listing {
     /** The rows that exist are from `first` up to `end`. */
     this.first = 0;
     this.end = 0;
+    /** Each lies where it was put, counted from this one, so that scrolling paints only new rows. */
+    this.base = 0;
     this.window = el("div", { class: "window", onclick: (event) => this.click(event) });
     const height = Math.min(rows.count * ROW_HEIGHT, TALLEST);
     const body = el("div", { class: "rows", style: `height:${height}px` }, this.window);
@@ -69,19 +71,20 @@ class Listing {
     const end = Math.min(Math.ceil((top + this.room) / ROW_HEIGHT) + SPARE_ROWS, this.rows.count);
     if (first >= this.end || end <= this.first) {
       this.window.replaceChildren();
-      this.first = this.end = first;
+      this.first = this.end = this.base = first;
     }
     for (; this.first < first; this.first++) this.window.firstChild?.remove();
     for (; this.end > end; this.end--) this.window.lastChild?.remove();
     while (this.first > first) this.window.prepend(this.draw(--this.first));
     while (this.end < end) this.window.append(this.draw(this.end++));
-    this.window.style.top = `${scrolled - top + first * ROW_HEIGHT}px`;
+    this.window.style.top = `${scrolled - top + this.base * ROW_HEIGHT}px`;
   }
 
   /** @param {number} index */
   draw(index) {
     const row = this.rows.draw(index);
     row.id = `row-${index}`;
+    row.style.top = `${(index - this.base) * ROW_HEIGHT}px`;
     row.setAttribute("role", "option");
     row.setAttribute("aria-selected", String(index === this.chosen));
     return row;

@@ -38,7 +38,7 @@ function stepAxis({ list, steps }) {
       [(released_early ?? freed)?.step ?? Infinity, -bytes],
     ])
     .filter(([at]) => at <= steps)
-    .sort((a, b) => a[0] - b[0] || a[1] - b[1]);
+    .sort((a, b) => a[0] - b[0]);
   let held = 0;
   return {
     start: 0,
@@ -46,7 +46,7 @@ function stepAxis({ list, steps }) {
     before: (moment) => moment.step - 1,
     after: (moment) => moment.step,
     format: formatCount,
-    curve: changes.map(([at, bytes]) => [at, (held += bytes)]),
+    curve: [...new Map(changes.map(([at, bytes]) => [at, (held += bytes)]))],
   };
 }
 
@@ -132,13 +132,13 @@ function phasesOf(span, { before, after }) {
 function storyOf(run, span) {
   /** @type {[string, Moment | null][]} */
   const events = [
-    ["first used at", span.first_use_is_presumed ? null : span.first_use],
-    [span.last_use_is_presumed ? "last used, at the latest, at" : "last used at", span.last_use],
-    ["freed early at", span.released_early],
-    ["freed at", span.freed],
+    ["first used", span.first_use_is_presumed ? null : span.first_use],
+    [span.last_use_is_presumed ? "perhaps last used" : "last used", span.last_use],
+    ["freed early", span.released_early],
+    ["freed", span.freed],
   ];
   const told = events.flatMap(([what, moment]) =>
-    moment ? [`${what} `, placeLink(run, moment), "; "] : [],
+    moment ? [what, ...(moment.file === null ? [] : [" at ", placeLink(run, moment)]), "; "] : [],
   );
   const ending = span.freed ? told.slice(0, -1) : [...told, el("strong", "", "not freed")];
   return [...ending, span.doubt && ` (uncertain: ${span.doubt})`];

@@ -26,6 +26,11 @@ static void add_context(struct arena *arena, landmarks *marks, struct place plac
   }
 }
 
+static bool ends_function(const struct place *place, uint32_t line) {
+  const char *text = source_line(place->source, line);
+  return text && *text == '}';
+}
+
 static landmarks add_surroundings(struct arena *arena, place_list places) {
   SORT(places, compare_each_place);
   landmarks marks = {0};
@@ -33,8 +38,12 @@ static landmarks add_surroundings(struct arena *arena, place_list places) {
     const struct place *next = place + 1 < places.items + places.count ? place + 1 : NULL;
     if (!place->file || (next && !compare_places(place, next)))
       continue;
-    uint32_t from = place->line > LINES_AROUND ? place->line - LINES_AROUND : 1;
-    uint32_t to = place->line + LINES_AROUND;
+    uint32_t from = place->line;
+uint32_t to = place->line;
+while (from > 1 && place->line - from < LINES_AROUND && !ends_function(place, from - 1))
+  from--;
+while (to - place->line < LINES_AROUND && !ends_function(place, to))
+  to++;
     const struct place *last = marks.count ? &marks.items[marks.count - 1].place : NULL;
     if (last && in_one_file(*last, *place) && from <= last->line + LONGEST_FILLED_GAP)
       from = last->line + 1;

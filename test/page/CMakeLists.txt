@@ -1,0 +1,5 @@
+find_program(WT_NODE node)
+require(WT_NODE "Node.js (nodejs)")
+add_cuda_program(page-scene scene.cu FLAGS --early-free)
+add_test(NAME page COMMAND ${WT_NODE} ${CMAKE_CURRENT_SOURCE_DIR}/all.js ${PROJECT_BINARY_DIR})
+set_tests_properties(page PROPERTIES COST 50)
