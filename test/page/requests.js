@@ -1,7 +1,7 @@
 // What the page draws for one request costs what the probes counted for it.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { sectorsOf, wavefrontsOf } from "../../tools/page/script/requests.js";
+import { addressesOf, sectorsOf, wavefrontsOf } from "../../tools/page/script/requests.js";
 import { dataOf, pageOf, runOnCpu } from "./support.js";
 
 test("the drawn sectors and wavefronts of the test patterns are the counted ones", () => {
@@ -11,7 +11,7 @@ test("the drawn sectors and wavefronts of the test patterns are the counted ones
   );
   const drawn = sites.filter((site) => site.kind === "memory" && site.warp);
   const differing = drawn.filter((site) => {
-    const { lanes } = site.warp;
+    const lanes = addressesOf(site.warp);
     const cost =
       site.space === "shared" ? wavefrontsOf(lanes, site).count : sectorsOf(lanes, site).length;
     return cost * site.executions !== site.transactions;

@@ -14,7 +14,6 @@ interface PageData {
 interface Place {
   file: string;
   line: number;
-  column?: number;
 }
 
 /** As the JSON report has it. */
@@ -105,8 +104,11 @@ type Site = Access | Branch | Predicated;
 interface AnySite {
   executions: number;
   /** Of inlined calls, the innermost first. */
-  chain: (Place & { function?: string })[];
+  chain: Frame[];
 }
+
+/** The file is an index, and the column is zero if it is unknown. */
+type Frame = [file: number, line: number, column: number, inside?: string];
 
 interface Access extends AnySite {
   kind: "memory";
@@ -127,12 +129,11 @@ interface Access extends AnySite {
 type Lanes = (number | null)[];
 
 interface RecordedRequest {
-  /** It was recorded at an access with the same pattern. */
-  is_borrowed: boolean;
-  is_ordinary: boolean;
+  /** For its cost: at this access, or at one with the same pattern. */
+  picked?: "wasteful" | "borrowed";
   /** A multiple of 128, in hex. */
   base: string;
-  /** Bytes from the base. */
+  /** Bytes from the base. With only two, the other lanes go on by the same step. */
   lanes: Lanes;
 }
 

@@ -6,7 +6,7 @@ import { HEAT_COLUMNS, heatOf } from "./heat.js";
 import { highlighted } from "./highlight.js";
 import { describeCounts } from "./kernel.js";
 import { addTo, sumOf } from "./lists.js";
-import { excessOf, factsAt, textAt } from "./model.js";
+import { excessOf, factsAt, isSamePlace, textAt } from "./model.js";
 import { kernelLink, placeLink } from "./route.js";
 import { stallBar } from "./stalls.js";
 import { growingList } from "./table.js";
@@ -80,17 +80,26 @@ function warpOf(run, kernel, copies) {
 
 /**
  * @param {Run} run
- * @param {Site["chain"]} chain
+ * @param {Frame} frame
+ */
+function placeOfFrame(run, [file, line]) {
+  return { file: run.data.files[file].name, line };
+}
+
+/**
+ * @param {Run} run
+ * @param {Frame[]} chain
  */
 function chainOf(run, chain) {
-  const link = (/** @type {Site["chain"][0]} */ frame, /** @type {number} */ i) => {
-    const text = textAt(run, frame)?.trim();
-    const inside = frame.function && [" in ", el("code", "", frame.function)];
+  const link = (/** @type {Frame} */ frame, /** @type {number} */ i) => {
+    const place = placeOfFrame(run, frame);
+    const text = textAt(run, place)?.trim();
+    const inside = frame[3] && [" in ", el("code", "", frame[3])];
     return el(
       "li",
       "",
       i ? "inlined at " : "",
-      placeLink(run, frame),
+      placeLink(run, place),
       inside,
       text && el("pre", "", highlighted(text)),
     );
@@ -111,9 +120,9 @@ function siteChoice(run, { kernel, line }) {
     fill(shown, warpOf(run, kernel, groups[chosen]), chainOf(run, groups[chosen][0].chain));
   };
   const buttons = groups.map((copies, i) => {
-    const isHere = (/** @type {Place} */ frame) =>
-      frame.file === line.place?.file && frame.line === line.place.line;
-    const column = copies[0].chain.find(isHere)?.column;
+    const column = copies[0].chain.find((frame) =>
+      isSamePlace(placeOfFrame(run, frame), line.place),
+    )?.[2];
     return el(
       "button",
       { class: "site", onclick: () => choose(i) },

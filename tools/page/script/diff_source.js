@@ -5,6 +5,7 @@ import { absence, el, fill } from "./dom.js";
 import { heatTitles } from "./heat.js";
 import { isHot, lineCells, makeListing, seekButtons } from "./listing.js";
 import { mostOf } from "./lists.js";
+import { isSamePlace } from "./model.js";
 import { linkToLine } from "./route.js";
 
 /** @import { Comparison } from "./diff.js" */
@@ -12,14 +13,6 @@ import { linkToLine } from "./route.js";
  * One with no `row` is a title, or stands for lines that are left out.
  * @typedef {{part: Section, row?: AlignedRow, title?: string}} Entry
  */
-
-/**
- * @param {Place | null | undefined} left
- * @param {Place | null | undefined} right
- */
-function isSamePlace(left, right) {
-  return left?.file === right?.file && left?.line === right?.line;
-}
 
 /**
  * @param {Comparison} comparison

@@ -167,3 +167,11 @@ export function longestLineOf({ data }) {
 export function indexFrom(setting, count) {
   return setting && /^\d+$/.test(setting) && Number(setting) < count ? Number(setting) : null;
 }
+
+/**
+ * @param {Place | null | undefined} left
+ * @param {Place | null | undefined} right
+ */
+export function isSamePlace(left, right) {
+  return left?.file === right?.file && left?.line === right?.line;
+}

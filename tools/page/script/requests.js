@@ -6,6 +6,17 @@ export const BANKS = 32;
 const WORD_BYTES = 4;
 const ROW_BYTES = BANKS * WORD_BYTES;
 
+/**
+ * @param {RecordedRequest} request
+ * @returns {Lanes}
+ */
+export function addressesOf({ lanes }) {
+  const [first, second] = lanes.map(Number);
+  return lanes.length > 2
+    ? lanes
+    : Array.from({ length: BANKS }, (_, lane) => first + lane * (second - first));
+}
+
 /** @param {Lanes} lanes */
 export function activeLanes(lanes) {
   return lanes.flatMap((at, lane) => (at === null ? [] : [{ lane, at }]));

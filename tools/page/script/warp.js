@@ -2,7 +2,14 @@
 import { el, folded, svg } from "./dom.js";
 import { plural } from "./format.js";
 import { addTo, sumOf } from "./lists.js";
-import { BANKS, SECTOR_BYTES, activeLanes, sectorsOf, wavefrontsOf } from "./requests.js";
+import {
+  BANKS,
+  SECTOR_BYTES,
+  activeLanes,
+  addressesOf,
+  sectorsOf,
+  wavefrontsOf,
+} from "./requests.js";
 import { placeLink } from "./route.js";
 
 /** @import { Children } from "./dom.js" */
@@ -267,18 +274,19 @@ function drawWarp(lanes, { links, shapes, height, caption }, ...more) {
  * @param {Access} access
  * @param {RecordedRequest} request
  */
-export function drawRequest(access, { lanes, base, is_borrowed, is_ordinary }) {
+export function drawRequest(access, request) {
+  const { base, picked } = request;
+  const lanes = addressesOf(request);
   const landings = { global: ontoSectors, local: ontoSectors, shared: ontoBanks };
   const landing =
     access.space === "constant" ? ontoAddresses(lanes) : landings[access.space](access, lanes);
   const address = (/** @type {{lane: number, at: number}} */ { lane, at }) =>
     el("li", { value: lane }, `0x${(BigInt(base) + BigInt(at)).toString(16)}`);
-  const which = is_ordinary
+  const which = !picked
     ? "One request, as it was recorded."
     : "One of its wasteful requests, as it was recorded.";
-  const borrowed = is_borrowed
-    ? " It may be of another access nearby that has the same pattern."
-    : "";
+  const borrowed =
+    picked === "borrowed" ? " It may be of another access nearby that has the same pattern." : "";
   return drawWarp(
     lanes,
     landing,

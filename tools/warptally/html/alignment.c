@@ -39,11 +39,11 @@ static landmarks add_surroundings(struct arena *arena, place_list places) {
     if (!place->file || (next && !compare_places(place, next)))
       continue;
     uint32_t from = place->line;
-uint32_t to = place->line;
-while (from > 1 && place->line - from < LINES_AROUND && !ends_function(place, from - 1))
-  from--;
-while (to - place->line < LINES_AROUND && !ends_function(place, to))
-  to++;
+    uint32_t to = place->line;
+    while (from > 1 && place->line - from < LINES_AROUND && !ends_function(place, from - 1))
+      from--;
+    while (to - place->line < LINES_AROUND && !ends_function(place, to))
+      to++;
     const struct place *last = marks.count ? &marks.items[marks.count - 1].place : NULL;
     if (last && in_one_file(*last, *place) && from <= last->line + LONGEST_FILLED_GAP)
       from = last->line + 1;

@@ -3,6 +3,7 @@
 #include "html/parts.h"
 
 struct shown_file {
+  size_t index;
   const char *label;
   const struct source *source; // May be null.
   bool is_in_library;
@@ -10,22 +11,28 @@ struct shown_file {
   place_list lines;
 };
 
-void note_place(struct run *run, struct place place) {
-  if (!place.file)
-    return;
+static struct shown_file *file_of(struct run *run, struct place place) {
   bool is_new = false;
   struct shown_file *file = map_item(run->arena, &run->by_label, place.file, sizeof *file, &is_new);
   if (is_new) {
+    *file = (struct shown_file){run->files.count, place.file, .is_in_library = place.is_in_library};
     *APPEND(run->arena, run->files) = file;
-    *file = (struct shown_file){.label = place.file, .is_in_library = place.is_in_library};
   }
   if (!file->source)
     file->source = place.source;
-  if (file->source || !place.text)
-    return;
-  map_item(run->arena, &file->seen, make_key("%u", place.line).text, 1, &is_new);
+  return file;
+}
+
+size_t note_place(struct run *run, struct place place) {
+  if (!place.file)
+    return 0;
+  struct shown_file *file = file_of(run, place);
+  bool is_new = false;
+  if (!file->source && place.text)
+    map_item(run->arena, &file->seen, make_key("%u", place.line).text, 1, &is_new);
   if (is_new)
     *APPEND(run->arena, file->lines) = place;
+  return file->index;
 }
 
 void put_place_of(struct run *run, const char *key, struct place place) {
@@ -36,8 +43,7 @@ void put_place_of(struct run *run, const char *key, struct place place) {
   note_place(run, place);
   open_nested(run->json, key, '{');
   put_file_and_line(run->json, place.file, place.line);
-  if (place.column)
-    put_number(run->json, "column", place.column);
+
   close_nested(run->json, '}');
 }
 

@@ -21,12 +21,25 @@ void put_stalls(struct json *json, const struct samples *samples) {
   close_nested(json, ']');
 }
 
-static struct place place_of_link(const struct frame *frame) {
-  if (!frame->file)
-    return (struct place){0};
-  struct place place = place_in(frame->file, frame->line);
-  place.column = frame->column;
-  return place;
+static void put_chain(struct run *run, const frame_list *chain) {
+  open_nested(run->json, "chain", '[');
+  EACH(frame, *chain) {
+    open_nested(run->json, NULL, '[');
+    put_number(run->json, NULL, note_place(run, place_in(frame->file, frame->line)));
+    put_number(run->json, NULL, frame->line);
+    put_number(run->json, NULL, frame->column);
+    close_nested(run->json, ']');
+  }
+  close_nested(run->json, ']');
+}
+
+static bool ascends_evenly(const struct example *warp) {
+  const uint64_t *address = warp->address;
+  bool is_even = warp->mask == UINT32_MAX && address[0] <= address[1];
+  for (int lane = 2; is_even && lane < WARP_LANES; lane++)
+    is_even =
+        address[lane] >= address[1] && address[lane] - address[lane - 1] == address[1] - address[0];
+  return is_even;
 }
 
 // A script's numbers hold no address whole, so lanes count from the start of a row of banks.
@@ -37,7 +50,7 @@ static void put_addresses(struct run *run, const struct example *warp) {
       base = smaller(base, warp->address[lane] / BANK_ROW_BYTES * BANK_ROW_BYTES);
   put_string(run->json, "base", make_key("0x%" PRIx64, base).text);
   open_nested(run->json, "lanes", '[');
-  for (int lane = 0; lane < WARP_LANES; lane++)
+  for (int lane = 0, lanes = ascends_evenly(warp) ? 2 : WARP_LANES; lane < lanes; lane++)
     put_number_if(run->json, NULL, warp->mask >> lane & 1, warp->address[lane] - base);
   close_nested(run->json, ']');
 }
@@ -64,8 +77,8 @@ static void put_access(struct run *run, const struct kernel *kernel, const struc
   if (!warp)
     return;
   open_nested(json, "warp", '{');
-  put_flag(json, "is_borrowed", site->borrows_examples && !warp->is_ordinary);
-  put_flag(json, "is_ordinary", warp->is_ordinary);
+  if (!warp->is_ordinary)
+    put_string(json, "picked", site->borrows_examples ? "borrowed" : "wasteful");
   put_addresses(run, warp);
   close_nested(json, '}');
 }
@@ -82,7 +95,8 @@ static void put_branch(struct run *run, const struct kernel *kernel, const struc
   open_nested(json, "ways", '[');
   EACH(way, site->ways) {
     open_nested(json, NULL, '{');
-    put_place_of(run, "place", place_of_link(&way->first));
+    put_place_of(run, "place",
+                 way->first.file ? place_in(way->first.file, way->first.line) : (struct place){0});
     put_flag(json, "leaves_loop", way->leaves_loop);
     put_flag(json, "returns", way->returns);
     close_nested(json, '}');
@@ -105,10 +119,7 @@ static void put_site(struct run *run, const struct kernel *kernel, const struct 
     put_access(run, kernel, site);
   else if (site->kind == SITE_BRANCH)
     put_branch(run, kernel, site);
-  open_nested(json, "chain", '[');
-  EACH(frame, site->chain)
-    put_place_of(run, NULL, place_of_link(frame));
-  close_nested(json, ']');
+  put_chain(run, &site->chain);
   close_nested(json, '}');
 }
 

@@ -25,8 +25,9 @@ void put_run(struct run *run);
 // Its index in the run, or null.
 void put_kernel_index(struct run *run, const char *key, const struct kernel *kernel);
 
-// files.c. A place that has been noted or put has its text on the page.
-void note_place(struct run *run, struct place place);
+// files.c. A place that has been noted or put has its text on the page. Noting gives the
+// index of its file.
+size_t note_place(struct run *run, struct place place);
 void put_place_of(struct run *run, const char *key, struct place place);
 void put_files(struct run *run);
 
