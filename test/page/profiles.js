@@ -29,8 +29,10 @@ test("each frozen profile, and diffs of unlike ones", () =>
     }
   }));
 
-test("a page says when it shows only some kernels, or was cut short", () =>
+test("a page says when it counted or shows only some kernels, or was cut short", () =>
   inTab({}, async (tab, open) => {
+    await open(pageOf("report", `${recorded}/photo-filtered.jsonl`), "#source");
+    assert.match(await tab.innerText(".pane .warning"), /^2 of 3 kernels had no counts taken/);
     const page = pageOf("report", "--kernel", "^tu", `${recorded}/photo.jsonl`);
     await open(page);
     assert.match(await tab.innerText("h1"), /only kernels that match \^tu/);

@@ -1,7 +1,7 @@
 // All that is known of one kernel.
 import { absence, chooser, el, note, section, tiles } from "./dom.js";
 import { findingList } from "./findings.js";
-import { formatCount, formatMargin, formatPercent, formatTime } from "./format.js";
+import { formatCount, formatMargin, formatPercent, formatTime, plural } from "./format.js";
 import { lineTable } from "./lines.js";
 import { addTo } from "./lists.js";
 import { unmeasuredSection } from "./overview.js";
@@ -19,7 +19,7 @@ export function describeCounts(kernel, margin = kernel.margin) {
   const how =
     kernel.counts_from === "sass"
       ? "by SASS metrics"
-      : `in ${kernel.counted_launches} of ${kernel.launches} launches`;
+      : `in ${kernel.counted_launches} of ${plural(kernel.launches, "launch", "launches")}`;
   const scaled = kernel.counts_are_estimates
     ? `, and scaled up${margin ? ` (${formatMargin(margin)})` : ""}`
     : "";

@@ -26,7 +26,7 @@ export function describeRun({ device, is_simulated, is_mixed, ranks, processes }
 export function warningList(run) {
   const warning = (/** @type {string} */ text) =>
     el("p", "warning", el("strong", "", "warning: "), prose(text));
-  return run.data.warnings.length > 0 && growingList("", run.data.warnings, warning, 5);
+  return run.data.warnings.length > 0 && growingList("", run.data.warnings, warning, 3);
 }
 
 /** @param {RunData} data */

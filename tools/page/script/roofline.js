@@ -164,7 +164,7 @@ export function rooflineSection(run) {
         numberColumn(
           "FLOP a byte",
           (row) => row.roofs.intensity,
-          (value) => value.toPrecision(3),
+          (value) => (value < 100 ? value.toPrecision(3) : formatCount(value)),
         ),
         numberColumn("Of the roof", (row) => row.roofs.percent / 100, formatPercent),
       ],

@@ -1,6 +1,7 @@
 // One file with its heat columns, beside the chosen line's detail.
 import { lineDetail } from "./detail.js";
 import { absence, chooser, el, fill } from "./dom.js";
+import { plural } from "./format.js";
 import { heatTitles } from "./heat.js";
 import { LONGEST_SHOWN } from "./highlight.js";
 import { isHot, lineCells, makeListing, seekButtons } from "./listing.js";
@@ -36,6 +37,16 @@ function sourceChoosers(run, file, kernel) {
       adjustRoute({ kernel: index }),
     ),
   ];
+}
+
+/**
+ * Their lines would otherwise look like lines without waste.
+ * @param {Run} run
+ */
+function uncountedWarning({ data: { kernels } }) {
+  const names = kernels.filter((kernel) => !kernel.counts_from).map((kernel) => kernel.name);
+  const text = `${names.length} of ${plural(kernels.length, "kernel")} had no counts taken: ${names.slice(0, 20).join(", ").slice(0, 1000)}`;
+  return names.length > 0 && el("p", { class: "warning", title: text }, text);
 }
 
 /**
@@ -102,5 +113,10 @@ export function sourceView(run, settings) {
   );
   if (wanted.line) listing.choose(numbers.indexOf(wanted.line));
   const toolbar = el("div", "toolbar", sourceChoosers(run, file, kernel), seekButtons(listing));
-  return el("div", "workbench", el("div", "pane", toolbar, listing.element), panel);
+  return el(
+    "div",
+    "workbench",
+    el("div", "pane", toolbar, uncountedWarning(run), listing.element),
+    panel,
+  );
 }
