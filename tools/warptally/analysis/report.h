@@ -198,6 +198,7 @@ struct report {
   bool is_mixed;      // It is simulated in part, and `device` is the real GPU.
   bool is_sampled;    // Some process ran without --exact.
   bool is_complete;
+  bool has_refused_kernel; // CUDA refused all its launches in some process.
   size_t refused_files;
   const char *first_refused;
   LIST(struct process) processes;

@@ -44,6 +44,8 @@ static void warn_of_calls(struct builder *builder, const struct profile *profile
       calls->file ? arena_printf(builder->scratch, " at %s:%u", calls->file->label, calls->line)
                   : "";
   bool has_times = profile->timings.count;
+  builder->report->has_refused_kernel |=
+      calls->kind == CALL_FAILED_LAUNCH && calls->kernel && !calls->kernel->groups.count;
   if (calls->kind == CALL_FAILED_LAUNCH)
     warn(builder, "failed-launch",
          "CUDA refused to launch " NAME_FORMAT "%s; cudaGetLastError() after the launch says why",

@@ -64,8 +64,7 @@ static void check_findings(struct checker *checker) {
     if (finding->harm)
       add_failure(checker, "run", finding);
     else if (takes_all && finding->kernel && finding_is_uncertain(finding))
-      add_aside(checker, "finding", *finding,
-                "the sample leaves it open; `run --exact` settles it");
+      add_aside(checker, "finding", *finding, OPEN_MARGIN);
     else if (takes_all && (finding->kernel || finding->is_error || !strcmp(finding->kind, "leak")))
       add_failure(checker, "finding", finding);
   }

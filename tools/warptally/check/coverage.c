@@ -6,7 +6,7 @@
 
 // Warnings which say that a part of the run is missing from its profiles.
 #define CUT_OFF "cut-short signal stopped missing-ranks no-gpu unsupported no-memory"
-#define LAUNCH_FAILED "failed-launch misaligned deadlock assertion trap bad-call stack-overflow"
+#define LAUNCH_FAILED "misaligned deadlock assertion trap bad-call stack-overflow"
 // These bear only on times and hardware figures.
 #define IRRELEVANT                                                                                 \
   "no-cupti no-counters counters-* cupti-shut-down graphs-unseen no-timeline scattered-ranks"
@@ -38,9 +38,9 @@ const char *refuse_run(struct arena *arena, const struct report *report, const c
   EACH(kernel, report->kernels)
     if ((*kernel)->values)
       return NULL;
-  const char *cause =
-      find_warning(report, CUT_OFF " " LAUNCH_FAILED " nothing-counted no-kernels unseen-launch "
-                                   "further-only");
+  const char *cause = find_warning(
+      report, CUT_OFF " " LAUNCH_FAILED " failed-launch nothing-counted no-kernels unseen-launch "
+                      "further-only");
   EACH(finding, report->findings)
     if (!cause && finding->harm)
       cause = finding->place.file ? arena_printf(arena, "%s:%u: %s", finding->place.file,
@@ -87,7 +87,9 @@ static void check_warnings(struct checker *checker) {
     size_t *count = map_item(checker->arena, &counts, warning->code, sizeof *count, NULL);
     if (++*count > SHOWN_OF_EACH || is_one_of(warning->code, IRRELEVANT))
       continue;
-    if (is_one_of(warning->code, CUT_OFF " " LAUNCH_FAILED))
+    // Programs do launch empty grids, at the end of a loop for one, and lose nothing by it.
+    if (is_one_of(warning->code, CUT_OFF " " LAUNCH_FAILED) ||
+        (checker->check->report->has_refused_kernel && !strcmp(warning->code, "failed-launch")))
       add_gap(checker, "run", NULL, (struct place){0}, warning->message);
     else
       add_caution(checker, warning->code, warning->message);

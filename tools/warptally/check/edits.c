@@ -2,6 +2,7 @@
 
 #include "analysis/steps.h"
 #include "diff/fingerprint.h"
+#include "support/hash.h"
 #include <inttypes.h>
 
 enum { LINES_ABOVE = 16 };
@@ -31,6 +32,18 @@ static void add_file(struct old_code *old, const struct file *file) {
   }
 }
 
+// Zero if it has no source.
+static uint64_t hash_site(const struct site *site) {
+  uint64_t hash = EMPTY_HASH;
+  EACH(frame, site->chain) {
+    const uint64_t parts[] = {hash_code(source_line(frame->file->source, frame->line)), site->kind,
+                              site->op};
+    if (*parts)
+      hash = hash_bytes(hash, (const char *)parts, sizeof parts);
+  }
+  return hash == EMPTY_HASH ? 0 : hash;
+}
+
 // Only a line that looks worse needs the index, so most checks never make it.
 static bool has_hash(struct old_code *old, const void *owner, uint64_t hash) {
   for (size_t i = 0; !old->is_indexed && i < old->baseline->kernels.count; i++) {
@@ -40,7 +53,8 @@ static bool has_hash(struct old_code *old, const void *owner, uint64_t hash) {
     EACH(file, kernel->code->files)
       add_file(old, *file);
     EACH(site, kernel->code->sites)
-      add_hash(old, kernel, hash_code(place_of_site(site).text));
+      if (kernel->values && site->has_counts && !kernel->values[site->at + AT_EXECUTIONS])
+        add_hash(old, kernel, hash_site(site));
   }
   old->is_indexed = true;
   return hash && map_get(&old->hashes, key_of_hash(owner, hash).text);
@@ -66,6 +80,6 @@ bool has_old_launches(struct old_code *old, const struct kernel *kernel) {
   return kernel->launched_at.list.count;
 }
 
-bool was_compiled(struct old_code *old, const struct kernel *kernel, const struct place *place) {
-  return has_hash(old, kernel, hash_code(place->text));
+bool was_dormant(struct old_code *old, const struct kernel *kernel, const struct site *site) {
+  return has_hash(old, kernel, hash_site(site));
 }

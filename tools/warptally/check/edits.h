@@ -16,7 +16,8 @@ struct old_code {
 bool is_unedited(struct old_code *old, const struct site *site);
 // Whether it has the lines that launch the kernel.
 bool has_old_launches(struct old_code *old, const struct kernel *kernel);
-// Whether the baseline's kernel has code for such a line, even if that never ran.
-bool was_compiled(struct old_code *old, const struct kernel *kernel, const struct place *place);
+// Whether the baseline's kernel has such a site, on lines of the same text, that it was not seen to
+// run.
+bool was_dormant(struct old_code *old, const struct kernel *kernel, const struct site *site);
 
 #endif

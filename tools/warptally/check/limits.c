@@ -10,7 +10,6 @@
 
 // Estimates are rounded, so one that is this little over a limit may be right at it.
 #define ROUNDING 1e-4
-#define OPEN_MARGIN "that is within the sample's margin; `run --exact` settles it"
 
 struct auditor {
   struct checker *checker;
@@ -125,9 +124,9 @@ struct idleness {
 };
 
 static void add_idleness(struct idleness *sum, const struct waste *waste) {
-  sum->share += waste->value;
-  sum->least += least_of(waste, waste->value);
-  if (!sum->worst || waste->value > sum->worst->value)
+  sum->share += waste->share;
+  sum->least += least_of(waste, waste->share);
+  if (!sum->worst || waste->share > sum->worst->share)
     sum->worst = waste;
 }
 
@@ -144,7 +143,7 @@ static void check_idleness(const struct auditor *auditor, const struct limit *li
   struct finding finding = word_waste(auditor->arena, sum.worst);
   finding.message = arena_printf(
       auditor->arena, "divergence: about %s of this kernel's lanes sit idle, %s behind this line%s",
-      format_percent(sum.share, 1).text, format_percent(sum.worst->value, 1).text,
+      format_percent(sum.share, 1).text, format_percent(sum.worst->share, 1).text,
       over_budget(auditor, LIMIT_IDLE, limit));
   if (sum.least > limit->value)
     cite_limit(auditor, add_failure(auditor->checker, "budget", &finding), LIMIT_IDLE, limit,
@@ -164,7 +163,7 @@ static void check_lines(const struct auditor *auditor, const struct kernel *kern
       measured += waste->kind <= WASTE_WAVEFRONTS;
       if (waste->kind <= WASTE_WAVEFRONTS && is_binding(terms->limits[key]))
         check_access(auditor, waste, key, terms->limits[key]);
-      if (waste->kind != WASTE_IDLE || waste->value <= 0)
+      if (waste->kind != WASTE_IDLE || waste->share <= 0)
         continue;
       struct finding finding = word_waste(auditor->arena, waste);
       add_idleness(

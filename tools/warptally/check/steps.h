@@ -8,6 +8,7 @@
 
 // An access whose excess is less than this, of its kernel's traffic in that space, hardly runs.
 #define LEAST_CHECKED_SHARE 0.01
+#define OPEN_MARGIN "the sample leaves that open; `run --exact` settles it"
 
 struct checker {
   struct arena *arena;

@@ -1,12 +1,16 @@
 // Whether waste that looks worse is the code's doing. docs/check.md explains each threshold.
 #include "check/suspects.h"
 
+#include <math.h>
+
 #define LEAST_CHECKED_WORK 0.002 // Of the kernel's.
 #define LEAST_RUN_SHARE 1e-4     // Of all kernels' work.
 // Up to here an access was as good as ideal, and a steady stride is then the code's doing.
 #define MOST_EFFICIENT 1.3
 #define LEAST_RISE_OF_STRIDE 1.5
 #define LEAST_IDLE_RISE_WITH_INPUT 0.4
+
+enum { MOST_ROWS_IN_WARP = 4 };
 
 // Unless it `is_strict`, only what a report calls a finding counts.
 static bool hardly_runs(const struct checker *checker, const struct waste *waste, bool is_strict) {
@@ -17,37 +21,47 @@ static bool hardly_runs(const struct checker *checker, const struct waste *waste
                                  waste->work_share < LEAST_CHECKED_WORK);
 }
 
-// Whether something else than the code differs, and the code does not.
+// Whether something else than the code differs between the runs.
 static bool has_other_cause(const struct checker *checker, struct old_code *old_code,
-                            const struct suspect *suspect) {
-  const struct bout *bout = suspect->bout;
-  const struct kernel *old = bout->kernels[OLD];
-  const struct waste *waste = suspect->waste;
-  if (suspect->match == MATCH_EDITED ||
-      (suspect->match != MATCH_POSITION && !is_unedited(old_code, waste->worst)))
-    return false;
+                            const struct suspect *suspect, bool is_as_before) {
+  const struct kernel *old = suspect->bout->kernels[OLD];
+  const struct waste *new = suspect->waste;
+  bool is_input = checker->has_other_input;
   if (!old)
-    return checker->has_other_input && has_old_launches(old_code, waste->kernel);
-  if (checker->has_other_input)
-    return true;
+    return is_input && is_as_before && has_old_launches(old_code, new->kernel);
+  if (!suspect->old && was_dormant(old_code, old, new->worst))
+    return is_input || (is_as_before && counts_are_estimates(old));
   if (!suspect->old)
-    return counts_are_estimates(old) && !suspect->old_line &&
-           was_compiled(old_code, old, &waste->line->place);
-  return bout->is_sibling || old->is_simulated != waste->kernel->is_simulated || waste->doubt > 0 ||
-         suspect->old->doubt > 0;
+    return is_input && is_as_before;
+  if (is_input)
+    return suspect->match != MATCH_EDITED;
+  return is_as_before && (suspect->bout->is_sibling || new->doubt > 0 || suspect->old->doubt > 0 ||
+                          old->is_simulated != new->kernel->is_simulated);
 }
 
-static bool outgrows_input(const struct suspect *suspect, const struct finding *finding) {
-  const struct waste *waste = suspect->waste;
-  if (!suspect->old)
+// Only the ends of a block's rows may break it.
+static bool has_steady_stride(const struct finding *finding, const struct site *site) {
+  const struct example *example = example_of(finding->kernel, site);
+  if (!example || !finding->has_stride || (uint64_t)llabs(finding->lane_stride) <= site->size)
     return false;
-  double before = most_of(suspect->old);
-  if (waste->kind == WASTE_IDLE)
-    return least_of(waste, waste->fair) >= before + LEAST_IDLE_RISE_WITH_INPUT;
-  bool is_new_stride = before <= MOST_EFFICIENT && finding->has_stride &&
-                       (uint64_t)llabs(finding->lane_stride) > waste->worst->size;
-  return has_risen(waste, suspect->old,
-                   is_new_stride ? LEAST_RISE_OF_STRIDE : LEAST_RISE_WITH_INPUT);
+  int breaks = 0;
+  for (int lane = 1; lane < WARP_LANES; lane++)
+    breaks += (example->mask >> (lane - 1) & 3) == 3 &&
+              example->address[lane] - example->address[lane - 1] != (uint64_t)finding->lane_stride;
+  return breaks < MOST_ROWS_IN_WARP;
+}
+
+// A stride, or the range of a gather, can grow as much as the input does.
+static bool outgrows_input(const struct suspect *suspect, const struct finding *finding) {
+  const struct waste *new = suspect->waste;
+  const struct waste *old = suspect->old;
+  if (!old)
+    return false;
+  if (new->kind == WASTE_IDLE)
+    return least_of(new, new->fair) >= most_of(old) + LEAST_IDLE_RISE_WITH_INPUT;
+  if (most_of(old) <= MOST_EFFICIENT && has_steady_stride(finding, new->worst))
+    return has_risen(new, old, LEAST_RISE_OF_STRIDE);
+  return has_risen(new, old, LEAST_RISE_WITH_INPUT * fmax(1, suspect->bout->scale / 2));
 }
 
 static const char *describe_before(struct arena *arena, const struct suspect *suspect) {
@@ -66,14 +80,17 @@ void judge_suspect(struct checker *checker, struct old_code *old_code,
   const struct waste *old = suspect->old;
   struct finding finding = word_waste(checker->arena, waste);
   const char *before = describe_before(checker->arena, suspect);
-  bool may_be_input = has_other_cause(checker, old_code, suspect);
+  bool is_as_before = suspect->match == MATCH_POSITION ||
+                      (suspect->match != MATCH_EDITED && is_unedited(old_code, waste->worst));
+  bool may_be_input = has_other_cause(checker, old_code, suspect, is_as_before);
   const char *excuse = NULL;
-  if (hardly_runs(checker, waste, suspect->bout->kernels[OLD] && !may_be_input))
+  if (hardly_runs(checker, waste, suspect->bout->kernels[OLD] && !(may_be_input && is_as_before)))
     excuse = "it is a small part of the work";
-  else if (old && !has_risen(waste, old, LEAST_RISE))
-    excuse = "that is within the sample's margin; `run --exact` settles it";
+  else if (old && (!has_risen(waste, old, LEAST_RISE) ||
+                   (is_as_before && counts_are_estimates(old->kernel) && may_vary(waste))))
+    excuse = OPEN_MARGIN; // The baseline's sample may have missed all the wasteful launches.
   else if (may_be_input && !outgrows_input(suspect, &finding))
-    excuse = "its code is as it was, and the input, the sample or the device can explain it";
+    excuse = "the line is as it was, and the input, the sample or the device can explain it";
   if (excuse) {
     finding.message = arena_printf(checker->arena, "%s%s", finding.message, before);
     add_aside(checker, "baseline", finding, excuse);

@@ -13,8 +13,8 @@
 #define MOST_EDGE_WEIGHT 1.5
 // Counts whose relative margins are this close rose and fell together, so their ratio is certain.
 #define ALIKE_MARGINS 0.01
-// For a kernel of so few launches that its sample has no interval.
-#define DOUBT_WITHOUT_MARGINS 0.5
+// However much its launches differ in size, or if it has too few for an interval.
+#define MOST_COMMON_DOUBT 0.5
 
 struct scales {
   struct gauge *gauge;
@@ -69,36 +69,44 @@ static double over(double part, double whole) {
 
 // A margin of the counts is mostly that of their common size, which a ratio does not have.
 static double doubt_of_ratio(const struct kernel *kernel, double part_margin, double whole_margin,
-                             double doubt) {
+                             double own_doubt) {
   if (!counts_are_estimates(kernel))
     return 0;
   if (!kernel->margins)
-    return DOUBT_WITHOUT_MARGINS;
-  return fabs(part_margin - whole_margin) <= ALIKE_MARGINS * whole_margin ? 0 : doubt;
+    return MOST_COMMON_DOUBT;
+  return fabs(part_margin - whole_margin) <= ALIKE_MARGINS * whole_margin
+             ? 0
+             : fmin(whole_margin, MOST_COMMON_DOUBT) + own_doubt;
+}
+
+// Whole numbers suggest that all requests took the same.
+static bool looks_regular(struct traffic traffic) {
+  double each = over((double)traffic.transactions, (double)traffic.requests);
+  double multiple = over((double)traffic.transactions, (double)traffic.ideal_transactions);
+  return fabs(each - round(each)) < 1e-3 && fabs(multiple - round(multiple)) < 1e-3;
 }
 
 static double doubt_of_traffic(const struct waste *waste) {
   const struct kernel *kernel = waste->kernel;
   struct traffic traffic = waste->traffic;
-  double each = over((double)traffic.transactions, (double)traffic.requests);
-  if (fabs(each - round(each)) < 1e-3) // All requests took the same.
+  if (!kernel->margins && looks_regular(traffic))
     return 0;
   struct traffic margins = {0};
   if (kernel->margins)
     EACH(site, waste->sites)
       add_traffic(&margins, traffic_in(kernel->margins, *site));
   double of_ideal = over((double)margins.ideal_transactions, (double)traffic.ideal_transactions);
-  double of_excess = over(fabs((double)margins.transactions - (double)margins.ideal_transactions),
-                          (double)excess_of(traffic));
+  // What the size of the launches does not explain of the transactions' margin.
+  double beyond = fabs((double)margins.transactions - of_ideal * (double)traffic.transactions);
   return doubt_of_ratio(kernel, over((double)margins.transactions, (double)traffic.transactions),
-                        of_ideal, fmax(of_ideal, of_excess));
+                        of_ideal, over(beyond, (double)excess_of(traffic)));
 }
 
 // `at` is the count of the worst site that the waste follows.
 static double doubt_of_count(const struct scales *scales, const struct waste *waste, size_t at) {
   const struct kernel *kernel = waste->kernel;
   double own = kernel->margins ? over((double)kernel->margins[at], (double)kernel->values[at]) : 0;
-  return doubt_of_ratio(kernel, own, scales->margin, fmax(own, scales->margin));
+  return doubt_of_ratio(kernel, own, scales->margin, fabs(own - scales->margin));
 }
 
 static void weigh_access(const struct scales *scales, struct waste *waste) {
@@ -153,11 +161,12 @@ static void weigh_branches(const struct scales *scales, struct waste *waste) {
   }
   split = over(split, scales->warps);
   waste->finding = finding_for(scales->gauge, waste);
-  waste->value = waste->share = over(waste->cost, lanes);
-  bool is_edge = split <= MOST_EDGE_WARPS && waste->value <= MOST_EDGE_WEIGHT * split;
-  waste->fair = is_edge ? 0 : waste->value;
+  waste->value = over(waste->line->idle_lanes, lanes);
+  waste->share = over(waste->cost, lanes);
+  bool is_edge = split <= MOST_EDGE_WARPS && waste->share <= MOST_EDGE_WEIGHT * split;
+  waste->fair = is_edge ? 0 : waste->share;
   waste->doubt = doubt_of_count(scales, waste, waste->worst->at + AT_DIVERGENT);
-  waste->density = over(waste->cost, (double)waste->line->executions);
+  waste->density = over(waste->line->idle_lanes, (double)waste->line->executions);
   waste->is_wasteful = waste->finding && !is_edge;
   waste->cost /= WARP_LANES;
 }
@@ -268,6 +277,12 @@ const waste_list *wastes_of(struct gauge *gauge, const struct kernel *kernel) {
 
 static double none_of(const struct waste *waste) {
   return waste->kind == WASTE_IDLE ? 0 : 1;
+}
+
+bool may_vary(const struct waste *waste) {
+  if (counts_are_estimates(waste->kernel))
+    return waste->doubt > 0;
+  return waste->kind > WASTE_WAVEFRONTS || !looks_regular(waste->traffic);
 }
 
 double least_of(const struct waste *waste, double value) {

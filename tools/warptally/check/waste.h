@@ -31,8 +31,8 @@ struct waste {
   // What more active lanes, or less work elsewhere, leave alone: transactions for each byte, or
   // idle lanes for each execution.
   double density;
-  double cost;          // The excess, in all.
-  double share;         // The same, of the kernel's traffic in that space.
+  double cost;          // The excess, in all. That of bounds checks is none.
+  double share;         // The same, of the kernel's traffic in that space, or of its lanes.
   double work_share;    // And of all its work.
   double traffic_share; // Of an access: all its transactions, of the kernel's in that space.
   bool is_wasteful;     // By its fair value.
@@ -55,6 +55,8 @@ struct gauge make_gauge(struct arena *arena, const struct report *report);
 const waste_list *wastes_of(struct gauge *gauge, const struct kernel *kernel);
 uint64_t warps_of_kernel(const struct kernel *kernel);
 
+// Whether some of its launches may waste much more than others.
+bool may_vary(const struct waste *waste);
 // The ends of what the sample allows for a value of it.
 double least_of(const struct waste *waste, double value);
 double most_of(const struct waste *waste);
