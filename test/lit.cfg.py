@@ -66,6 +66,8 @@ config.substitutions += [
     # The command, built with the sanitizers.
     ("%report", f"{build}/test/unit/warptally-sanitized report"),
     ("%advise", f"{build}/test/unit/warptally-sanitized advise"),
+    ("%check", f"{build}/test/unit/warptally-sanitized check"),
+    ("%valid_sarif", f"node {root}/test/support/validate-sarif.js"),
     ("%build", build),
     ("%profiles", f"{root}/test/profiles/v1"),
     ("%status", f"{root}/test/support/status"),

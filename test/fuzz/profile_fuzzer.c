@@ -1,5 +1,7 @@
 // A libFuzzer target: reads its input as profiles, analyses them, and writes every output. A form
-// feed starts another file. The diff is of the last file and those before it.
+// feed starts another file. The diff is of the last file and those before it, and so is the check,
+// whose budget is what follows a vertical tab.
+#include "check/check.h"
 #include "output/diff.h"
 #include "output/memory.h"
 #include "output/output.h"
@@ -27,6 +29,12 @@ enum output {
   OUTPUT_DIFF,
   OUTPUT_DIFF_MARKDOWN,
   OUTPUT_DIFF_JSON,
+  OUTPUT_DIAGNOSTICS,
+  OUTPUT_SARIF,
+  OUTPUT_CHECK,
+  OUTPUT_CHECK_MARKDOWN,
+  OUTPUT_CHECK_JSON,
+  OUTPUT_CHECK_SARIF,
   OUTPUT_PROGRAM,
   OUTPUT_TRACE,
   OUTPUTS
@@ -38,6 +46,8 @@ struct subject {
   const struct report *report;
   struct comparison comparison;
   struct diff diff; // Without reports if there is nothing to compare.
+  struct diagnostics diagnostics;
+  struct check check;
 };
 
 static void write_diff(struct arena *arena, const struct diff *diff, enum output output,
@@ -52,6 +62,21 @@ static void write_diff(struct arena *arena, const struct diff *diff, enum output
 
 static bool is_of_diff(enum output output) {
   return output >= OUTPUT_DIFF && output <= OUTPUT_DIFF_JSON;
+}
+
+static void write_diagnosis(const struct subject *subject, enum output output, FILE *out) {
+  if (output == OUTPUT_DIAGNOSTICS)
+    write_diagnostics(&subject->diagnostics, out);
+  else if (output == OUTPUT_SARIF)
+    write_sarif(&subject->diagnostics, true, out);
+  else if (output == OUTPUT_CHECK_MARKDOWN)
+    write_check_markdown(&subject->check, out);
+  else if (output == OUTPUT_CHECK_JSON)
+    write_check_json(&subject->check, out);
+  else if (output == OUTPUT_CHECK_SARIF)
+    write_sarif(&subject->check.results, subject->check.is_whole, out);
+  else
+    write_check_text(&subject->check, out);
 }
 
 static void write_output(struct arena *arena, const struct subject *subject, enum output output,
@@ -77,6 +102,8 @@ static void write_output(struct arena *arena, const struct subject *subject, enu
     write_verification_json(&subject->comparison, out);
   else if (is_of_diff(output))
     write_diff(arena, &subject->diff, output, out);
+  else if (output >= OUTPUT_DIAGNOSTICS && output <= OUTPUT_CHECK_SARIF)
+    write_diagnosis(subject, output, out);
   else if (output == OUTPUT_PROGRAM)
     write_program(arena, report, out, (struct text_options){.show_all = true});
   else if (output == OUTPUT_TRACE)
@@ -95,7 +122,9 @@ static void check_output(struct arena *arena, const struct subject *subject, enu
   write_output(arena, subject, output, out);
   fclose(out);
   bool is_json = output == OUTPUT_JSON || output == OUTPUT_TRACE || output == OUTPUT_VERIFY_JSON ||
-                 output == OUTPUT_DIFF_JSON || output == OUTPUT_ADVICE_JSON;
+                 output == OUTPUT_DIFF_JSON || output == OUTPUT_ADVICE_JSON ||
+                 output == OUTPUT_SARIF || output == OUTPUT_CHECK_JSON ||
+                 output == OUTPUT_CHECK_SARIF;
   json_t *parsed = is_json ? json_loadb(text, length, 0, NULL) : json_stringn(text, length);
   if (!parsed || memchr(text, '\033', length) || memchr(text, '\0', length))
     abort();
@@ -119,11 +148,40 @@ static struct diff compare_files(struct arena *arena, const struct profiles *pro
   return diff;
 }
 
+// Null if it has a mistake, which must then have a line.
+static const struct budget *parse_budget(struct arena *arena, const void *text, size_t length) {
+  FILE *file = fmemopen((void *)text, length, "r");
+  if (!file)
+    abort();
+  const struct budget *budget = read_budget(arena, "budget", file);
+  fclose(file);
+  EACH(mistake, budget->mistakes)
+    if (!mistake->line)
+      abort();
+  return budget->mistakes.count ? NULL : budget;
+}
+
+// A check of nothing must be refused.
+static struct check check_files(struct arena *arena, struct report *report, const struct diff *diff,
+                                const struct budget *budget) {
+  struct check check = {report, diff->reports[OLD], diff->paths[OLD], .budget = budget};
+  accept_findings(open_tree(arena, NULL), report);
+  if (!run_check(&check) && !report->kernels.count)
+    abort();
+  return check;
+}
+
 // NOLINTNEXTLINE(misc-use-internal-linkage): libFuzzer calls it.
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   struct arena arena = {0};
   struct profiles profiles = {0};
   LIST(int) files = {0};
+  static const char strict[] = "leaks=0\npeak-memory=1\nidle-lanes=1%\nsectors-per-request=1x\n[*]"
+                               "\nwavefronts-per-request=1";
+  const uint8_t *tab = memchr(data, '\v', size);
+  const struct budget *budget = tab ? parse_budget(&arena, tab, (size_t)(data + size - tab))
+                                    : parse_budget(&arena, strict, sizeof strict - 1);
+  size = tab ? (size_t)(tab - data) : size;
   for (const uint8_t *at = data, *end = at + size; at < end && files.count < MOST_FILES;) {
     const uint8_t *feed = memchr(at, '\f', (size_t)(end - at));
     int file = *APPEND(&arena, files) = memfd_create("profile", 0);
@@ -132,13 +190,19 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     *APPEND(&arena, profiles.list) = arena_printf(&arena, "/proc/self/fd/%d", file);
     at = feed ? feed + 1 : end;
   }
-  const struct report *report = build_report(
+  struct report *report = build_report(
       &arena, &profiles,
       (struct report_options){.expects_all_ranks = true, .advises = true, .keeps_events = true});
   if (!report->is_complete && !report->warnings.count)
     abort();
   struct subject subject = {report, compare_with_sass(&arena, report),
-                            compare_files(&arena, &profiles)};
+                            .diff = compare_files(&arena, &profiles)};
+  // Against a baseline, the last file is checked; and otherwise all.
+  struct report *checked =
+      subject.diff.reports[NEW] ? (struct report *)subject.diff.reports[NEW] : report;
+  subject.check = check_files(&arena, checked, &subject.diff, budget);
+  accept_findings(open_tree(&arena, NULL), report);
+  subject.diagnostics = diagnose_report(report);
   for (enum output output = 0;
        output < (report->program ? OUTPUTS : OUTPUT_PROGRAM) && report->processes.count; output++)
     if (subject.diff.reports[OLD] || !is_of_diff(output))

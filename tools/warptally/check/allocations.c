@@ -34,6 +34,14 @@ static int compare_host_lines(const void *a, const void *b) {
                         &((const struct host_line *)b)->place);
 }
 
+// The buffer whose allocation makes the peak has had no use yet either, and is not idle for that.
+static double idle_bytes_of(const struct lifetime_tally tallies[ASPECTS]) {
+  double idle =
+      (double)tallies[ASPECT_DEAD_AT_PEAK].bytes + (double)tallies[ASPECT_OUTWAITING].bytes;
+  return fmin((double)tallies[ASPECT_AT_PEAK].bytes,
+              fmax(idle, (double)tallies[ASPECT_UNUSED].bytes));
+}
+
 static host_lines list_host_lines(struct arena *arena, const struct report *report) {
   host_lines all = {0};
   EACH(each, report->allocations.list)
@@ -47,11 +55,9 @@ static host_lines list_host_lines(struct arena *arena, const struct report *repo
   for (size_t i = 0; report->memory && i < report->memory->rows.count; i++) {
     const struct provenance *origin = &report->memory->rows.items[i]->origin;
     const struct lifetime_tally *tallies = origin->tallies;
-    *APPEND(arena, all) =
-        (struct host_line){.place = place_of_frame(origin->frame),
-                           .bytes_at_peak = (double)tallies[ASPECT_AT_PEAK].bytes,
-                           .idle_bytes = (double)tallies[ASPECT_DEAD_AT_PEAK].bytes +
-                                         (double)tallies[ASPECT_UNBORN_AT_PEAK].bytes};
+    *APPEND(arena, all) = (struct host_line){.place = place_of_frame(origin->frame),
+                                             .bytes_at_peak = (double)tallies[ASPECT_AT_PEAK].bytes,
+                                             .idle_bytes = idle_bytes_of(tallies)};
   }
   SORT(all, compare_host_lines);
   host_lines merged = {all.items, 0};
@@ -150,7 +156,7 @@ static double slack_of(const struct report *report) {
              : 0;
 }
 
-// The line that has most added to the peak, or to its idle part.
+// The line that has most added to the idle part of the peak, or else to the peak.
 static struct place blame_for_peak(const struct checker *checker, bool by_idleness) {
   const struct allocations *all = checker->allocations;
   const struct check *check = checker->check;
@@ -159,16 +165,14 @@ static struct place blame_for_peak(const struct checker *checker, bool by_idlene
                            (double)check->baseline->memory->peaks.allocations_moved
                      : 1;
   struct place place = {0};
-  double most = 0;
+  double most[2] = {0};
   EACH(line, all->lines[NEW]) {
     struct host_line old = partner_of(all, line);
-    double more = line->bytes_at_peak - scale * old.bytes_at_peak;
-    if (by_idleness)
-      more += line->idle_bytes - scale * old.idle_bytes;
-    if (!check->report->memory)
-      more = line->bytes - old.bytes;
-    if (more > most) {
-      most = more;
+    double more[2] = {by_idleness ? fmax(0, line->idle_bytes - scale * old.idle_bytes) : 0,
+                      check->report->memory ? line->bytes_at_peak - scale * old.bytes_at_peak
+                                            : line->bytes - old.bytes};
+    if (more[0] > most[0] || (more[0] == most[0] && more[1] > most[1])) {
+      memcpy(most, more, sizeof most);
       place = line->place;
     }
   }
@@ -179,11 +183,13 @@ static void fail_peak(struct checker *checker, struct breach breach, bool by_idl
                       const char *message) {
   static const char *const causes[] = {"late-free", "early-allocation", "unused-allocation",
                                        "leak"};
-  struct finding finding = {.kind = "peak-memory",
-                            .place = blame_for_peak(checker, by_idleness),
-                            .message = message,
-                            .evidence = "what is allocated here adds most to that",
-                            .advice = "`warptally report --memory` shows what is held at the peak"};
+  struct finding finding = {
+      .kind = "peak-memory",
+      .place = blame_for_peak(checker, by_idleness),
+      .message = message,
+      .evidence = by_idleness ? "of what is held at the peak without need, most is allocated here"
+                              : "what is allocated here has grown most",
+      .advice = "`warptally report --memory` shows what is held at the peak"};
   if (!finding.place.file)
     finding.evidence = NULL;
   struct diagnostic *diagnostic = add_failure(checker, "baseline", &finding);

@@ -39,6 +39,9 @@ void add_aside(struct checker *checker, const char *cause, struct finding findin
   diagnostic->level = LEVEL_NOTE;
   diagnostic->cause = cause;
   diagnostic->remarks.count = 0;
+  if (!strcmp(excuse, OPEN_MARGIN) && !has_warning(&checker->check->results.warnings, "undecided"))
+    add_caution(checker, "undecided",
+                "some lines look worse, but the sample can't tell; record with `run --exact`");
 }
 
 struct diagnostic *add_gap(struct checker *checker, const char *cause, const struct kernel *kernel,
@@ -94,7 +97,32 @@ static int compare_results(const void *a, const void *b) {
     order = strcmp(left->kernel->name, right->kernel->name);
   if (!order)
     order = !left->kernel - !right->kernel;
+  if (!order)
+    order = strcmp(left->kind, right->kind);
+  if (!order && left->cause && right->cause)
+    order = strcmp(left->cause, right->cause);
   return order ? order : strcmp(left->message, right->message);
+}
+
+static bool repeats(const struct diagnostic *kept, const struct diagnostic *next) {
+  return kept->cause && next->cause && !strcmp(kept->cause, "baseline") && !strcmp(next->cause, "budget") &&
+         !strcmp(kept->kind, next->kind) && strcmp(kept->kind, "peak-memory") != 0 && next->breach.figure &&
+         kept->kernel == next->kernel && kept->acceptance == next->acceptance &&
+         !compare_places(&kept->place, &next->place) && kept->place.column == next->place.column;
+}
+
+// What breaks both the baseline and the budget is one result. The budget's last remark cites it.
+static void merge_repeats(struct arena *arena, struct diagnostics *results) {
+  size_t count = 0;
+  EACH(each, results->list) {
+    struct diagnostic *kept = count ? results->list.items[count - 1] : NULL;
+    if (kept && repeats(kept, *each))
+      add_remark_at(arena, kept, (*each)->remarks.items[(*each)->remarks.count - 1].place,
+                    "it is over this limit of the budget too");
+    else
+      results->list.items[count++] = *each;
+  }
+  results->list.count = count;
 }
 
 static const char *take_steps(struct checker *checker) {
@@ -131,6 +159,7 @@ const char *run_check(struct check *check) {
   const char *refusal = take_steps(&checker);
   arena_release(&scratch);
   SORT(check->results.list, compare_results);
+  merge_repeats(tree->arena, &check->results);
   SORT(check->asides.list, compare_results);
   EACH(result, check->results.list) {
     check->accepted += (*result)->acceptance != NULL;

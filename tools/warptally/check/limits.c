@@ -1,15 +1,15 @@
-// Holds a run against its budget.
+// Holds each kernel against its budget.
 #include "check/steps.h"
 
 #include "check/patterns.h"
-#include "memory/memory.h"
 #include "support/spelling.h"
 #include "support/units.h"
-#include <inttypes.h>
 #include <string.h>
 
 // Estimates are rounded, so one that is this little over a limit may be right at it.
 #define ROUNDING 1e-4
+
+enum { MOST_SUGGESTIONS = 20 }; // Each takes a look at every kernel.
 
 struct auditor {
   struct checker *checker;
@@ -25,28 +25,6 @@ struct terms {
   const struct limit *limits[KERNEL_LIMITS];
   const struct section *named; // A section that asks something of it, or null.
 };
-
-static struct place place_in_budget(const struct auditor *auditor, uint32_t line) {
-  return place_in_argument(auditor->arena, auditor->budget->path, line);
-}
-
-static const char *over_budget(const struct auditor *auditor, enum limit_key key,
-                               const struct limit *limit) {
-  return arena_printf(auditor->arena, "; the budget is %s",
-                      describe_limit(auditor->arena, key, limit));
-}
-
-static void cite_limit(const struct auditor *auditor, struct diagnostic *diagnostic,
-                       enum limit_key key, const struct limit *limit, double value) {
-  static const char *const figures[LIMITS] = {"sectors_per_request", "wavefronts_per_request",
-                                              "idle_share", "peak_bytes", "leaked_bytes"};
-  if (!diagnostic)
-    return;
-  diagnostic->breach = (struct breach){
-      limit->is_multiple ? "transactions_over_ideal" : figures[key], value, true, limit->value};
-  add_remark_at(auditor->arena, diagnostic, place_in_budget(auditor, limit->line),
-                arena_printf(auditor->arena, "the budget sets %s here", limit_names[key]));
-}
 
 static bool only_lifts(const struct section *section) {
   bool has_lifted = false;
@@ -103,13 +81,13 @@ static void check_access(const struct auditor *auditor, const struct waste *wast
   double most_allowed = limit->value * (1 + ROUNDING);
   if (value <= most_allowed || is_wide_and_ideal(waste))
     return;
-  const char *ending = over_budget(auditor, key, limit);
+  const char *ending = over_budget(auditor->checker, key, limit);
   const char *excuse = least <= most_allowed && waste->doubt > 0 ? OPEN_MARGIN : NULL;
   if (waste->traffic_share < LEAST_CHECKED_SHARE)
     excuse = "it has under 1% of the kernel's traffic";
   if (!excuse) {
-    cite_limit(auditor, add_waste_failure(auditor->checker, "budget", waste, ending), key, limit,
-               value);
+    cite_limit(auditor->checker, add_waste_failure(auditor->checker, "budget", waste, ending), key,
+               limit, value);
     return;
   }
   struct finding finding = word_waste(auditor->arena, waste);
@@ -144,10 +122,10 @@ static void check_idleness(const struct auditor *auditor, const struct limit *li
   finding.message = arena_printf(
       auditor->arena, "divergence: about %s of this kernel's lanes sit idle, %s behind this line%s",
       format_percent(sum.share, 1).text, format_percent(sum.worst->share, 1).text,
-      over_budget(auditor, LIMIT_IDLE, limit));
+      over_budget(auditor->checker, LIMIT_IDLE, limit));
   if (sum.least > limit->value)
-    cite_limit(auditor, add_failure(auditor->checker, "budget", &finding), LIMIT_IDLE, limit,
-               sum.share);
+    cite_limit(auditor->checker, add_failure(auditor->checker, "budget", &finding), LIMIT_IDLE,
+               limit, sum.share);
   else
     add_aside(auditor->checker, "budget", finding, OPEN_MARGIN);
 }
@@ -177,7 +155,7 @@ static void check_lines(const struct auditor *auditor, const struct kernel *kern
         (kernel->has_unmeasured_sites || (kernel->lines.count && !place_of_kernel(kernel).file &&
                                           kernel->lines.items[0].place.is_in_library)))
       add_gap(auditor->checker, "budget", kernel,
-              place_in_budget(auditor, terms->named->limits[key].line),
+              place_in_budget(auditor->checker, terms->named->limits[key].line),
               arena_printf(auditor->arena, "%s can't be checked: no access of yours was measured",
                            limit_names[key]));
 }
@@ -189,7 +167,7 @@ static void check_kernel(struct auditor *auditor, const struct kernel *kernel) {
     line = !line && is_binding(terms.limits[key]) ? terms.limits[key]->line : line;
   // Nobody means a limit for all kernels to hold for a library's.
   if (!kernel->values && line && (terms.named || !kernel->is_foreign))
-    add_gap(auditor->checker, "budget", kernel, place_in_budget(auditor, line),
+    add_gap(auditor->checker, "budget", kernel, place_in_budget(auditor->checker, line),
             arena_printf(auditor->arena, "the budget can't be checked: it was not counted (%s)",
                          why_uncounted(kernel)));
   if (!kernel->values || !line)
@@ -204,68 +182,18 @@ static void check_sections(const struct auditor *auditor) {
   EACH(kernel, auditor->checker->check->report->kernels)
     ADD(arena, names, (*kernel)->name);
   *APPEND(arena, names) = NULL;
+  size_t absent = 0;
   for (size_t i = 0; i < auditor->budget->sections.count; i++) {
     const struct section *section = &auditor->budget->sections.items[i];
     if (auditor->has_run[i] || only_lifts(section))
       continue;
-    const char *meant = nearest_name(section->pattern, strlen(section->pattern), names.items);
-    add_gap(auditor->checker, "budget", NULL, place_in_budget(auditor, section->line),
+    const char *meant = ++absent <= MOST_SUGGESTIONS
+                            ? nearest_name(section->pattern, strlen(section->pattern), names.items)
+                            : NULL;
+    add_gap(auditor->checker, "budget", NULL, place_in_budget(auditor->checker, section->line),
             arena_printf(arena, "no kernel '" NAME_FORMAT "' ran; %s", section->pattern,
                          meant ? arena_printf(arena, "did you mean %s?", meant)
                                : "`warptally report --all` lists those that did"));
-  }
-}
-
-static void check_peak(const struct auditor *auditor, const struct limit *limit) {
-  const struct report *report = auditor->checker->check->report;
-  if (!report->has_peak)
-    add_gap(auditor->checker, "budget", NULL, place_in_budget(auditor, limit->line),
-            "peak-memory can't be checked: the profile has no allocations");
-  if (!report->has_peak || (double)report->peak_bytes <= limit->value)
-    return;
-  struct place place =
-      report->memory ? place_of_frame(report->memory->peaks.frame) : (struct place){0};
-  if (!place.file && report->allocations.list.count)
-    place = place_of_calls(report->allocations.list.items[0]);
-  struct finding finding = {
-      .kind = "peak-memory",
-      .place = place.file ? place : place_in_budget(auditor, limit->line),
-      .message = arena_printf(auditor->arena, "peak device memory is %s%s, so it is %s over",
-                              format_bytes(report->peak_bytes).text,
-                              over_budget(auditor, LIMIT_PEAK, limit),
-                              format_bytes(report->peak_bytes - (uint64_t)limit->value).text),
-      .advice = "`warptally report --memory` shows what is held at the peak"};
-  struct diagnostic *diagnostic = add_failure(auditor->checker, "budget", &finding);
-  diagnostic->acceptance = NULL; // One line can't answer for the whole.
-  cite_limit(auditor, diagnostic, LIMIT_PEAK, limit, (double)report->peak_bytes);
-}
-
-static void check_leaks(const struct auditor *auditor, const struct limit *limit) {
-  const struct report *report = auditor->checker->check->report;
-  if (!auditor->checker->checks_leaks)
-    add_gap(auditor->checker, "budget", NULL, place_in_budget(auditor, limit->line),
-            report->has_peak ? "leaks can't be checked: the program did not exit with status 0 "
-                               "and run its destructors"
-                             : "leaks can't be checked: the profile has no allocations");
-  double open = 0;
-  double all = 0;
-  EACH(finding, report->findings) {
-    double bytes = strcmp(finding->kind, "leak") ? 0 : (double)finding->bytes;
-    all += bytes;
-    open += finding->acceptance ? 0 : bytes;
-  }
-  EACH(each, report->findings) {
-    struct finding finding = *each;
-    double bytes = finding.acceptance ? all : open;
-    if (strcmp(finding.kind, "leak") != 0 || bytes <= limit->value)
-      continue;
-    const char *sum =
-        arena_printf(auditor->arena, ", of %s in all", format_bytes(round_to_count(bytes)).text);
-    finding.message = arena_printf(auditor->arena, "%s%s%s", finding.message,
-                                   bytes > (double)finding.bytes ? sum : "",
-                                   over_budget(auditor, LIMIT_LEAKS, limit));
-    cite_limit(auditor, add_failure(auditor->checker, "budget", &finding), LIMIT_LEAKS, limit,
-               bytes);
   }
 }
 
@@ -288,15 +216,7 @@ void check_budget(struct checker *checker) {
   ADD(arena, parts,
       arena_printf(arena, "%zu of %s", auditor.kernels,
                    count_of(arena, report->kernels.count, "kernel")));
-  const struct limit *limits = budget->general.limits;
-  if (is_binding(&limits[LIMIT_PEAK]))
-    check_peak(&auditor, &limits[LIMIT_PEAK]);
-  if (is_binding(&limits[LIMIT_PEAK]) && report->has_peak)
-    ADD(arena, parts, "peak memory");
-  if (is_binding(&limits[LIMIT_LEAKS]))
-    check_leaks(&auditor, &limits[LIMIT_LEAKS]);
-  if (is_binding(&limits[LIMIT_LEAKS]) && checker->checks_leaks)
-    ADD(arena, parts, "leaks");
+  check_memory_limits(checker, &parts);
   ADD(arena, checker->check->checked,
       arena_printf(arena, "against the budget %s: %s", budget->path, join(arena, parts, ", ")));
 }

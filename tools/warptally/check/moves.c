@@ -2,8 +2,6 @@
 // regression unless it is more.
 #include "check/suspects.h"
 
-#include "diff/fingerprint.h"
-
 #define LEAST_COMMON_WORDS 0.5
 // The scale of two inputs is only an estimate.
 #define MOST_GROWTH 2
@@ -15,23 +13,27 @@ static bool is_no_worse(const struct waste *new, const struct waste *old) {
   return old && !has_risen(new, old, LEAST_RISE);
 }
 
-static bool may_come_from(const struct suspect *suspect, const struct waste *old) {
+static bool may_come_from(const struct suspect *suspect, const struct fingerprint *print,
+                          const struct vanished *vanished) {
   const struct waste *new = suspect->waste;
+  const struct waste *old = vanished->waste;
   if (old->kind != new->kind || !is_no_worse(new, old) ||
       new->cost > MOST_GROWTH * suspect->bout->scale * old->cost)
     return false;
   if (old->kernel == suspect->bout->kernels[OLD])
     return suspect->match != MATCH_SAME || old->line == suspect->old_line;
-  struct fingerprint prints[SIDES] = {fingerprint_of(&old->line->place),
-                                      fingerprint_of(&new->line->place)};
   return suspect->match != MATCH_SAME &&
-         common_words(&prints[OLD], &prints[NEW]) >= LEAST_COMMON_WORDS;
+         common_words(&vanished->print, print) >= LEAST_COMMON_WORDS;
 }
 
-static bool take_from(const struct suspect *suspect, vanished_list list) {
-  for (size_t i = 0; i < list.count && i < MOST_TRIED; i++) {
-    struct vanished *vanished = list.items[i];
-    if (!vanished->is_taken && may_come_from(suspect, vanished->waste)) {
+// What is taken at the start of the list is dropped, since moved code mostly keeps its order.
+static bool take_from(const struct suspect *suspect, vanished_list *list) {
+  for (; list->count && list->items[0]->is_taken; list->count--)
+    list->items++;
+  struct fingerprint print = fingerprint_of(&suspect->waste->line->place);
+  for (size_t i = 0; i < list->count && i < MOST_TRIED; i++) {
+    struct vanished *vanished = list->items[i];
+    if (!vanished->is_taken && may_come_from(suspect, &print, vanished)) {
       vanished->is_taken = true;
       return true;
     }
@@ -47,7 +49,7 @@ static bool is_spread(const struct suspect *suspect) {
   return !suspect->old && is_no_worse(new, bout->old_worst[new->kind]) && more < new->cost / 2;
 }
 
-bool has_moved_here(const struct suspect *suspect, vanished_list everywhere) {
-  return take_from(suspect, suspect->bout->vanished) || is_spread(suspect) ||
+bool has_moved_here(const struct suspect *suspect, vanished_list *everywhere) {
+  return take_from(suspect, &suspect->bout->vanished) || is_spread(suspect) ||
          (!suspect->old && take_from(suspect, everywhere));
 }

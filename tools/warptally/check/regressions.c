@@ -26,7 +26,7 @@ static void add_vanished(struct search *search, struct bout *bout, const struct 
   if (!old->is_wasteful || !bout)
     return;
   struct vanished *vanished = ARENA_NEW(search->checker->arena, struct vanished, 1);
-  vanished->waste = old;
+  *vanished = (struct vanished){old, fingerprint_of(&old->line->place), false};
   *APPEND(search->checker->arena, bout->vanished) = vanished;
   *APPEND(search->checker->arena, search->vanished) = vanished;
 }
@@ -77,6 +77,7 @@ static struct bout *begin_bout(struct search *search, const struct kernel *old,
   for (enum side side = OLD; side < SIDES; side++) {
     for (size_t i = 0; bout->kernels[side] && i < bout->kernels[side]->lines.count; i++) {
       waste_list wastes = wastes_at(search, bout, side, &bout->kernels[side]->lines.items[i]);
+      search->lines += side == NEW && wastes.count;
       EACH(waste, wastes) {
         const struct waste **worst = &bout->old_worst[waste->kind];
         bout->costs[side][waste->kind] += waste->is_wasteful ? waste->cost : 0;
@@ -109,7 +110,6 @@ static void search_pair(struct search *search, const struct kernel_pair *pair) {
     if (!survey.marks[OLD].items[i].match)
       compare_wastes(search, (struct suspect){0}, owner,
                      wastes_at(search, bout, OLD, survey.spots[OLD][i].line), (waste_list){0});
-  search->lines += pair->kernels[NEW]->lines.count;
   arena_release(differ->scratch);
 }
 
@@ -121,7 +121,6 @@ static void search_lone(struct search *search, enum side side, const struct kern
     wastes[side] = wastes_at(search, bout, side, line);
     compare_wastes(search, (struct suspect){.bout = bout}, bout, wastes[OLD], wastes[NEW]);
   }
-  search->lines += side == NEW ? kernel->lines.count : 0;
 }
 
 void check_kernels(struct checker *checker) {
@@ -139,7 +138,7 @@ void check_kernels(struct checker *checker) {
   }
   struct old_code old_code = {.arena = arena, .baseline = check->baseline};
   EACH(suspect, search.suspects) {
-    if (has_moved_here(suspect, search.vanished))
+    if (has_moved_here(suspect, &search.vanished))
       check->known++;
     else
       judge_suspect(checker, &old_code, suspect);

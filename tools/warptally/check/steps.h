@@ -51,6 +51,15 @@ struct place place_of_kernel(const struct kernel *kernel);
 
 // limits.c
 void check_budget(struct checker *checker);
+// memory_limits.c: adds to `checked` what it could check.
+void check_memory_limits(struct checker *checker, words *checked);
+// citing.c
+struct place place_in_budget(struct checker *checker, uint32_t line);
+// As "; the budget is 8".
+const char *over_budget(struct checker *checker, enum limit_key key, const struct limit *limit);
+// The diagnostic may be null.
+void cite_limit(struct checker *checker, struct diagnostic *diagnostic, enum limit_key key,
+                const struct limit *limit, double value);
 
 // baseline.c: pairs the kernels and allocations. Null, or why the two runs do not compare.
 const char *relate_runs(struct checker *checker);

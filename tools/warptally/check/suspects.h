@@ -4,6 +4,7 @@
 
 #include "check/edits.h"
 #include "check/steps.h"
+#include "diff/fingerprint.h"
 
 // How many times its baseline a ratio must be.
 #define LEAST_RISE 1.25
@@ -13,6 +14,7 @@
 // The baseline's waste that is gone from its line.
 struct vanished {
   const struct waste *waste;
+  struct fingerprint print; // Of its line.
   bool is_taken;
 };
 
@@ -42,7 +44,7 @@ static inline bool has_risen(const struct waste *new, const struct waste *old, d
 }
 
 // moves.c: whether it is the baseline's waste in another place. It then takes that.
-bool has_moved_here(const struct suspect *suspect, vanished_list everywhere);
+bool has_moved_here(const struct suspect *suspect, vanished_list *everywhere);
 // verdicts.c: makes it a failure or an aside.
 void judge_suspect(struct checker *checker, struct old_code *old_code,
                    const struct suspect *suspect);

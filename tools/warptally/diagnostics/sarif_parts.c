@@ -1,22 +1,16 @@
 #include "diagnostics/sarif_parts.h"
 
-#include "output/terminal.h"
-#include "support/json_string.h"
+#include "support/plain_text.h"
 #include <ctype.h>
 #include <string.h>
 
 enum { MOST_SNIPPET_BYTES = 400 };
 
 const char *without_controls(struct arena *arena, const char *text) {
-  char *plain = ARENA_NEW(arena, char, strlen(text) + 1);
-  char *end = plain;
-  for (size_t length = 0; *text; text += length ? length : 1) {
-    length = utf8_length(text);
-    if (length && !is_control(text))
-      end = mempcpy(end, text, length);
-    else
-      *end++ = *text == '\t' ? ' ' : '?';
-  }
+  char *plain = arena_string(arena, text);
+  for (char *tab = plain; (tab = strchr(tab, '\t'));)
+    *tab = ' ';
+  make_plain(plain);
   return plain;
 }
 

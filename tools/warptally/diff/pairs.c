@@ -19,8 +19,7 @@ const char *file_of_kernel(const struct kernel *kernel) {
   return file;
 }
 
-// Of the lines with counts, since which others have samples is a matter of chance.
-static uint64_t hash_lines(const struct kernel *kernel) {
+uint64_t hash_lines(const struct kernel *kernel) {
   uint64_t sum = 0;
   EACH(line, kernel->lines)
     sum += line->sites.count ? hash_code(line->place.text) : 0;

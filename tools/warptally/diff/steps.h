@@ -41,6 +41,8 @@ static inline bool has_placed_stalls(const struct kernel *kernel) {
 
 // pairs.c: fills in `pairs` with their kernels, and `unpaired`.
 void pair_kernels(const struct differ *differ, struct diff_options options);
+// Of the lines with counts, since which others have samples is a matter of chance.
+uint64_t hash_lines(const struct kernel *kernel);
 
 // rows.c
 void compare_program(const struct differ *differ);

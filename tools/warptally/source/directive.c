@@ -71,6 +71,8 @@ static void read_kinds(struct arena *arena, const char *at, struct directive *di
   if (!directive->kinds || (*at == ',' && length > 5 && nearest_kind(next, length)))
     directive->mistake = refuse_kind(arena, next, length);
   at += strspn(at, BLANKS "-:;,.)");
+  if (*at == '(' && ends_with(at, ")"))
+    at = arena_printf(arena, "%.*s", (int)strlen(at) - 2, at + 1);
   directive->reason = *at ? at : NULL;
 }
 
