@@ -68,13 +68,13 @@ static void write_diagnosis(const struct subject *subject, enum output output, F
   if (output == OUTPUT_DIAGNOSTICS)
     write_diagnostics(&subject->diagnostics, out);
   else if (output == OUTPUT_SARIF)
-    write_sarif(&subject->diagnostics, true, out);
+    write_sarif(&subject->diagnostics, out);
   else if (output == OUTPUT_CHECK_MARKDOWN)
     write_check_markdown(&subject->check, out);
   else if (output == OUTPUT_CHECK_JSON)
     write_check_json(&subject->check, out);
   else if (output == OUTPUT_CHECK_SARIF)
-    write_sarif(&subject->check.results, subject->check.is_whole, out);
+    write_sarif(&subject->check.results, out);
   else
     write_check_text(&subject->check, out);
 }

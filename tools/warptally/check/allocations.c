@@ -19,14 +19,15 @@ struct host_line {
   double bytes_at_peak;
   double idle_bytes; // Those of them that were not yet needed, or no longer.
   double refusals;
-  bool is_taken; // Its leak has been found again.
+  enum match match;
+  const struct host_line *partner; // In the other run; may be null.
+  bool is_taken;                   // Its leak has been found again.
 };
 
 typedef LIST(struct host_line) host_lines;
 
 struct allocations {
   host_lines lines[SIDES];
-  landmarks marks[SIDES];
 };
 
 static int compare_host_lines(const void *a, const void *b) {
@@ -60,7 +61,7 @@ static host_lines list_host_lines(struct arena *arena, const struct report *repo
                                              .idle_bytes = idle_bytes_of(tallies)};
   }
   SORT(all, compare_host_lines);
-  host_lines merged = {all.items, 0};
+  host_lines merged = {ARENA_NEW(arena, struct host_line, all.count), 0};
   EACH(line, all) {
     struct host_line *last = merged.count ? &merged.items[merged.count - 1] : NULL;
     if (!last || compare_host_lines(last, line)) {
@@ -77,30 +78,35 @@ static host_lines list_host_lines(struct arena *arena, const struct report *repo
   return merged;
 }
 
-static const struct landmark *mark_of(const struct allocations *all, const struct host_line *new) {
-  return &all->marks[NEW].items[new - all->lines[NEW].items];
-}
-
 // An empty one if it has none.
-static struct host_line partner_of(const struct allocations *all, const struct host_line *new) {
-  const struct landmark *mark = mark_of(all, new);
-  return mark->match ? all->lines[OLD].items[mark->partner] : (struct host_line){0};
+static struct host_line partner_of(const struct host_line *line) {
+  return line->partner ? *line->partner : (struct host_line){0};
 }
 
 bool match_allocations(struct checker *checker) {
   struct allocations *all = ARENA_NEW(checker->arena, struct allocations, 1);
+  struct arena *scratch = checker->differ.scratch;
+  landmarks marks[SIDES] = {0};
   checker->allocations = all;
   for (enum side side = OLD; side < SIDES; side++) {
     all->lines[side] = list_host_lines(checker->arena, checker->diff.reports[side]);
     EACH(line, all->lines[side])
-      *APPEND(checker->arena, all->marks[side]) = (struct landmark){.place = line->place};
+      *APPEND(scratch, marks[side]) = (struct landmark){.place = line->place};
   }
-  match_lines(checker->differ.scratch, all->marks);
-  arena_release(checker->differ.scratch);
-  EACH(line, all->lines[NEW])
-    if (mark_of(all, line)->match == MATCH_SAME && partner_of(all, line).bytes != line->bytes)
-      return true;
-  return false;
+  match_lines(scratch, marks);
+  bool is_resized = false;
+  EACH(mark, marks[NEW]) {
+    if (!mark->match)
+      continue;
+    struct host_line *old = &all->lines[OLD].items[mark->partner];
+    struct host_line *new = &all->lines[NEW].items[mark - marks[NEW].items];
+    old->match = new->match = mark->match;
+    old->partner = new;
+    new->partner = old;
+    is_resized |= mark->match == MATCH_SAME && old->bytes != new->bytes;
+  }
+  arena_release(scratch);
+  return is_resized;
 }
 
 // A loop that leaks its last buffer leaks a larger share of fewer, and one that leaks all leaks
@@ -115,12 +121,11 @@ static bool take_old_leak(struct allocations *all, const struct host_line *new) 
   enum { MOST_TRIED = 4096 };
   for (size_t i = 0; i < all->lines[OLD].count && i < MOST_TRIED; i++) {
     struct host_line *old = &all->lines[OLD].items[i];
-    const struct landmark *mark = &all->marks[OLD].items[i];
     if (!old->leaked_count || old->is_taken || leaks_more(new, *old) ||
-        (mark->match && all->lines[NEW].items[mark->partner].leaked_count))
+        partner_of(old).leaked_count)
       continue;
     if (hash_code(old->place.text) == hash_code(new->place.text) ||
-        (mark->match != MATCH_SAME && mark_of(all, new)->match != MATCH_SAME))
+        (old->match != MATCH_SAME && new->match != MATCH_SAME))
       return old->is_taken = true;
   }
   return false;
@@ -131,7 +136,7 @@ static void check_host_finding(struct checker *checker, struct finding finding) 
   const struct host_line *new =
       bsearch(&(struct host_line){.place = finding.place}, all->lines[NEW].items,
               all->lines[NEW].count, sizeof *new, compare_host_lines);
-  struct host_line old = partner_of(all, new);
+  struct host_line old = partner_of(new);
   if (finding.is_error ? old.refusals > 0 : !leaks_more(new, old) || take_old_leak(all, new)) {
     checker->check->known++;
     return;
@@ -167,7 +172,7 @@ static struct place blame_for_peak(const struct checker *checker, bool by_idlene
   struct place place = {0};
   double most[2] = {0};
   EACH(line, all->lines[NEW]) {
-    struct host_line old = partner_of(all, line);
+    struct host_line old = partner_of(line);
     double more[2] = {by_idleness ? fmax(0, line->idle_bytes - scale * old.idle_bytes) : 0,
                       check->report->memory ? line->bytes_at_peak - scale * old.bytes_at_peak
                                             : line->bytes - old.bytes};

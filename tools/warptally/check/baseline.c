@@ -18,8 +18,10 @@ static bool has_other_input(const struct checker *checker) {
 // Two programs can have a kernel that looks alike by chance.
 static bool shares_kernel(const struct diff *diff) {
   EACH(pair, diff->pairs)
-    if (pair->pairing < BY_TEMPLATE || hash_lines(pair->kernels[OLD]) == hash_lines(pair->kernels[NEW]) ||
-        !strncmp(pair->kernels[OLD]->name, pair->kernels[NEW]->name, strcspn(pair->kernels[NEW]->name, "<") + 1))
+    if (pair->pairing < BY_TEMPLATE ||
+        hash_lines(pair->kernels[OLD]) == hash_lines(pair->kernels[NEW]) ||
+        !strncmp(pair->kernels[OLD]->name, pair->kernels[NEW]->name,
+                 strcspn(pair->kernels[NEW]->name, "<") + 1))
       return true;
   return false;
 }
@@ -84,7 +86,9 @@ const char *relate_runs(struct checker *checker) {
                         "the baseline %s shares no kernel with this run; is it of another program?",
                         check->baseline_path);
   if (!shares_kernel(diff))
-    add_gap(checker, "baseline", NULL, (struct place){0}, "the baseline shares no kernel's name or code with this run, and has only some that look alike");
+    add_gap(checker, "baseline", NULL, (struct place){0},
+            "the baseline shares no kernel's name or code with this run, and has only some that "
+            "look alike");
   checker->has_other_input = has_other_input(checker);
   checker->has_other_input |= match_allocations(checker);
   sift_pairs(checker);

@@ -7,15 +7,8 @@
 
 enum { MOST_BUDGET_BYTES = 1 << 20, MOST_BUDGET_LINE_BYTES = 4096, MOST_SECTIONS = 1000 };
 
-enum limit_key {
-  LIMIT_SECTORS,
-  LIMIT_WAVEFRONTS,
-  LIMIT_IDLE,
-  KERNEL_LIMITS,
-  LIMIT_PEAK = KERNEL_LIMITS,
-  LIMIT_LEAKS,
-  LIMITS
-};
+enum limit_key { LIMIT_SECTORS, LIMIT_WAVEFRONTS, LIMIT_IDLE, LIMIT_PEAK, LIMIT_LEAKS, LIMITS };
+#define KERNEL_LIMITS LIMIT_PEAK // Those before it are of a kernel.
 
 // It ends with a null.
 extern const char *const limit_names[LIMITS + 1];

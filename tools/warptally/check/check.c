@@ -46,7 +46,7 @@ void add_aside(struct checker *checker, const char *cause, struct finding findin
 
 struct diagnostic *add_gap(struct checker *checker, const char *cause, const struct kernel *kernel,
                            struct place place, const char *message) {
-  checker->check->is_whole = false;
+  checker->check->results.is_whole = false;
   struct diagnostic *diagnostic = add_failure(
       checker, cause,
       &(struct finding){
@@ -105,8 +105,9 @@ static int compare_results(const void *a, const void *b) {
 }
 
 static bool repeats(const struct diagnostic *kept, const struct diagnostic *next) {
-  return kept->cause && next->cause && !strcmp(kept->cause, "baseline") && !strcmp(next->cause, "budget") &&
-         !strcmp(kept->kind, next->kind) && strcmp(kept->kind, "peak-memory") != 0 && next->breach.figure &&
+  return kept->cause && next->cause && !strcmp(kept->cause, "baseline") &&
+         !strcmp(next->cause, "budget") && !strcmp(kept->kind, next->kind) &&
+         strcmp(kept->kind, "peak-memory") != 0 && next->breach.figure &&
          kept->kernel == next->kernel && kept->acceptance == next->acceptance &&
          !compare_places(&kept->place, &next->place) && kept->place.column == next->place.column;
 }
@@ -115,9 +116,9 @@ static bool repeats(const struct diagnostic *kept, const struct diagnostic *next
 static void merge_repeats(struct arena *arena, struct diagnostics *results) {
   size_t count = 0;
   EACH(each, results->list) {
-    struct diagnostic *kept = count ? results->list.items[count - 1] : NULL;
-    if (kept && repeats(kept, *each))
-      add_remark_at(arena, kept, (*each)->remarks.items[(*each)->remarks.count - 1].place,
+    if (count && repeats(results->list.items[count - 1], *each))
+      add_remark_at(arena, results->list.items[count - 1],
+                    (*each)->remarks.items[(*each)->remarks.count - 1].place,
                     "it is over this limit of the budget too");
     else
       results->list.items[count++] = *each;
@@ -155,14 +156,13 @@ const char *run_check(struct check *check) {
   struct checker checker = {.arena = tree->arena, .check = check};
   checker.differ = (struct differ){tree->arena, &scratch, &checker.diff};
   check->results = check->asides = begin_diagnostics(check->report);
-  check->is_whole = true;
   const char *refusal = take_steps(&checker);
   arena_release(&scratch);
   SORT(check->results.list, compare_results);
   merge_repeats(tree->arena, &check->results);
   SORT(check->asides.list, compare_results);
   EACH(result, check->results.list) {
-    check->accepted += (*result)->acceptance != NULL;
+    check->accepted += rank_of(*result) == LEVELS;
     check->errors += rank_of(*result) == LEVEL_ERROR;
   }
   return refusal;

@@ -18,8 +18,7 @@ struct check {
   words checked;              // In words.
   size_t errors;
   size_t accepted;
-  size_t known;  // Wasteful accesses, branches and leaks that are no worse than in the baseline.
-  bool is_whole; // Nothing that had to be measured is missing.
+  size_t known; // Wasteful accesses, branches and leaks that are no worse than in the baseline.
 };
 
 // Null, or why these profiles can't be checked at all.

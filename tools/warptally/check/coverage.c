@@ -4,8 +4,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-// Warnings which say that a part of the run is missing from its profiles.
-#define CUT_OFF "cut-short signal stopped missing-ranks no-gpu unsupported no-memory"
 #define LAUNCH_FAILED "misaligned deadlock assertion trap bad-call stack-overflow"
 // These bear only on times and hardware figures.
 #define IRRELEVANT                                                                                 \
@@ -22,13 +20,6 @@ struct place place_of_kernel(const struct kernel *kernel) {
     if (!line->place.is_in_library)
       return line->place;
   return (struct place){0};
-}
-
-static const char *find_warning(const struct report *report, const char *codes) {
-  EACH(warning, report->warnings)
-    if (is_one_of(warning->code, codes))
-      return warning->message;
-  return NULL;
 }
 
 const char *refuse_run(struct arena *arena, const struct report *report, const char *name) {

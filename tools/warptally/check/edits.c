@@ -4,6 +4,7 @@
 #include "diff/fingerprint.h"
 #include "support/hash.h"
 #include <inttypes.h>
+#include <string.h>
 
 enum { LINES_ABOVE = 16 };
 
@@ -36,10 +37,10 @@ static void add_file(struct old_code *old, const struct file *file) {
 static uint64_t hash_site(const struct site *site) {
   uint64_t hash = EMPTY_HASH;
   EACH(frame, site->chain) {
-    const uint64_t parts[] = {hash_code(source_line(frame->file->source, frame->line)), site->kind,
-                              site->op};
-    if (*parts)
-      hash = hash_bytes(hash, (const char *)parts, sizeof parts);
+    uint64_t code = hash_code(source_line(frame->file->source, frame->line));
+    struct key key = make_key("%" PRIx64 " %d %d", code, site->kind, site->op);
+    if (code)
+      hash = hash_bytes(hash, key.text, strlen(key.text));
   }
   return hash == EMPTY_HASH ? 0 : hash;
 }

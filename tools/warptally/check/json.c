@@ -53,7 +53,7 @@ void write_check_json(const struct check *check, FILE *out) {
   put_string(json, "format", "warptally-check");
   put_number(json, "version", 1);
   put_flag(json, "passed", !check->errors);
-  put_flag(json, "complete", check->is_whole);
+  put_flag(json, "complete", check->results.is_whole);
   put_string(json, "baseline", check->baseline_path);
   put_string(json, "budget", check->budget ? check->budget->path : NULL);
   put_list(json, "results", &check->results, false);

@@ -183,9 +183,9 @@ static double weight_of_site(const struct kernel *kernel, const struct waste *wa
 static uint64_t origin_of(const struct site *site) {
   uint64_t hash = site->chain.count ? EMPTY_HASH : (uintptr_t)site;
   EACH(frame, site->chain) {
-    const uint64_t parts[] = {(uintptr_t)frame->file, frame->line, frame->column};
+    struct key key = make_key("%p %u %u", (const void *)frame->file, frame->line, frame->column);
     if (frame->file->is_users)
-      hash = hash_bytes(hash, (const char *)parts, sizeof parts);
+      hash = hash_bytes(hash, key.text, strlen(key.text));
   }
   return hash;
 }

@@ -76,7 +76,7 @@ static void render(struct check *check, enum format format, FILE *out) {
   if (format == FORMAT_JSON)
     write_check_json(check, out);
   else if (format == FORMAT_SARIF)
-    write_sarif(&check->results, check->is_whole, out);
+    write_sarif(&check->results, out);
   else if (format == FORMAT_MARKDOWN)
     write_check_markdown(check, out);
   else

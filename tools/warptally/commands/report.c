@@ -131,10 +131,7 @@ static void render_findings(enum format format, const struct report *report, FIL
   if (strays)
     say("warning: %s", strays);
   if (format == FORMAT_SARIF)
-    write_sarif(&all,
-                report->is_complete && !has_warning(&report->warnings, "nothing-counted") &&
-                    report->kernels.count,
-                out);
+    write_sarif(&all, out);
   else
     write_diagnostics(&all, out);
 }

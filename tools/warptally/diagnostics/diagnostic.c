@@ -3,13 +3,22 @@
 #include "analysis/steps.h"
 #include "memory/memory.h"
 #include "output/finding_text.h"
+#include "support/words.h"
 
 enum { MOST_RELATED = 8 };
+
+const char *find_warning(const struct report *report, const char *codes) {
+  EACH(warning, report->warnings)
+    if (is_one_of(warning->code, codes))
+      return warning->message;
+  return NULL;
+}
 
 struct diagnostics begin_diagnostics(const struct report *report) {
   struct tree *tree = report->acceptor->tree;
   return (struct diagnostics){.tree = tree,
-                              .fallback = place_in_argument(tree->arena, report->first_path, 1)};
+                              .fallback = place_in_argument(tree->arena, report->first_path, 1),
+                              .is_whole = true};
 }
 
 void add_remark_at(struct arena *arena, struct diagnostic *diagnostic, struct place place,
@@ -129,6 +138,7 @@ struct diagnostics diagnose_report(const struct report *report) {
   add_bad_comments(&all, report->acceptor);
   EACH(warning, report->warnings)
     *APPEND(arena, all.warnings) = *warning;
+  all.is_whole = !find_warning(report, CUT_OFF " unreadable nothing-counted no-kernels");
   return all;
 }
 

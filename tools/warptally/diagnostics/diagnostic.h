@@ -6,6 +6,9 @@
 #include "source/accepting.h"
 #include <stdio.h>
 
+// Warnings which say that a part of the run is missing from its profiles.
+#define CUT_OFF "cut-short signal stopped missing-ranks no-gpu unsupported no-memory"
+
 // Something more to say. Without a file, it is of its diagnostic's own place.
 struct remark {
   struct place place;
@@ -39,7 +42,11 @@ struct diagnostics {
   struct place fallback; // For what belongs to no line: the start of a profile.
   LIST(struct diagnostic *) list;
   warning_list warnings;
+  bool is_whole; // Nothing that had to be measured is missing.
 };
+
+// The message of the first with one of those codes, which are apart by spaces; or null.
+const char *find_warning(const struct report *report, const char *codes);
 
 // The report must have its `acceptor`.
 struct diagnostics begin_diagnostics(const struct report *report);
@@ -59,8 +66,8 @@ const char *headline_of(struct arena *arena, const struct diagnostic *diagnostic
 
 // text.c: as "file:line:column: level: message [kind]", each with its notes.
 void write_diagnostics(const struct diagnostics *all, FILE *out);
-// sarif.c. `is_whole` says that nothing was left unread or unmeasured.
-void write_sarif(const struct diagnostics *all, bool is_whole, FILE *out);
+// sarif.c
+void write_sarif(const struct diagnostics *all, FILE *out);
 // Adds a warning, and returns its message, if some lie outside the root. Otherwise null.
 const char *warn_of_strays(struct diagnostics *all);
 

@@ -69,11 +69,11 @@ static void put_notification(struct sarif *sarif, const char *code, enum level l
   close_nested(json, '}');
 }
 
-static void put_invocation(struct sarif *sarif, const struct diagnostics *all, bool is_whole) {
+static void put_invocation(struct sarif *sarif, const struct diagnostics *all) {
   struct json *json = &sarif->json;
   open_nested(json, "invocations", '[');
   open_nested(json, NULL, '{');
-  put_flag(json, "executionSuccessful", is_whole);
+  put_flag(json, "executionSuccessful", all->is_whole);
   open_nested(json, "toolExecutionNotifications", '[');
   EACH(warning, all->warnings)
     put_notification(sarif, warning->code, LEVEL_WARNING, warning->message);
@@ -213,7 +213,7 @@ static void put_results(struct sarif *sarif, const struct diagnostics *all) {
   close_nested(json, ']');
 }
 
-void write_sarif(const struct diagnostics *all, bool is_whole, FILE *out) {
+void write_sarif(const struct diagnostics *all, FILE *out) {
   struct sarif sarif = {{.out = out}, all->tree->arena, all->tree};
   struct json *json = &sarif.json;
   open_nested(json, NULL, '{');
@@ -222,7 +222,7 @@ void write_sarif(const struct diagnostics *all, bool is_whole, FILE *out) {
   open_nested(json, "runs", '[');
   open_nested(json, NULL, '{');
   put_tool(&sarif);
-  put_invocation(&sarif, all, is_whole);
+  put_invocation(&sarif, all);
   open_nested(json, "originalUriBaseIds", '{');
   open_nested(json, ROOT_ID, '{');
   put_string(json, "uri", uri_of(sarif.arena, all->tree->root));

@@ -66,19 +66,19 @@ static void put_snippet(struct sarif *sarif, const char *start, const char *end)
 
 // From the place's column, or else from the start of its code, to the end of the line.
 static void put_columns(struct sarif *sarif, const struct place *place) {
-  const char *text = place->text ? place->text : "";
-  const char *end = text + strnlen(text, UINT16_MAX);
-  while (end > text && isspace((unsigned char)end[-1]))
-    end--;
+  const char *text = place->text;
+  if (!text || !text[strspn(text, " \t")]) {
+    put_number(&sarif->json, "startColumn", place->column ? place->column : 1);
+    return;
+  }
   const char *start = text + strspn(text, " \t");
+  const char *end = start + strnlen(start, UINT16_MAX);
+  while (end > start + 1 && isspace((unsigned char)end[-1]))
+    end--;
   if (place->column && place->column <= end - text)
     start = text + place->column - 1;
   while (start > text && (*start & 0xc0) == 0x80) // Inside a character.
     start--;
-  if (start >= end) {
-    put_number(&sarif->json, "startColumn", place->column && !*text ? place->column : 1);
-    return;
-  }
   put_number(&sarif->json, "startColumn", column_at(text, start));
   put_number(&sarif->json, "endColumn", column_at(text, end));
   put_snippet(sarif, start, end);

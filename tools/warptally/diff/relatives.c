@@ -52,7 +52,7 @@ static size_t common_ends(const char *left, const char *right) {
     start++;
   size_t end = 0;
   for (size_t i = strlen(left), j = strlen(right);
-       i > start && j > start && left[--i] == right[--j];)
+       i > start && j > start && left[i - 1] == right[j - 1]; i--, j--)
     end++;
   return start + end;
 }

@@ -18,8 +18,8 @@ static char *resolve(struct arena *arena, const char *folder, const char *path) 
     part += strspn(part, "/");
     size_t length = strcspn(part, "/");
     if (length == 2 && starts_with(part, "..")) {
-      while (end > whole && *--end != '/')
-        continue;
+      char *slash = memrchr(whole, '/', (size_t)(end - whole));
+      end = slash ? slash : whole;
     } else if (length > 1 || (length && *part != '.')) {
       *end++ = '/';
       end = (char *)memmove(end, part, length) + length;
