@@ -17,7 +17,7 @@ test("each allocation's bar has its used, idle and freed-early spans", () =>
       "freed early, from 4 to 9",
     ]);
     assert.deepEqual(bars[2], ["held, but idle, from 4 to 5", "in use, from 5 to 9"]);
-    assert.match(await tab.innerText(".span:has(.track.open)"), /4.00 KiB.*not freed/s);
+    assert.match(await tab.innerText(".span:has(.track.open)"), /4.00 KiB.*no free was seen/s);
     assert.equal(await tab.getAttribute(".chart", "aria-label"), "Memory held, up to 64.0 MiB");
     assert.match(await tab.innerText(".tiles"), /As written\s+96.0 MiB/);
     assert.match(await visit(tab, "#memory?axis=time"), /the CPU executor's, not a GPU's/);

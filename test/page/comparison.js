@@ -56,3 +56,12 @@ test("each side's lines come once and in order, with those that the diff paired 
     }
   }
 });
+
+test("source that is the same has no signs, even where only one run counted it", () => {
+  const { sections } = dataOf(
+    pageOf("diff", `${recorded}/photo.jsonl`, `${recorded}/photo-filtered.jsonl`),
+  ).diff;
+  const rows = sections.flatMap((part) => part.rows);
+  assert.ok(rows.some(({ places }) => places[0].line === 9));
+  for (const { places, is_same } of rows) assert.ok(is_same && places[0].line === places[1].line);
+});

@@ -50,7 +50,7 @@ test("search finds source, kernels and places", () =>
     await search("no such thing", "text=Nothing found");
   }));
 
-test("tables sort both ways", () =>
+test("tables sort both ways, and stay so", () =>
   inTab({}, async (tab, open) => {
     await open(pageOf("report", photo));
     const sortBy = async (title) => {
@@ -63,6 +63,10 @@ test("tables sort both ways", () =>
     await visit(tab, "#lines");
     assert.equal((await sortBy("Bank conflicts"))[0], "photo.cu:19");
     assert.equal((await sortBy("Idle lanes"))[0], "photo.cu:28");
+    await tab.click("td .place");
+    await tab.waitForSelector(".listing");
+    await tab.goBack();
+    assert.equal(await tab.innerText("td .place"), "photo.cu:28");
   }));
 
 test("the theme follows the system until it is chosen", () =>

@@ -194,6 +194,8 @@ interface Memory {
 }
 
 interface Lifetime extends MaybePlace {
+  column: number | null;
+  callers: MaybePlace[];
   allocator: string;
   count: number;
   bytes: number;
@@ -251,6 +253,8 @@ interface Topic {
   kind: string;
   name: string;
   has_probes: boolean;
+  /** Later ones were not recorded. */
+  is_sample: boolean;
   place: Place | null;
 }
 

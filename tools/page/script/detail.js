@@ -37,9 +37,11 @@ function groupSites(sites) {
   /** @type {Map<string, Site[]>} */
   const groups = new Map();
   const hasWarp = (/** @type {Site} */ site) => Number("warp" in site);
-  const ranked = [...sites].sort((a, b) => excessOf(b) - excessOf(a) || hasWarp(b) - hasWarp(a));
+  const cost = (/** @type {Site} */ site) =>
+    excessOf(site) + ((site.kind === "memory" && site.collisions) || 0);
+  const ranked = [...sites].sort((a, b) => cost(b) - cost(a) || hasWarp(b) - hasWarp(a));
   for (const site of ranked) addTo(groups, JSON.stringify([nameOf(site), site.chain]), site);
-  return [...groups.values()].sort((a, b) => sumOf(b, excessOf) - sumOf(a, excessOf));
+  return [...groups.values()].sort((a, b) => sumOf(b, cost) - sumOf(a, cost));
 }
 
 /**
@@ -57,7 +59,7 @@ function describeCost(copies, about) {
     formatRatio(sumOf(copies, (site) => (site.kind === "memory" && site[key]) || 0) / executions);
   const unit = TRANSACTIONS[first.space][Number(each("transactions") !== "1")];
   const ideal = first.ideal === null ? "" : ` (ideal ${each("ideal")})`;
-  const collisions = first.collisions ? `, of which ${each("collisions")} collide` : "";
+  const collisions = first.collisions ? `; ${each("collisions")} lanes of each collide` : "";
   return `${each("transactions")} ${unit} a request${ideal}; ${times} requests of ${each("lanes")} lanes${collisions}`;
 }
 
@@ -157,6 +159,7 @@ function useParts(run, use, findings) {
     findings,
     shares.length > 0 && el("ul", "shares", shares),
     line.stalls && stallBar(line.stalls),
+    !kernel.stalls && kernel.samples_note && note(`The kernel has ${kernel.samples_note}.`),
   ];
 }
 
@@ -181,6 +184,11 @@ export function lineDetail(run, place, kernel) {
     ...(first ? useParts(run, first, cards) : [cards]),
     growingList("", gaps, gap, 3),
     growingList("", others, other, 10),
-    !first && !findings.length && !gaps.length && absence("Nothing was counted on this line."),
+    !first &&
+      !findings.length &&
+      !gaps.length &&
+      absence(
+        `Nothing was counted on this line${run.isFiltered || kernel !== null ? " in the chosen kernels" : ""}.`,
+      ),
   ];
 }

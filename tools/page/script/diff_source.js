@@ -7,6 +7,7 @@ import { isHot, lineCells, makeListing, seekButtons } from "./listing.js";
 import { mostOf } from "./lists.js";
 import { isSamePlace } from "./model.js";
 import { linkToLine } from "./route.js";
+import { uncountedWarning } from "./source.js";
 
 /** @import { Comparison } from "./diff.js" */
 /**
@@ -59,8 +60,11 @@ function drawEntry({ runs }, { part, row, title }) {
   if (!row) return el("div", title?.startsWith("⋯") ? "row gap" : "row gap heading", title);
   const half = (/** @type {Place | null} */ place, /** @type {number} */ side) => {
     if (!place) return el("span", "half empty");
-    const kind = row.is_same && !row.moved ? "" : ["removed", "added"][side];
+    const theirs = part.kernels[1 - side];
+    const isUnseen = theirs !== null && !runs[1 - side].data.kernels[theirs].lines.length;
+    const kind = (row.is_same && !row.moved) || isUnseen ? "" : ["removed", "added"][side];
     const [margin, code] = lineCells(runs[side], place, part.kernels[side]);
+    code.title = code.textContent ?? "";
     const sign = kind && (row.is_same ? "↕" : "−+"[side]);
     return el(
       "span",
@@ -161,5 +165,10 @@ export function diffSourceView(comparison, settings) {
     el("span", "dim", "Lines near those that ran, kernel by kernel"),
     seekButtons(listing),
   );
-  return el("div", "workbench compared", el("div", "pane", toolbar, listing.element), panel);
+  return el(
+    "div",
+    "workbench compared",
+    el("div", "pane", toolbar, runs.map(uncountedWarning), listing.element),
+    panel,
+  );
 }

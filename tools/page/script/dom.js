@@ -81,7 +81,9 @@ export function responsive(draw) {
   const box = el("div", "responsive");
   let drawn = 0;
   const redraw = () => {
-    if (box.clientWidth && box.clientWidth !== drawn) fill(box, draw((drawn = box.clientWidth)));
+    if (box.clientWidth === drawn || !(drawn = box.clientWidth)) return;
+    const drawing = draw(drawn);
+    if (drawing !== box.firstChild) fill(box, drawing);
   };
   new ResizeObserver(() => requestAnimationFrame(redraw)).observe(box);
   return box;
@@ -110,6 +112,11 @@ export function section(title, ...children) {
 /** @param {string} text */
 export function note(text) {
   return el("p", "note", prose(text));
+}
+
+/** @param {string} text */
+export function warning(text) {
+  return el("p", "warning", prose(text));
 }
 
 /**

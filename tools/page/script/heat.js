@@ -41,32 +41,50 @@ export function heatOf(uses, { key, unit, of }) {
 }
 
 /**
+ * Whether it has the figures that the column is made of.
+ * @param {Kernel} kernel
+ * @param {HeatColumn} column
+ */
+function isMeasuredIn(kernel, { key }) {
+  if (key === "stalls") return Boolean(kernel.stalls);
+  return key === "idle" ? kernel.counts_from === "probes" : kernel.counts_from !== null;
+}
+
+/**
+ * @param {Run} run
+ * @param {HeatColumn} column
+ */
+export function isMeasured(run, column) {
+  return run.data.kernels.some((kernel) => isMeasuredIn(kernel, column));
+}
+
+/**
+ * Where no kernel was measured, the column's title says so instead.
+ * @param {Run} run
  * @param {Use[]} uses
  * @param {HeatColumn} column
  */
-export function heatCell(uses, column) {
+export function heatCell(run, uses, column) {
   const heat = heatOf(uses, column);
+  if (!heat && uses.some((use) => !isMeasuredIn(use.kernel, column)) && isMeasured(run, column))
+    return el(
+      "span",
+      { class: "heat cold", title: "Not measured in this kernel, or too little" },
+      "?",
+    );
   if (!heat) return el("span", "heat");
   const style = `--share:${heat.share.toFixed(3)}`;
   const kind = `heat ${column.key} ${heat.share ? "warm" : "cold"}`;
-  return el("span", { class: kind, style, title: heat.meaning }, el("span", "", heat.text));
+  return el(
+    "span",
+    { class: kind, style, title: heat.meaning },
+    heat.share ? el("span", "", heat.text) : "0",
+  );
 }
 
 /** @param {Use[]} uses */
 export function isWarm(uses) {
   return HEAT_COLUMNS.some((column) => (heatOf(uses, column)?.share ?? 0) >= 0.01);
-}
-
-/**
- * Whether any kernel has the figures that the column is made of.
- * @param {Run} run
- * @param {HeatColumn} column
- */
-export function isMeasured(run, { key }) {
-  return run.data.kernels.some((kernel) => {
-    if (key === "stalls") return kernel.stalls;
-    return key === "idle" ? kernel.counts_from === "probes" : kernel.counts_from;
-  });
 }
 
 /** @param {Run} run */

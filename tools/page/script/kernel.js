@@ -23,7 +23,7 @@ export function describeCounts(kernel, margin = kernel.margin) {
   const scaled = kernel.counts_are_estimates
     ? `, and scaled up${margin ? ` (${formatMargin(margin)})` : ""}`
     : "";
-  return `counted ${how}${kernel.is_simulated ? " on the CPU" : ""}${scaled}`;
+  return `counted ${how}${kernel.is_simulated ? " on the CPU" : ""}${scaled}${kernel.counts_from === "sass" ? "; divergence and contention are not judged" : ""}`;
 }
 
 /** @param {Kernel} kernel */

@@ -65,7 +65,7 @@ export function lineTable(run, uses, kernel) {
         title: column.title[0].toUpperCase() + column.title.slice(1),
         kind: "heated",
         key: (/** @type {Use} */ use) => heatOf([use], column)?.amount ?? null,
-        cell: (/** @type {Use} */ use) => heatCell([use], column),
+        cell: (/** @type {Use} */ use) => heatCell(run, [use], column),
       })),
       costColumn("Sectors", false),
       costColumn("Wavefronts", true),

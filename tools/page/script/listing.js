@@ -2,10 +2,10 @@
 import { el } from "./dom.js";
 import { HEAT_COLUMNS, heatCell, isWarm } from "./heat.js";
 import { highlighted } from "./highlight.js";
-import { factsAt, textAt } from "./model.js";
+import { excessOf, factsAt, textAt } from "./model.js";
 import { linkToLine } from "./route.js";
 
-/** @import { Run } from "./model.js" */
+/** @import { Run, Use } from "./model.js" */
 /**
  * @typedef {object} Rows
  * @property {number} count
@@ -137,8 +137,17 @@ class Listing {
 
   /** @returns {Record<string, () => void>} */
   get keys() {
-    const by = (/** @type {number} */ rows) => () => this.choose(this.chosen + rows);
-    const anywhere = { j: by(1), k: by(-1), n: () => this.seek(1), p: () => this.seek(-1) };
+    const focused = (/** @type {() => void} */ act) => () => {
+      this.element.focus({ preventScroll: true });
+      act();
+    };
+    const by = (/** @type {number} */ rows) => focused(() => this.choose(this.chosen + rows));
+    const anywhere = {
+      j: by(1),
+      k: by(-1),
+      n: focused(() => this.seek(1)),
+      p: focused(() => this.seek(-1)),
+    };
     if (document.activeElement !== this.element) return anywhere;
     const page = Math.floor(this.room / ROW_HEIGHT);
     const ends = { Home: by(-Infinity), End: by(Infinity) };
@@ -166,6 +175,16 @@ export function listingKeys() {
   return latestListing?.element.isConnected ? latestListing.keys : {};
 }
 
+/**
+ * Of a kind that has no column.
+ * @param {Use[]} uses
+ */
+function hasOtherWaste(uses) {
+  const isWasteful = (/** @type {Site} */ site) =>
+    site.kind === "memory" && Boolean(site.space === "constant" ? excessOf(site) : site.collisions);
+  return uses.some((use) => use.line.sites.some(isWasteful));
+}
+
 /** @param {Listing} listing */
 export function seekButtons(listing) {
   const button = (
@@ -188,7 +207,7 @@ export function seekButtons(listing) {
  */
 export function isHot(run, place, kernel) {
   const { uses, findings } = factsAt(run, place, kernel);
-  return findings.length > 0 || isWarm(uses);
+  return findings.length > 0 || isWarm(uses) || hasOtherWaste(uses);
 }
 
 /**
@@ -200,17 +219,21 @@ export function isHot(run, place, kernel) {
 export function lineCells(run, place, kernel) {
   const { uses, findings, gaps } = factsAt(run, place, kernel);
   const marks = [
-    ...findings.map(({ message }) => message),
-    ...gaps.map(({ text }) => `not measured: ${text}`),
+    findings.length > 0 && ["▲", findings[0].message],
+    gaps.length > 0 && ["?", `Not measured: ${gaps[0].text}`],
+    hasOtherWaste(uses) && [
+      "•",
+      "Its lanes take turns at constant memory, or collide in an atomic",
+    ],
   ];
-  const mark = findings.length ? "▲" : gaps.length ? "?" : "";
+  const [mark, meaning] = marks.find(Boolean) || [];
   const number = { class: "number", href: linkToLine(run, place, { kernel }), tabindex: -1 };
   return [
     el(
       "span",
       "margin",
-      HEAT_COLUMNS.map((column) => heatCell(uses, column)),
-      el("span", { class: "mark", title: marks[0] }, mark),
+      HEAT_COLUMNS.map((column) => heatCell(run, uses, column)),
+      el("span", { class: "mark", title: meaning }, mark),
       el("a", number, String(place.line)),
     ),
     highlighted(textAt(run, place), run.files.get(place.file)?.data.source, place.line),

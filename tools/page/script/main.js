@@ -5,6 +5,7 @@ import { indexRun } from "./model.js";
 import { describeRun } from "./overview.js";
 import { currentRoute, linkTo } from "./route.js";
 import { searchDialog } from "./search.js";
+import { makeStage } from "./stage.js";
 import { startTheme, switchTheme } from "./theme.js";
 import { VIEWS, drawView } from "./views.js";
 
@@ -61,7 +62,7 @@ function listenForKeys(actions) {
 /** @param {PageData} page */
 function startPage(page) {
   const runs = page.runs.map((data, side) =>
-    indexRun(data, page.diff ? (side ? "new" : "old") : null, page.meanings),
+    indexRun(data, page.diff ? (side ? "new" : "old") : null, page),
   );
   const { name, about } = subjectOf(page);
   const [search, help] = [searchDialog(runs), helpDialog(page.writer)];
@@ -99,20 +100,17 @@ function startPage(page) {
     help,
   );
 
+  const stage = makeStage(main);
   const show = () => {
     const { view: wanted, settings } = currentRoute();
     const index = Math.max(
       VIEWS.findIndex((view) => view.name === wanted),
       0,
     );
-    const focused = document.activeElement?.getAttribute("data-focus") ?? "listing";
     tabs.forEach((tab, i) => tab.setAttribute("aria-current", String(i === index && "page")));
     tabs[index].scrollIntoView({ inline: "nearest" });
     document.title = printable(`${VIEWS[index].title} · ${name.slice(0, 100)} · warptally`);
-    fill(main, drawView(VIEWS[index], runs, page.diff, settings));
-    main.scrollTop = 0;
-    const again = main.querySelector(`[data-focus="${focused}"]`);
-    (again instanceof HTMLElement ? again : main).focus({ preventScroll: true });
+    stage(`${index} ${settings}`, () => drawView(VIEWS[index], runs, page.diff, settings));
   };
   addEventListener("hashchange", show);
   listenForKeys({

@@ -140,8 +140,9 @@ function storyOf(run, span) {
   const told = events.flatMap(([what, moment]) =>
     moment ? [what, ...(moment.file === null ? [] : [" at ", placeLink(run, moment)]), "; "] : [],
   );
-  const ending = span.freed ? told.slice(0, -1) : [...told, el("strong", "", "not freed")];
-  return [...ending, span.doubt && ` (uncertain: ${span.doubt})`];
+  const ending = span.freed ? told.slice(0, -1) : [...told, el("strong", "", "no free was seen")];
+  const doubt = span.doubt ? `uncertain: ${span.doubt}` : "it may have had other uses";
+  return [...ending, !span.uses_are_known && ` (${doubt})`];
 }
 
 /**
@@ -244,7 +245,11 @@ function lifetimeTable(run, lifetimes) {
         title: "Allocated at",
         kind: "text",
         key: (row) => row.file && `${row.file}:${row.line}`,
-        cell: (row) => placeLink(run, row),
+        cell: (row) => [
+          placeLink(run, row),
+          row.column ? `:${row.column}` : "",
+          ...row.callers.slice(0, 2).flatMap((caller) => [" from ", placeLink(run, caller)]),
+        ],
       },
       {
         title: "Kind",

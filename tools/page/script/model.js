@@ -27,6 +27,7 @@ import { addTo, mostOf, sumOf } from "./lists.js";
  * @property {RunData} data
  * @property {"old" | "new" | null} side Null unless it is one of two.
  * @property {Record<string, string>} meanings
+ * @property {boolean} isFiltered Some kernels, and host code's findings, may be left out.
  * @property {Map<string, SourceFile>} files
  * @property {Use[]} uses
  */
@@ -86,10 +87,10 @@ function usesOf(kernel, index) {
 /**
  * @param {RunData} data
  * @param {Run["side"]} side
- * @param {Run["meanings"]} meanings
+ * @param {PageData} page
  * @returns {Run}
  */
-export function indexRun(data, side, meanings) {
+export function indexRun(data, side, { meanings, pattern }) {
   /** @type {Run["files"]} */
   const files = new Map();
   for (const file of data.files)
@@ -111,7 +112,7 @@ export function indexRun(data, side, meanings) {
     for (const { place, text } of kernel.unmeasured)
       file(place, (each) => each.gaps, { index, text });
   });
-  return { data, side, meanings, files, uses };
+  return { data, side, meanings, isFiltered: pattern !== null, files, uses };
 }
 
 /**
@@ -144,12 +145,12 @@ export function factsAt(run, place, kernel) {
 /**
  * The numbers of the lines that a file shows: all, or those that something is known of.
  * @param {SourceFile} file
- * @param {number} wanted One that is shown in any case, unless it is zero.
+ * @param {number} wanted One that is shown even if the profile lacks the file, unless it is zero.
  */
 export function lineNumbersOf(file, wanted) {
   const count = file.data.source?.length ?? 0;
   const known = [file.uses, file.findings, file.gaps].flatMap((lists) => [...lists.keys()]);
-  const others = [...known, ...Object.keys(file.data.lines ?? {}).map(Number), wanted];
+  const others = [...known, ...Object.keys(file.data.lines ?? {}).map(Number), count ? 0 : wanted];
   const beyond = [...new Set(others.filter((line) => line > count))].sort((a, b) => a - b);
   return Array.from({ length: count }, (_, i) => i + 1).concat(beyond);
 }

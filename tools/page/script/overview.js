@@ -129,7 +129,9 @@ function marksOf(kernels) {
     kernels.some((each) => each.time_is_estimate) &&
       "~ scaled from the launches that ran without probes",
     kernels.some((each) => each.time_has_probes) && "* timed with probes, so too high",
-    kernels.some((each) => each.counts_are_estimates) &&
+    kernels.some((each) => each.counts_from === "sass") &&
+      "some counts are from SASS metrics, in which divergence and contention are not judged",
+    kernels.some((each) => each.counts_are_estimates && each.counts_from === "probes") &&
       "counts are estimated from a sample of launches; `run --exact` counts them all",
   ].filter(Boolean);
   return marks.length > 0 && note(marks.join(" · "));
@@ -152,7 +154,7 @@ export function unmeasuredSection(run, indices) {
 export function overview(run) {
   const { kernels, findings } = run.data;
   const nothing = kernels.some((kernel) => kernel.counts_from)
-    ? "Nothing worth acting on was found in what was measured."
+    ? `Nothing worth acting on was found in what was measured${run.isFiltered ? " of these kernels" : ""}.`
     : "No kernel was counted, so none could be found in kernels.";
   return [
     warningList(run),

@@ -14,7 +14,7 @@ const MOST_MATCHES = 50;
  */
 function* matchesIn(run, query) {
   const has = (/** @type {string} */ text) => text.toLowerCase().includes(query);
-  const [, name, number] = /^(.*?)(?::(\d+)(?::\d*)?:?)?$/s.exec(query) ?? [];
+  const [, name, number] = /^(.*?)(?::(\d+)?(?::\d*)?:?)?$/s.exec(query) ?? [];
   for (const file of run.data.files) {
     const line = Number(number ?? 0);
     if (file.name.toLowerCase().includes(name) && (name || file.source))

@@ -43,9 +43,9 @@ function sourceChoosers(run, file, kernel) {
  * Their lines would otherwise look like lines without waste.
  * @param {Run} run
  */
-function uncountedWarning({ data: { kernels } }) {
+export function uncountedWarning({ side, data: { kernels } }) {
   const names = kernels.filter((kernel) => !kernel.counts_from).map((kernel) => kernel.name);
-  const text = `${names.length} of ${plural(kernels.length, "kernel")} had no counts taken: ${names.slice(0, 20).join(", ").slice(0, 1000)}`;
+  const text = `${side ? `${side}: ` : ""}${names.length} of ${plural(kernels.length, "kernel")} had no counts taken: ${names.slice(0, 20).join(", ").slice(0, 1000)}`;
   return names.length > 0 && el("p", { class: "warning", title: text }, text);
 }
 
@@ -111,7 +111,8 @@ export function sourceView(run, settings) {
     "--longest",
     String(Math.min(longestLineOf(file), LONGEST_SHOWN + 30)),
   );
-  if (wanted.line) listing.choose(numbers.indexOf(wanted.line));
+  if (numbers.includes(wanted.line)) listing.choose(numbers.indexOf(wanted.line));
+  else if (wanted.line) fill(panel, absence(`This file has no line ${wanted.line}.`));
   const toolbar = el("div", "toolbar", sourceChoosers(run, file, kernel), seekButtons(listing));
   return el(
     "div",

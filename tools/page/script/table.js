@@ -25,7 +25,13 @@ const collator = new Intl.Collator("en", { numeric: true });
  */
 function grow(box, items, draw, first) {
   let shown = 0;
-  const button = el("button", { class: "more", onclick: () => add(Math.max(4 * shown, 50)) });
+  const button = el("button", { class: "more", onclick: () => addMore() });
+  const addMore = () => {
+    const next = shown;
+    add(Math.max(4 * shown, 50));
+    box.children[next].setAttribute("tabindex", "-1");
+    /** @type {HTMLElement} */ (box.children[next]).focus({ preventScroll: true });
+  };
   const add = (/** @type {number} */ count) => {
     for (const item of items.slice(shown, (shown += Math.min(count, 2000)))) box.append(draw(item));
     button.hidden = shown >= items.length;

@@ -19,7 +19,8 @@ function withStorage(use) {
 
 function applyTheme() {
   document.documentElement.dataset.theme = chosenTheme ?? (systemIsDark.matches ? "dark" : "light");
-  dispatchEvent(new Event("themechange"));
+  for (const canvas of document.querySelectorAll("canvas"))
+    canvas.dispatchEvent(new Event("themechange"));
 }
 
 export function startTheme() {

@@ -1,5 +1,5 @@
 // Calls and the GPU's work along time, on a canvas that zooms and pans.
-import { absence, el, fill, legend, note, printable, responsive, section } from "./dom.js";
+import { absence, el, fill, legend, note, printable, responsive, section, warning } from "./dom.js";
 import { formatBytes, formatCount, formatDuration, roundTicks } from "./format.js";
 import { placeLink } from "./route.js";
 import { numberColumn, table } from "./table.js";
@@ -117,9 +117,7 @@ class TimelineChart {
     this.canvas.addEventListener("pointermove", (event) =>
       event.buttons ? this.move(-event.movementX / this.width, 1) : this.point(event),
     );
-    const repaint = () =>
-      this.canvas.isConnected ? this.draw() : removeEventListener("themechange", repaint);
-    addEventListener("themechange", repaint);
+    this.canvas.addEventListener("themechange", () => this.draw());
   }
 
   /** @param {number} time */
@@ -186,7 +184,7 @@ class TimelineChart {
     const [start, duration, index, amount] = event;
     const topic = this.topics[index];
     const size = this.series[index] === 1 ? `, ${formatBytes(amount)}` : "";
-    const time = `: ${formatDuration(duration)}${size}, ${formatDuration(start)} into the run`;
+    const time = `: ${topic.kind === "untimed" ? "within " : ""}${formatDuration(duration)}${size}, ${formatDuration(start)} into the run`;
     fill(
       this.caption,
       el("strong", "", titleOf(topic, amount)),
@@ -279,11 +277,13 @@ class TimelineChart {
 function topicTable(run, { topics, processes }) {
   const rows = topics.map((topic) => ({ topic, count: 0, time: 0 }));
   for (const { events } of processes.flatMap(({ tracks }) => tracks)) {
-    for (const [, duration, index] of events) {
-      rows[index].count++;
+    for (const [, duration, index, amount] of events) {
+      rows[index].count += topics[index].kind === "untimed" ? amount : 1;
       rows[index].time += duration;
     }
   }
+  const timeOf = (/** @type {(typeof rows)[0]} */ row) =>
+    row.topic.kind === "untimed" ? null : row.time;
   const kindOf = (/** @type {Topic} */ topic) =>
     topic.has_probes ? "kernel with probes" : topic.kind;
   return table(
@@ -304,10 +304,14 @@ function topicTable(run, { topics, processes }) {
         key: ({ topic }) => kindOf(topic),
         cell: ({ topic }) => kindOf(topic),
       },
-      numberColumn("Count", (row) => row.count, formatCount),
-      numberColumn("Time", (row) => row.time, formatDuration),
+      {
+        title: "Count",
+        key: (row) => row.count,
+        cell: (row) => formatCount(row.count) + (row.topic.is_sample ? "+" : ""),
+      },
+      numberColumn("Time", timeOf, formatDuration),
     ],
-    rows.sort((a, b) => b.time - a.time),
+    rows.sort((a, b) => (timeOf(b) ?? 0) - (timeOf(a) ?? 0)),
     15,
   );
 }
@@ -331,13 +335,11 @@ export function timelineView(run) {
       "Timeline",
       timeline.activity &&
         note(`The GPU: ${timeline.activity}. Drag to move, and hold Ctrl to zoom with the wheel.`),
-      timeline.cap && el("p", "warning", timeline.cap),
+      timeline.cap && warning(timeline.cap),
+      timeline.topics.some((topic) => topic.is_sample) &&
+        note("Only the first calls that launch were recorded; `run --trace` records them all."),
       isPartial &&
-        el(
-          "p",
-          "warning",
-          "This page holds only part of the timeline. `report --format trace` gives it all.",
-        ),
+        warning("This page holds only part of the timeline. `report --format trace` gives it all."),
       el(
         "div",
         "toolbar",
@@ -360,6 +362,6 @@ export function timelineView(run) {
       chart.caption,
       responsive((width) => chart.resize(width)),
     ),
-    section("Its events in all", topicTable(run, timeline)),
+    section("Totals of the events above", topicTable(run, timeline)),
   ];
 }

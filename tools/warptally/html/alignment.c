@@ -64,6 +64,56 @@ static struct landmark *find_mark(landmarks marks, const struct place *place) {
              : NULL;
 }
 
+// The same line in the other run, if it lies as far from the partner of `guide`, or without one at
+// the same place.
+static struct place twin_of(const struct landmark *mark, const struct landmark *guide,
+                            landmarks others, const struct run *other) {
+  struct place twin = mark->place;
+  if (guide && in_one_file(guide->place, mark->place)) {
+    twin = others.items[guide->partner].place;
+    twin.line += mark->place.line - guide->place.line;
+  } else {
+    twin.source = source_named(other, twin.file);
+  }
+  twin.text = source_line(twin.source, twin.line);
+  return twin.text && mark->place.text && !strcmp(twin.text, mark->place.text) ? twin
+                                                                               : (struct place){0};
+}
+
+static void add_twins(struct arena *arena, landmarks own, landmarks others, const struct run *other,
+                      landmarks *all) {
+  for (int is_upward = 0; is_upward < 2; is_upward++) {
+    const struct landmark *guide = NULL;
+    for (size_t i = 0; i < own.count; i++) {
+      const struct landmark *mark = &own.items[is_upward ? own.count - 1 - i : i];
+      guide = mark->match == MATCH_SAME ? mark : guide;
+      struct place twin = twin_of(mark, guide, others, other);
+      if (twin.file && !find_mark(others, &twin))
+        APPEND(arena, *all)->place = twin;
+    }
+  }
+}
+
+// A line that only one run came near is not thereby missing from the other.
+static void widen_to_both(struct arena *arena, const struct run runs[SIDES],
+                          landmarks marks[SIDES]) {
+  landmarks wider[SIDES] = {0};
+  match_lines(arena, marks);
+  for (enum side side = OLD; side < SIDES; side++) {
+    EACH(mark, marks[side])
+      APPEND(arena, wider[side])->place = mark->place;
+    add_twins(arena, marks[other_side(side)], marks[side], &runs[side], &wider[side]);
+    SORT(wider[side], compare_each_place);
+  }
+  for (enum side side = OLD; side < SIDES; side++) {
+    marks[side] = (landmarks){wider[side].items, 0};
+    EACH(mark, wider[side])
+      if (!marks[side].count ||
+          compare_places(&marks[side].items[marks[side].count - 1].place, &mark->place))
+        marks[side].items[marks[side].count++] = *mark;
+  }
+}
+
 static void part_from_partner(const landmarks marks[SIDES], enum side side, struct landmark *mark) {
   if (mark->partner != NO_PARTNER)
     marks[other_side(side)].items[mark->partner].partner = NO_PARTNER;
@@ -152,10 +202,11 @@ static void add_between(struct arena *arena, aligned_rows *rows, const landmarks
   }
 }
 
-aligned_rows align_places(struct arena *arena, const place_list places[SIDES],
-                          const struct kernel_pair *pair) {
-  const landmarks marks[SIDES] = {add_surroundings(arena, places[OLD]),
-                                  add_surroundings(arena, places[NEW])};
+aligned_rows align_places(struct arena *arena, const struct run runs[SIDES],
+                          const place_list places[SIDES], const struct kernel_pair *pair) {
+  landmarks marks[SIDES] = {add_surroundings(arena, places[OLD]),
+                            add_surroundings(arena, places[NEW])};
+  widen_to_both(arena, runs, marks);
   match_lines(arena, marks);
   part_lines_without_code(marks);
   if (pair)

@@ -120,7 +120,7 @@ static void put_section(struct run runs[SIDES], struct map findings[SIDES],
     put_changed_lines(runs, pair);
     close_nested(json, '}');
   }
-  put_rows(runs, align_places(scratch, places, pair));
+  put_rows(runs, align_places(scratch, runs, places, pair));
   close_nested(json, '}');
   arena_release(scratch);
 }

@@ -35,6 +35,11 @@ size_t note_place(struct run *run, struct place place) {
   return file->index;
 }
 
+const struct source *source_named(const struct run *run, const char *label) {
+  const struct shown_file *file = map_get(&run->by_label, label);
+  return file ? file->source : NULL;
+}
+
 void put_place_of(struct run *run, const char *key, struct place place) {
   if (!place.file) {
     put_literal(run->json, key, "null");

@@ -79,8 +79,8 @@ static void put_kernel(struct run *run, const struct kernel *kernel) {
     put_literal(json, metrics[id].tag, read_kernel(kernel, id).text);
   put_literal(json, "margin", read_kernel(kernel, METRIC_RELATIVE_MARGIN).text);
   put_literal(json, "time_share", read_share(kernel->time_share).text);
-  put_flag(json, "time_is_estimate", kernel->time_is_estimate);
-  put_flag(json, "time_has_probes", kernel->time_has_probes);
+  put_flag(json, "time_is_estimate", kernel->has_time && kernel->time_is_estimate);
+  put_flag(json, "time_has_probes", kernel->has_time && kernel->time_has_probes);
   put_flag(json, "is_simulated", kernel->is_simulated);
   put_flag(json, "counts_are_estimates", counts_are_estimates(kernel));
   put_string(json, "counts_from", source_of_counts(kernel));

@@ -29,6 +29,8 @@ void put_kernel_index(struct run *run, const char *key, const struct kernel *ker
 // index of its file.
 size_t note_place(struct run *run, struct place place);
 void put_place_of(struct run *run, const char *key, struct place place);
+// Null unless a file of that label has been noted with its source.
+const struct source *source_named(const struct run *run, const char *label);
 void put_files(struct run *run);
 
 // kernels.c
@@ -52,7 +54,7 @@ typedef LIST(struct aligned_row) aligned_rows;
 
 // Shows each of the places with the lines around it. `pair` may be null; lines that it has paired
 // stay so.
-aligned_rows align_places(struct arena *arena, const place_list places[SIDES],
-                          const struct kernel_pair *pair);
+aligned_rows align_places(struct arena *arena, const struct run runs[SIDES],
+                          const place_list places[SIDES], const struct kernel_pair *pair);
 
 #endif

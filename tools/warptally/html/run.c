@@ -16,6 +16,11 @@ struct run begin_run(struct json *json, struct arena *arena, struct arena *scrat
   for (size_t i = 0; i < report->kernels.count; i++)
     *(size_t *)map_item(arena, &run.kernels, key_of(report->kernels.items[i]).text, sizeof i,
                         NULL) = i;
+  EACH(kernel, report->kernels)
+    if ((*kernel)->code)
+      EACH(file, (*kernel)->code->files)
+        if ((*file)->source)
+          note_place(&run, place_in(*file, 1));
   return run;
 }
 

@@ -132,6 +132,7 @@ static void put_topic(struct run *run, const struct row *row) {
   put_string(run->json, "kind", topic_kind_names[topic->kind]);
   put_string(run->json, "name", row->title);
   put_flag(run->json, "has_probes", topic->kind == TOPIC_KERNEL && topic->detail);
+  put_flag(run->json, "is_sample", row->is_sample);
   put_place_of(run, "place", topic->file ? place_in(topic->file, topic->line) : (struct place){0});
   close_nested(run->json, '}');
 }
