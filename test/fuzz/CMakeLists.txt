@@ -40,5 +40,6 @@ endfunction()
 add_fuzzer(ptx FROM wt_cpu_executor wt_cpu_memory PATTERN . RUNS 4000 FLAGS -O1)
 # Its inputs are small, so optimising would only slow the build.
 add_fuzzer(profile FROM wt_tool wt_support RUNS 1000
-  PATTERN "(^|/)(profile|analysis|advice|rules|hardware|program|memory|diff|verify|output|source|diagnostics|check)/|support/(arena|map|units|words|json_string|spelling|cpu_settings)"
-  FLAGS -O0 -I${PROJECT_SOURCE_DIR}/tools/warptally LINK ${WT_JANSSON} ${WT_IBERTY})
+  PATTERN "(^|/)(profile|analysis|advice|rules|hardware|program|memory|diff|verify|output|html|source|diagnostics|check)/|support/(arena|map|units|words|json_string|spelling|cpu_settings)"
+  FLAGS -O0 -I${PROJECT_SOURCE_DIR}/tools/warptally
+  LINK $<TARGET_FILE:wt_page> ${WT_JANSSON} ${WT_IBERTY})

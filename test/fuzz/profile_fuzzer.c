@@ -2,6 +2,7 @@
 // feed starts another file. The diff is of the last file and those before it, and so is the check,
 // whose budget is what follows a vertical tab.
 #include "check/check.h"
+#include "html/html.h"
 #include "output/diff.h"
 #include "output/memory.h"
 #include "output/output.h"
@@ -22,12 +23,14 @@ enum output {
   OUTPUT_MEMORY,
   OUTPUT_CSV,
   OUTPUT_JSON,
+  OUTPUT_HTML,
   OUTPUT_ADVICE,
   OUTPUT_ADVICE_JSON,
   OUTPUT_VERIFY,
   OUTPUT_VERIFY_JSON,
   OUTPUT_DIFF,
   OUTPUT_DIFF_MARKDOWN,
+  OUTPUT_DIFF_HTML,
   OUTPUT_DIFF_JSON,
   OUTPUT_DIAGNOSTICS,
   OUTPUT_SARIF,
@@ -54,6 +57,8 @@ static void write_diff(struct arena *arena, const struct diff *diff, enum output
                        FILE *out) {
   if (output == OUTPUT_DIFF_JSON)
     write_diff_json(arena, diff, out);
+  else if (output == OUTPUT_DIFF_HTML)
+    write_diff_html(arena, diff, NULL, out);
   else if (output == OUTPUT_DIFF_MARKDOWN)
     write_diff_markdown(lay_out_diff(arena, diff, true), out);
   else
@@ -84,6 +89,8 @@ static void write_output(struct arena *arena, const struct subject *subject, enu
   const struct report *report = subject->report;
   if (output == OUTPUT_JSON)
     write_json(report, out);
+  else if (output == OUTPUT_HTML)
+    write_html(arena, report, NULL, out);
   else if (output == OUTPUT_ADVICE)
     write_advice(arena, report, out, (struct text_options){0});
   else if (output == OUTPUT_ADVICE_JSON)
@@ -112,6 +119,14 @@ static void write_output(struct arena *arena, const struct subject *subject, enu
     write_text(arena, report, out, (struct text_options){.show_all = output == OUTPUT_ALL});
 }
 
+// The data of a page, up to the first thing that could end it.
+static json_t *parse_page(const char *text, size_t length) {
+  static const char opening[] = "type=\"application/json\">";
+  const char *start = memmem(text, length, opening, strlen(opening));
+  return start ? json_loadb(start + strlen(opening), strcspn(start + strlen(opening), "<"), 0, NULL)
+               : NULL;
+}
+
 // No output may hold a command for a terminal, and JSON must be JSON.
 static void check_output(struct arena *arena, const struct subject *subject, enum output output) {
   char *text = NULL;
@@ -125,7 +140,11 @@ static void check_output(struct arena *arena, const struct subject *subject, enu
                  output == OUTPUT_DIFF_JSON || output == OUTPUT_ADVICE_JSON ||
                  output == OUTPUT_SARIF || output == OUTPUT_CHECK_JSON ||
                  output == OUTPUT_CHECK_SARIF;
-  json_t *parsed = is_json ? json_loadb(text, length, 0, NULL) : json_stringn(text, length);
+  json_t *parsed = NULL;
+  if (output == OUTPUT_HTML || output == OUTPUT_DIFF_HTML)
+    parsed = parse_page(text, length);
+  else
+    parsed = is_json ? json_loadb(text, length, 0, NULL) : json_stringn(text, length);
   if (!parsed || memchr(text, '\033', length) || memchr(text, '\0', length))
     abort();
   json_decref(parsed);
@@ -140,7 +159,8 @@ static struct diff compare_files(struct arena *arena, const struct profiles *pro
                                         {.list = {profiles->list.items + last, 1}}};
   struct diff diff = {.paths = {"old", "new"}};
   for (enum side side = OLD; side < SIDES; side++) {
-    diff.reports[side] = build_report(arena, &sides[side], (struct report_options){0});
+    diff.reports[side] =
+        build_report(arena, &sides[side], (struct report_options){.keeps_events = true});
     if (diff.reports[side]->refused_files || report_is_empty(diff.reports[side]))
       return (struct diff){0};
   }

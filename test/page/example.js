@@ -13,7 +13,7 @@ const heatOf = (tab, line) => tab.locator(`[data-line="${line}"] .heat`).allText
 
 test("the example's faults are listed, and each draws its warp", () =>
   inTab({}, async (tab, open) => {
-    await open(pageOf("report", runOnCpu("photo")));
+    await open(pageOf("report", runOnCpu("page-photo", "--exact")));
     const kinds = await attributesOf(tab, ".finding", "data-kind");
     assert.deepEqual(kinds.sort(), ["bank-conflict", "divergence", "leak", "uncoalesced"]);
     assert.match(await tab.innerText("h1"), /on a simulated/);
@@ -43,9 +43,9 @@ test("the example's faults are listed, and each draws its warp", () =>
       /32 sectors where 4 would do, using 128 of 1024/,
     );
 
-    // 2,048 rows of 64 requests in 20 frames, each with 28 sectors or 31 wavefronts too many.
-    assert.deepEqual(await heatOf(tab, 9), ["~147M", "", "", ""]);
-    assert.deepEqual(await heatOf(tab, 19), ["0", "~81.3M", "", ""]);
+    // Each access makes 4,096 requests, with 28 sectors or 31 wavefronts too many.
+    assert.deepEqual(await heatOf(tab, 9), ["229k", "", "", ""]);
+    assert.deepEqual(await heatOf(tab, 19), ["0", "127k", "", ""]);
     assert.match((await heatOf(tab, 28))[2], /^[1-9]\d%$/);
     assert.match(await tab.innerText(".titles .unmeasured"), /stall: no data/);
   }));

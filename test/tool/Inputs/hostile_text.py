@@ -39,7 +39,8 @@ MUST_ARRIVE = ["header.command", "header.host", "device.name", "warning.message"
 
 VIEWS = [[], ["--all"], ["--source"], ["--metrics"], ["--program", "--all"], ["--memory", "--all"]]
 OUTPUTS = ([("text", ["report", *view]) for view in VIEWS]
-           + [(form, ["report", "--format", form]) for form in ["json", "csv", "trace", "diagnostics"]]
+           + [(form, ["report", "--format", form])
+              for form in ["json", "csv", "trace", "diagnostics", "sarif", "html"]]
            + [(form, [name, "--format", form])
               for name in ["advise", "verify"] for form in ["text", "json"]]
            + [(form, ["diff", "--all", "--format", form]) for form in ["text", "markdown", "json"]]
@@ -67,6 +68,15 @@ def check_json(text):
     return controls_in(text)
 
 
+def check_html(text):
+    """Only the element with the data may have any of the text, and nothing there can end it."""
+    data = re.search(r'(?<=type="application/json">)[^<]*', text)
+    if not data:
+        return ["has no data"] if text else []
+    strays = ["has text outside its data"] if MARK in text.replace(data[0], "") else []
+    return check_json(data[0]) + strays
+
+
 def check_csv(text):
     rows = list(csv.reader(io.StringIO(text, newline=""), strict=True))
     faults = controls_in(text, "\n\t")
@@ -91,7 +101,7 @@ def check_markdown(text):
 
 
 CHECKS = {"text": check_text, "json": check_json, "trace": check_json, "csv": check_csv,
-          "markdown": check_markdown, "diagnostics": check_text}
+          "markdown": check_markdown, "diagnostics": check_text, "sarif": check_json, "html": check_html}
 
 
 def check(what, form, data):

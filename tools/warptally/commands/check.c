@@ -129,6 +129,7 @@ static void explain(struct help *help) {
                "warptally check --baseline old.jsonl new.jsonl");
   help_example(help, "Hold a run to a budget, and keep the results for code scanning:",
                "warptally check --budget budget --format sarif -o x.sarif x.jsonl");
+  HELP_TOPICS(help, "check.md", "ci.md", "sarif.md");
 }
 
 const struct command check_command = {

@@ -168,7 +168,7 @@ static void explain(struct help *help) {
                "warptally diff --format markdown -o diff.md old.jsonl new.jsonl");
   help_example(help, "Compare two kernels of one run:",
                "warptally diff --old-kernel naive --new-kernel tiled x.jsonl");
-  HELP_TOPICS(help, "diff.md");
+  HELP_TOPICS(help, "diff.md", "page.md");
 }
 
 const struct command diff_command = {

@@ -210,7 +210,8 @@ static void explain(struct help *help) {
                "Make one page of all ranks:", "warptally report --format html -o x.html x.*.jsonl");
   help_example(help, "Give the findings to a script:",
                "warptally report --format json x.jsonl | jq '.findings[].kind'");
-  HELP_TOPICS(help, "reports.md", "findings.md", "counts.md", "memory.md", "merging.md");
+  HELP_TOPICS(help, "page.md", "reports.md", "sarif.md", "findings.md", "counts.md", "memory.md",
+              "merging.md");
 }
 
 const struct command report_command = {
