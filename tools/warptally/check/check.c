@@ -12,6 +12,8 @@ struct diagnostic *add_failure(struct checker *checker, const char *cause,
   diagnostic->level = LEVEL_ERROR;
   diagnostic->cause = cause;
   diagnostic->acceptance = acceptance_of(checker->check->report->acceptor, finding);
+  if (!diagnostic->acceptance)
+    blame_comments_around(checker->check->report->acceptor, finding);
   return diagnostic;
 }
 

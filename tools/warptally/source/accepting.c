@@ -7,12 +7,26 @@
 
 _Static_assert(ACCEPTABLE_KINDS <= 64, "a directive has a bit for each");
 
+// The lines in the braces that an accepting comment's statement opens.
+struct body {
+  size_t kind;
+  uint32_t first;
+  uint32_t last;
+  struct acceptance *acceptance;
+};
+
+// What the comments of one source accept.
+struct accepted {
+  struct map by_line;
+  LIST(struct body) bodies;
+};
+
 static struct key key_of(uint32_t line, size_t kind) {
   return make_key("%u %zu", line, kind);
 }
 
 // `skipped` is the number of the file's lines before those of the source.
-static void add_comment(struct acceptor *acceptor, struct map *accepted, struct place place,
+static void add_comment(struct acceptor *acceptor, struct accepted *accepted, struct place place,
                         const struct comment *comment, uint32_t skipped) {
   struct arena *arena = acceptor->tree->arena;
   struct directive directive = read_directive(arena, comment);
@@ -22,12 +36,18 @@ static void add_comment(struct acceptor *acceptor, struct map *accepted, struct 
   place.column = (uint16_t)smaller((uint64_t)(directive.start - place.text) + 1, UINT16_MAX);
   if (directive.mistake)
     *APPEND(arena, acceptor->mistakes) = (struct bad_comment){place, directive.mistake};
-  for (size_t kind = 0; kind < ACCEPTABLE_KINDS; kind++)
-    for (uint32_t line = comment->first; directive.kinds >> kind & 1 && line <= comment->last;
-         line++)
-      *(struct acceptance *)map_item(arena, accepted, key_of(line + skipped, kind).text,
-                                     sizeof(struct acceptance), NULL) =
-          (struct acceptance){place, directive.reason};
+  for (size_t kind = 0; kind < ACCEPTABLE_KINDS; kind++) {
+    if (!(directive.kinds >> kind & 1))
+      continue;
+    struct acceptance *acceptance = ARENA_NEW(arena, struct acceptance, 1);
+    *acceptance = (struct acceptance){place, directive.reason, false};
+    for (uint32_t line = comment->first; line <= comment->last; line++)
+      map_put(arena, &accepted->by_line, arena_string(arena, key_of(line + skipped, kind).text),
+              acceptance);
+    if (comment->body_last)
+      *APPEND(arena, accepted->bodies) =
+          (struct body){kind, comment->last + skipped, comment->body_last + skipped, acceptance};
+  }
 }
 
 static bool has_mark(const struct source *source) {
@@ -38,14 +58,15 @@ static bool has_mark(const struct source *source) {
 }
 
 // Without a source, it reads the place's own line.
-static const struct map *read_comments(struct acceptor *acceptor, const struct source *source,
-                                       struct place place) {
+static const struct accepted *read_comments(struct acceptor *acceptor, const struct source *source,
+                                            struct place place) {
   struct arena *arena = acceptor->tree->arena;
   struct key key = source ? make_key("%p", (const void *)source)
                           : make_key("%p %u %p", (const void *)place.origin, place.line,
                                      (const void *)place.text);
   bool is_new = false;
-  struct map *accepted = map_item(arena, &acceptor->by_source, key.text, sizeof *accepted, &is_new);
+  struct accepted *accepted =
+      map_item(arena, &acceptor->by_source, key.text, sizeof *accepted, &is_new);
   const char *own = place.text ? place.text : "";
   const struct source *read = source ? source : &(struct source){{&own, 1}};
   if (!is_new || !has_mark(read))
@@ -76,12 +97,22 @@ static const struct source *source_around(struct acceptor *acceptor, const struc
   return source_on_disk(acceptor->tree, place);
 }
 
+// Null if it is no place of the user's.
+static const struct accepted *comments_around(struct acceptor *acceptor,
+                                              const struct place *place) {
+  return place->file && !place->is_in_library
+             ? read_comments(acceptor, source_around(acceptor, place), *place)
+             : NULL;
+}
+
 const struct acceptance *acceptance_at(struct acceptor *acceptor, const char *kind,
                                        const struct place *place) {
-  if (!place->file || place->is_in_library)
-    return NULL;
-  return map_get(read_comments(acceptor, source_around(acceptor, place), *place),
-                 key_of(place->line, index_of_kind(kind)).text);
+  const struct accepted *accepted = comments_around(acceptor, place);
+  struct acceptance *found =
+      accepted ? map_get(&accepted->by_line, key_of(place->line, index_of_kind(kind)).text) : NULL;
+  if (found)
+    found->is_heeded = true;
+  return found;
 }
 
 static const struct acceptance *acceptance_of_site(struct acceptor *acceptor, const char *kind,
@@ -108,6 +139,33 @@ const struct acceptance *acceptance_of(struct acceptor *acceptor, const struct f
   return found;
 }
 
+static void blame_comments_at(struct acceptor *acceptor, const char *kind, struct place place) {
+  const struct accepted *accepted = comments_around(acceptor, &place);
+  size_t index = index_of_kind(kind);
+  for (size_t i = 0; accepted && i < accepted->bodies.count; i++) {
+    const struct body *body = &accepted->bodies.items[i];
+    if (body->kind != index || place.line < body->first || place.line > body->last ||
+        body->acceptance->is_heeded)
+      continue;
+    body->acceptance->is_heeded = true;
+    *APPEND(acceptor->tree->arena, acceptor->mistakes) = (struct bad_comment){
+        body->acceptance->place,
+        arena_printf(acceptor->tree->arena,
+                     "this comment does not hold inside the braces; to accept '%s' on line %u, "
+                     "move it there",
+                     kind, place.line)};
+  }
+}
+
+void blame_comments_around(struct acceptor *acceptor, const struct finding *finding) {
+  if (finding->harm == HARM_FAILED_LAUNCH)
+    return;
+  blame_comments_at(acceptor, finding->kind, finding->place);
+  if (finding->sites.count)
+    EACH(frame, finding->sites.items[0]->chain)
+      blame_comments_at(acceptor, finding->kind, place_in(frame->file, frame->line));
+}
+
 void accept_findings(struct tree *tree, struct report *report) {
   struct acceptor *acceptor = ARENA_NEW(tree->arena, struct acceptor, 1);
   acceptor->tree = tree;
@@ -124,5 +182,8 @@ void accept_findings(struct tree *tree, struct report *report) {
   }
   EACH(finding, report->findings)
     finding->acceptance = acceptance_of(acceptor, finding);
+  EACH(finding, report->findings)
+    if (!finding->acceptance)
+      blame_comments_around(acceptor, finding);
   report->acceptor = acceptor;
 }

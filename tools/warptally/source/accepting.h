@@ -7,6 +7,7 @@
 struct acceptance {
   struct place place; // Of the comment.
   const char *reason; // Null if it gives none.
+  bool is_heeded;     // It has accepted something, or has had a warning that it does not.
 };
 
 // A comment that was meant to accept something.
@@ -30,5 +31,8 @@ const struct acceptance *acceptance_at(struct acceptor *acceptor, const char *ki
                                        const struct place *place);
 // The same for a finding, whose comment may also be at the calls that all its sites came through.
 const struct acceptance *acceptance_of(struct acceptor *acceptor, const struct finding *finding);
+// For a finding that no comment accepts: it is a mistake if one of its kind stands above a function
+// or a block around it, and accepts nothing else.
+void blame_comments_around(struct acceptor *acceptor, const struct finding *finding);
 
 #endif

@@ -7,6 +7,12 @@
 // Without semicolons, as among macros, a statement would never end.
 enum { MOST_STATEMENT_LINES = 8, MOST_DELIMITER_BYTES = 16 };
 
+// A comment whose statement has left a brace open.
+struct heading {
+  size_t comment;
+  long depth;
+};
+
 struct lexer {
   struct arena *arena;
   comment_list comments;
@@ -18,6 +24,8 @@ struct lexer {
   // The statement that is being read.
   uint32_t first;
   size_t settled; // The comments that know theirs.
+  long depth;     // Of braces.
+  LIST(struct heading) headings;
 };
 
 // These four return where the code goes on, or the end of the line.
@@ -25,7 +33,7 @@ struct lexer {
 static const char *take_comment(struct lexer *lexer, const char *text, bool is_block) {
   const char *end = is_block ? strstr(text, "*/") : NULL;
   size_t length = end ? (size_t)(end - text) : strlen(text);
-  *APPEND(lexer->arena, lexer->comments) = (struct comment){lexer->line, text, length, 0, 0};
+  *APPEND(lexer->arena, lexer->comments) = (struct comment){lexer->line, text, length, 0, 0, 0};
   lexer->is_in_comment = is_block && !end;
   return end ? end + 2 : text + length;
 }
@@ -66,6 +74,16 @@ static const char *skip_word(struct lexer *lexer, const char *start) {
   return skip_raw(lexer, open + 1);
 }
 
+static void count_brace(struct lexer *lexer, char byte) {
+  lexer->depth += (byte == '{') - (byte == '}');
+  for (; lexer->headings.count; lexer->headings.count--) {
+    struct heading inner = lexer->headings.items[lexer->headings.count - 1];
+    if (inner.depth <= lexer->depth)
+      break;
+    lexer->comments.items[inner.comment].body_last = lexer->line;
+  }
+}
+
 // Returns the first character of its last token, or zero if it has no code.
 static char read_code(struct lexer *lexer, const char *at) {
   char last = lexer->quote || *lexer->raw_end ? '"' : '\0';
@@ -82,6 +100,7 @@ static char read_code(struct lexer *lexer, const char *at) {
     }
     if (!isspace((unsigned char)*at) && *at != '\\')
       last = *at;
+    count_brace(lexer, *at);
     if (*at == '"' || *at == '\'')
       at = skip_quoted(lexer, at + 1, *at);
     else
@@ -90,10 +109,12 @@ static char read_code(struct lexer *lexer, const char *at) {
   return last;
 }
 
-static void end_statement(struct lexer *lexer) {
+static void end_statement(struct lexer *lexer, bool opens_body) {
   for (; lexer->settled < lexer->comments.count; lexer->settled++) {
     lexer->comments.items[lexer->settled].first = lexer->first ? lexer->first : lexer->line;
     lexer->comments.items[lexer->settled].last = lexer->line;
+    if (opens_body)
+      *APPEND(lexer->arena, lexer->headings) = (struct heading){lexer->settled, lexer->depth};
   }
   lexer->first = 0;
 }
@@ -109,8 +130,8 @@ comment_list find_comments(struct arena *arena, const struct source *source) {
     if (!lexer.first)
       lexer.first = lexer.line;
     if (strchr(";{}", last) || lexer.line - lexer.first + 1 >= MOST_STATEMENT_LINES)
-      end_statement(&lexer);
+      end_statement(&lexer, last == '{');
   }
-  end_statement(&lexer);
+  end_statement(&lexer, false);
   return lexer.comments;
 }

@@ -12,6 +12,8 @@ struct comment {
   // The lines of the statement that it is in or beside, or else of the next one.
   uint32_t first;
   uint32_t last;
+  uint32_t
+      body_last; // Where the braces end that the statement leaves open; zero if there are none.
 };
 
 typedef LIST(struct comment) comment_list;

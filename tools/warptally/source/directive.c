@@ -7,6 +7,8 @@
 #include <string.h>
 
 #define BLANKS " \t"
+#define OPENERS "[`'\""
+#define CLOSERS "]`'\""
 #define FORM "`warptally: accept KIND -- reason`"
 
 static bool is_in_word(const char *at) {
@@ -37,7 +39,7 @@ static const char *take_kind(const char *at, struct directive *directive) {
     size_t length = spelt_length(at, kinds[i].name);
     if (length) {
       directive->kinds |= 1ULL << i;
-      return at + length;
+      return at + length + strspn(at + length, CLOSERS);
     }
   }
   return NULL;
@@ -60,20 +62,32 @@ static const char *refuse_kind(struct arena *arena, const char *word, size_t len
                             : "the kind is the word in brackets at the end of a diagnostic");
 }
 
+// Where the next kind would start.
+static const char *skip_joint(const char *at) {
+  at += strspn(at, BLANKS ",&+/");
+  at += spelt_length(at, "and");
+  return at + strspn(at, BLANKS OPENERS);
+}
+
 static void read_kinds(struct arena *arena, const char *at, struct directive *directive) {
-  at += strspn(at, BLANKS ":=(");
-  for (const char *next = at, *rest; (rest = take_kind(next, directive));) {
+  at += strspn(at, BLANKS ":=(" OPENERS);
+  const char *next = at;
+  for (const char *rest; (rest = take_kind(next, directive)); next = skip_joint(at))
     at = rest;
-    next = at + strspn(at, BLANKS ",");
-  }
-  const char *next = at + strspn(at, BLANKS ",");
   size_t length = word_length(next);
-  if (!directive->kinds || (*at == ',' && length > 5 && nearest_kind(next, length)))
+  bool is_joined = next > at + strspn(at, BLANKS);
+  if (!directive->kinds || (is_joined && length > 5 && nearest_kind(next, length)))
     directive->mistake = refuse_kind(arena, next, length);
   at += strspn(at, BLANKS "-:;,.)");
   if (*at == '(' && ends_with(at, ")"))
     at = arena_printf(arena, "%.*s", (int)strlen(at) - 2, at + 1);
   directive->reason = *at ? at : NULL;
+}
+
+// After the marks of a comment for Doxygen, or the star that starts a line of a block.
+static const char *first_word(const char *text) {
+  text += strspn(text, "/*!<");
+  return text + strspn(text, BLANKS "*");
 }
 
 struct directive read_directive(struct arena *arena, const struct comment *comment) {
@@ -89,14 +103,20 @@ struct directive read_directive(struct arena *arena, const struct comment *comme
   verb += strspn(verb, BLANKS ":-");
   size_t length = word_length(verb);
   struct directive directive = {.start = comment->text + (start - text)};
+  bool is_first = start == first_word(text);
   if (spelt_length(verb, "accept")) {
     read_kinds(arena, verb + length, &directive);
-    return directive;
+    if (is_first)
+      return directive;
+    if (directive.kinds)
+      return (struct directive){.start = directive.start,
+                                .mistake =
+                                    "this accepts nothing, since it does not start its comment"};
   }
   // Other comments that speak of warptally are prose.
   static const char *const verbs[] = {"accept", "allow", "disable", "ignore", "suppress", NULL};
   const char *meant = nearest_name(verb, length, verbs);
-  if (!has_colon || !meant || edit_distance(verb, length, meant) > 2)
+  if (!is_first || !has_colon || !meant || edit_distance(verb, length, meant) > 2)
     return (struct directive){0};
   directive.mistake = arena_printf(arena, "'%.*s' accepts nothing; write " FORM, (int)length, verb);
   return directive;

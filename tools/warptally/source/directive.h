@@ -1,4 +1,4 @@
-// Reads "warptally: accept KIND, KIND -- reason" in a comment.
+// Reads "warptally: accept KIND, KIND -- reason" at the start of a comment.
 #ifndef WARPTALLY_SOURCE_DIRECTIVE_H
 #define WARPTALLY_SOURCE_DIRECTIVE_H
 
