@@ -40,6 +40,32 @@ static bool is_comment(const char *text) {
   return *text == '#' || *text == ';' || starts_with(text, "//");
 }
 
+// Any case will do, and blanks or an underscore for a hyphen.
+static const char *spell_key(struct arena *arena, const char *written) {
+  char *key = ARENA_NEW(arena, char, strlen(written) + 1);
+  for (char *end = key; *written; written++) {
+    if (!strchr(" _-", *written))
+      *end++ = (char)tolower((unsigned char)*written);
+    else if (end == key || end[-1] != '-')
+      *end++ = '-';
+  }
+  return key;
+}
+
+// After a statement, a semicolon may be meant to start another, which must not pass as a comment.
+static const char *refuse_second(struct arena *arena, const char *comment) {
+  if (*comment != ';')
+    return NULL;
+  const char *rest = comment + strspn(comment, "; ");
+  size_t length = strcspn(rest, "=:");
+  const char *key = spell_key(arena, unquote(arena_printf(arena, "%.*s", (int)length, rest)));
+  if (*rest != '[' && !(rest[length] && nearest_name(key, strlen(key), limit_names)))
+    return NULL;
+  return arena_printf(arena,
+                      "'%.80s' follows a ';', which starts a comment; give it a line of its own",
+                      rest);
+}
+
 // A name may have brackets and a '#' of its own.
 static const char *read_heading(struct budget_reader *reader, char *text) {
   struct budget *budget = reader->budget;
@@ -56,7 +82,7 @@ static const char *read_heading(struct budget_reader *reader, char *text) {
     return arena_printf(reader->arena, "'%.80s' follows a heading; give it a line of its own",
                         rest);
   reader->section->pattern = unquote(text + 1);
-  return *reader->section->pattern ? NULL
+  return *reader->section->pattern ? refuse_second(reader->arena, rest)
                                    : "this heading is empty; it takes a kernel's name or a pattern";
 }
 
@@ -72,23 +98,14 @@ static const char *refuse_key(struct arena *arena, const char *written, const ch
                : arena_printf(arena, "there is no limit '%.80s'; the limits are %s", written, all);
 }
 
-// Any case will do, and blanks or an underscore for a hyphen.
-static const char *spell_key(struct arena *arena, const char *written) {
-  char *key = ARENA_NEW(arena, char, strlen(written) + 1);
-  for (char *end = key; *written; written++) {
-    if (!strchr(" _-", *written))
-      *end++ = (char)tolower((unsigned char)*written);
-    else if (end == key || end[-1] != '-')
-      *end++ = '-';
-  }
-  return key;
-}
-
 static const char *read_limit(struct budget_reader *reader, char *text) {
   struct arena *arena = reader->arena;
   char *end = text;
   while (*end && !is_comment(end))
     end++;
+  const char *second = refuse_second(arena, end);
+  if (second)
+    return second;
   *end = '\0';
   char *sign = strpbrk(text, "=:");
   if (!sign)

@@ -44,7 +44,7 @@ static struct terms terms_for(const struct auditor *auditor, const struct kernel
   for (enum limit_key key = 0; key < KERNEL_LIMITS; key++)
     terms.limits[key] = &budget->general.limits[key];
   struct arena scratch = arena_beside(auditor->arena);
-  struct spellings spellings = spell_kernel(&scratch, kernel);
+  struct spellings spellings = spell_kernel(&scratch, auditor->checker->check->results.tree, kernel);
   for (size_t i = 0; i < budget->sections.count; i++) {
     const struct section *section = &budget->sections.items[i];
     enum fit fit = fit_of(&auditor->patterns[i], &spellings);
@@ -165,9 +165,10 @@ static void check_kernel(struct auditor *auditor, const struct kernel *kernel) {
   uint32_t line = 0;
   for (enum limit_key key = 0; key < KERNEL_LIMITS; key++)
     line = !line && is_binding(terms.limits[key]) ? terms.limits[key]->line : line;
+  uint32_t asked_at = !line && terms.named ? terms.named->line : line;
   // Nobody means a limit for all kernels to hold for a library's.
-  if (!kernel->values && line && (terms.named || !kernel->is_foreign))
-    add_gap(auditor->checker, "budget", kernel, place_in_budget(auditor->checker, line),
+  if (!kernel->values && asked_at && (terms.named || !kernel->is_foreign))
+    add_gap(auditor->checker, "budget", kernel, place_in_budget(auditor->checker, asked_at),
             arena_printf(auditor->arena, "the budget can't be checked: it was not counted (%s)",
                          why_uncounted(kernel)));
   if (!kernel->values || !line)
@@ -209,6 +210,7 @@ void check_budget(struct checker *checker) {
                             0};
   for (size_t i = 0; i < budget->sections.count; i++)
     auditor.patterns[i] = compile_name_pattern(arena, budget->sections.items[i].pattern);
+  loosen_patterns(checker->check->results.tree, auditor.patterns, budget->sections.count, report);
   EACH(kernel, report->kernels)
     check_kernel(&auditor, *kernel);
   check_sections(&auditor);
