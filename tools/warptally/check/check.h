@@ -12,6 +12,7 @@ struct check {
   const struct report *baseline;
   const char *baseline_path;
   const struct budget *budget;
+  bool is_same_input; // As the baseline's, whatever the profiles suggest.
   // What it finds. The warnings of `results` say what could not be checked.
   struct diagnostics results; // Errors, then warnings, then what is accepted.
   struct diagnostics asides;  // What looks worse, with the reason why it does not fail.

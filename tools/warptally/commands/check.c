@@ -9,6 +9,7 @@
 
 enum {
   OPTION_BASELINE,
+  OPTION_SAME_INPUT,
   OPTION_BUDGET,
   OPTION_FORMAT,
   OPTION_ROOT,
@@ -35,13 +36,25 @@ static const struct budget *load_budget(struct arena *arena, const char *path) {
   return budget->mistakes.count ? NULL : budget;
 }
 
+// Null, or what is wrong. A gate must not drop a part of what it was asked to check.
+static const char *refuse_usage(const struct arguments *arguments) {
+  if (arguments->is_repeated[OPTION_BASELINE])
+    return "check takes one --baseline; put the profiles of one run in a folder";
+  if (arguments->is_repeated[OPTION_BUDGET])
+    return "check takes one --budget; put all limits in one file, or check once for each";
+  if (arguments->is_repeated[OPTION_FILES_FROM])
+    return "check takes one --files-from; put all profiles in one list";
+  if (arguments->values[OPTION_SAME_INPUT] && !arguments->values[OPTION_BASELINE])
+    return "--same-input needs a --baseline that had that input";
+  return NULL;
+}
+
 // False after saying what is wrong.
 static bool load_check(struct arena *arena, const struct arguments *arguments,
                        struct check *check) {
   const char *const *values = arguments->values;
   const struct report_options options = {.expects_all_ranks = true};
   struct profiles sides[2] = {0};
-  struct profiles budget = {0};
   check->baseline_path = values[OPTION_BASELINE];
   if (!list_profiles(arena, arguments,
                      (struct reading_options){.command = "check",
@@ -52,12 +65,8 @@ static bool load_check(struct arena *arena, const struct arguments *arguments,
                                 !check_output(values[OPTION_OUTPUT], "report", &sides[1]))))
     return false;
   if (values[OPTION_BUDGET]) {
-    *APPEND(arena, budget.list) = values[OPTION_BUDGET];
-    if (values[OPTION_OUTPUT] && is_among(values[OPTION_OUTPUT], &budget)) {
-      say("%s is the budget, which the report would replace; choose another path with -o",
-          values[OPTION_OUTPUT]);
+    if (!spares_input(values[OPTION_OUTPUT], "report", values[OPTION_BUDGET], "the budget"))
       return false;
-    }
     check->budget = load_budget(arena, values[OPTION_BUDGET]);
     if (!check->budget)
       return false;
@@ -66,7 +75,10 @@ static bool load_check(struct arena *arena, const struct arguments *arguments,
   check->report = report;
   accept_findings(open_tree(arena, values[OPTION_ROOT]), report);
   check->baseline = check->baseline_path ? build_report(arena, &sides[1], options) : NULL;
-  return true;
+  check->is_same_input = values[OPTION_SAME_INPUT];
+  return spares_sources(arena, values[OPTION_OUTPUT], "report", report, values[OPTION_ROOT]) &&
+         (!check->baseline || spares_sources(arena, values[OPTION_OUTPUT], "report",
+                                             check->baseline, values[OPTION_ROOT]));
 }
 
 static void render(struct check *check, enum format format, FILE *out) {
@@ -87,9 +99,10 @@ static int check(struct arena *arena, const struct arguments *arguments) {
   static const char *const formats[] = {"text", "json", "sarif", "markdown", NULL};
   int format = choose_format(arena, arguments->values[OPTION_FORMAT], formats);
   struct check check = {0};
-  if (format < 0 || !load_check(arena, arguments, &check))
+  const char *refusal = refuse_usage(arguments);
+  if (format < 0 || (!refusal && !load_check(arena, arguments, &check)))
     return STATUS_BAD_INPUT;
-  const char *refusal = run_check(&check);
+  refusal = refusal ? refusal : run_check(&check);
   if (refusal) {
     say("%s", refusal);
     return STATUS_BAD_INPUT;
@@ -112,6 +125,9 @@ static int check(struct arena *arena, const struct arguments *arguments) {
 static void explain(struct help *help) {
   help_describe(help, "It judges the profiles that `warptally run` wrote, as for a CI job. With "
                       "neither a baseline nor a budget, any waste or leak fails.");
+  help_describe(help, "Where the input seems to differ from the baseline's, what that can explain "
+                      "passes with a note. `--same-input` says that it does not differ, so that "
+                      "every rise is the code's doing.");
   help_listing(help, PART_DESCRIPTION, "A budget looks like this:",
                "sectors-per-request = 2x   # times the ideal, or a plain number\n"
                "peak-memory = 2 GiB\n"
@@ -119,14 +135,15 @@ static void explain(struct help *help) {
                "[gemm<*>]                  # these must run, with their own limits\n"
                "wavefronts-per-request = 1\n"
                "idle-lanes = 20%");
-  help_listing(help, PART_DESCRIPTION, "To accept a finding, write on its line or above it:",
+  help_listing(help, PART_DESCRIPTION,
+               "To accept a finding, start a comment on its line or above it with:",
                "// warptally: accept uncoalesced -- the reason");
   help_status(help, "0", "it passes");
   help_status(help, "1", "it fails");
   help_status(help, "2", "bad usage or input, or nothing could be checked");
   help_example(help, "Fail on what is worse than before, with no GPU:",
                "warptally run --device cpu --exact -o new.jsonl -- ./x\n"
-               "warptally check --baseline old.jsonl new.jsonl");
+               "warptally check --baseline old.jsonl --same-input new.jsonl");
   help_example(help, "Hold a run to a budget, and keep the results for code scanning:",
                "warptally check --budget budget --format sarif -o x.sarif x.jsonl");
   HELP_TOPICS(help, "check.md", "ci.md", "sarif.md");
@@ -140,6 +157,8 @@ const struct command check_command = {
         (const struct option[]){
             [OPTION_BASELINE] = {"--baseline", NULL, "OLD",
                                  "the profile, or folder of them, to be no worse than"},
+            [OPTION_SAME_INPUT] = {"--same-input", NULL, NULL,
+                                   "both runs had one input, so it excuses nothing"},
             [OPTION_BUDGET] = {"--budget", NULL, "FILE", "the limits to stay within"},
             [OPTION_FORMAT] = {"--format", NULL, "FORMAT",
                                "text (the default), json, sarif or markdown"},

@@ -100,6 +100,7 @@ static char **take_option(struct arena *arena, const struct command *command, ch
     say("%s needs a value: %s %s", option->name, option->name, option->argument);
     return NULL;
   }
+  arguments->is_repeated[option - command->options] = arguments->values[option - command->options];
   arguments->values[option - command->options] = value ? value : "";
   return word;
 }

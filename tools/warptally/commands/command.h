@@ -18,6 +18,7 @@ struct option {
 
 struct arguments {
   const char *values[MOST_OPTIONS]; // By option: null if it was not given, and empty for a switch.
+  bool is_repeated[MOST_OPTIONS];   // Then `values` has the last.
   LIST(char *) operands;
 };
 

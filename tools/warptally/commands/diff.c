@@ -43,7 +43,7 @@ static const struct report *load_run(struct arena *arena, const char *path, cons
       arena, &profiles,
       (struct report_options){.expects_all_ranks = true, .keeps_events = format == FORMAT_HTML});
   if (!report->refused_files && !report_is_empty(report))
-    return report;
+    return spares_sources(arena, output, "diff", report, NULL) ? report : NULL;
   EACH(warning, report->warnings)
     if (!report->refused_files || !strcmp(warning->code, "unreadable"))
       say("%s", warning->message);

@@ -2,6 +2,8 @@
 
 #include "output/terminal.h"
 #include "profile/path.h"
+#include "source/tree.h"
+#include "support/words.h"
 #include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -17,22 +19,66 @@ bool add_operand(struct arena *arena, struct profiles *profiles, const char *ope
   return !error;
 }
 
-bool is_among(const char *path, const struct profiles *profiles) {
+static bool is_same_file(const char *path, const char *input) {
   struct stat own;
   struct stat other;
-  if (stat(path, &own) || !S_ISREG(own.st_mode))
-    return false;
-  EACH(each, profiles->list)
-    if (!stat(*each, &other) && other.st_dev == own.st_dev && other.st_ino == own.st_ino)
-      return true;
+  return !stat(path, &own) && S_ISREG(own.st_mode) && !stat(input, &other) &&
+         other.st_dev == own.st_dev && other.st_ino == own.st_ino;
+}
+
+static bool refuse_output(const char *path, const char *what, const char *role) {
+  say("%s is %s, which the %s would replace; choose another path with -o", path, role, what);
   return false;
 }
 
 bool check_output(const char *path, const char *what, const struct profiles *profiles) {
-  if (is_standard(path) || !(is_profile_file(path) || is_among(path, profiles)))
+  if (is_standard(path))
     return true;
-  say("%s is a profile, which the %s would replace; choose another path with -o", path, what);
+  bool is_profile = is_profile_file(path);
+  EACH(each, profiles->list)
+    is_profile |= is_same_file(path, *each);
+  return !is_profile || refuse_output(path, what, "a profile");
+}
+
+bool spares_input(const char *path, const char *what, const char *input, const char *role) {
+  return is_standard(path) || !input ||
+         !is_same_file(path, is_standard(input) ? "/dev/stdin" : input) ||
+         refuse_output(path, what, role);
+}
+
+static bool is_file_of(struct tree *tree, const char *path, struct place place) {
+  return place.origin && is_same_file(path, find_file(tree, &place)->path);
+}
+
+static bool has_calls_in(struct tree *tree, const char *path, const struct call_sums *sums) {
+  EACH(calls, sums->list)
+    if (is_file_of(tree, path, place_of_calls(*calls)))
+      return true;
   return false;
+}
+
+static bool is_profiled(struct tree *tree, const char *path, const struct report *report) {
+  EACH(kernel, report->kernels) {
+    const struct code *code = (*kernel)->code;
+    for (size_t i = 0; code && i < code->files.count; i++)
+      if (is_file_of(tree, path, (struct place){.origin = code->files.items[i]}))
+        return true;
+    if (has_calls_in(tree, path, &(*kernel)->launched_at))
+      return true;
+  }
+  return has_calls_in(tree, path, &report->allocations) ||
+         has_calls_in(tree, path, &report->frees) || has_calls_in(tree, path, &report->copies);
+}
+
+bool spares_sources(struct arena *arena, const char *path, const char *what,
+                    const struct report *report, const char *root) {
+  if (is_standard(path) || !is_same_file(path, path))
+    return true;
+  // A profile names only the files with kernels or CUDA calls, and may be from another machine.
+  const char *suffix = strrchr(path, '.');
+  bool is_source = (suffix && is_one_of(suffix, ".cu .cuh .c .cc .cpp .cxx .h .hh .hpp .hxx")) ||
+                   is_profiled(open_tree(arena, root), path, report);
+  return !is_source || refuse_output(path, what, "a source file");
 }
 
 FILE *open_output(const char *path) {

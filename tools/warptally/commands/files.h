@@ -2,7 +2,7 @@
 #ifndef WARPTALLY_COMMANDS_FILES_H
 #define WARPTALLY_COMMANDS_FILES_H
 
-#include "profile/files.h"
+#include "analysis/report.h"
 #include <stdbool.h>
 #include <stdio.h>
 
@@ -11,11 +11,16 @@
 // Adds a profile, or those of a folder.
 bool add_operand(struct arena *arena, struct profiles *profiles, const char *operand);
 
-// Whether the path is of a regular file that is one of those. It says nothing.
-bool is_among(const char *path, const struct profiles *profiles);
+// The output must replace nothing that is read. In these three, `path` may be null.
 
-// The output must replace no profile, not even a damaged one among those given. `path` may be null.
+// No profile, not even a damaged one among those given.
 bool check_output(const char *path, const char *what, const struct profiles *profiles);
+// Not `input`, which may be null too. `role` names that, as "the budget".
+bool spares_input(const char *path, const char *what, const char *input, const char *role);
+// No source file that the report's profiles name, nor one that has the suffix of one. `root` is
+// the value of --root, or null.
+bool spares_sources(struct arena *arena, const char *path, const char *what,
+                    const struct report *report, const char *root);
 
 // Null, with errno set, if it fails; close_output says so.
 FILE *open_output(const char *path);

@@ -16,7 +16,8 @@ bool list_profiles(struct arena *arena, const struct arguments *arguments,
         options.command);
   if (error)
     say("%s", error);
-  return !error && check_output(options.output, "report", profiles);
+  return !error && check_output(options.output, "report", profiles) &&
+         spares_input(options.output, "report", options.list, "the list of profiles");
 }
 
 const struct report *read_report(struct arena *arena, const struct arguments *arguments,
@@ -34,6 +35,8 @@ const struct report *read_report(struct arena *arena, const struct arguments *ar
                                            .keeps_events = options.keeps_events});
   if (options.pattern)
     regfree(&filter);
+  if (!spares_sources(arena, options.output, "report", report, options.root))
+    return NULL;
   accept_findings(open_tree(arena, options.root), report);
   return report;
 }
