@@ -8,9 +8,6 @@
 // again. Neither is uncoalesced.
 #define UNCOALESCED_RATIO 1.75
 #define CONFLICT_RATIO 1.5
-#define LEAST_IDLE_SHARE 0.10
-// For each warp that splits. Less is one lane storing a result, which can't be done better.
-#define LEAST_IDLE_INSTRUCTIONS 8
 // The common measure of work: in a cycle an SM moves about a sector or a wavefront, or issues this
 // many instructions.
 #define INSTRUCTIONS_PER_CYCLE 4.0

@@ -7,6 +7,9 @@
 // The least that the excess must be, of the kernel's traffic in that space and of all its work.
 #define LEAST_TRAFFIC_SHARE 0.05
 #define LEAST_WORK_SHARE 0.01
+#define LEAST_IDLE_SHARE 0.10
+// For each warp that splits. Less is one lane storing a result, which can't be done better.
+#define LEAST_IDLE_INSTRUCTIONS 8
 
 struct totals {
   double transactions[SPACES];

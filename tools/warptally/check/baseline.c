@@ -4,22 +4,12 @@
 #include "diff/relatives.h"
 #include <string.h>
 
-static bool has_other_input(const struct checker *checker) {
-  const struct diff *diff = &checker->diff;
-  if (diff->reports[OLD]->processes.count != diff->reports[NEW]->processes.count)
-    return true;
-  EACH(pair, diff->pairs)
-    if (pair->pairing != BY_TEMPLATE &&
-        warps_of_kernel(pair->kernels[OLD]) != warps_of_kernel(pair->kernels[NEW]))
-      return true;
-  return false;
-}
-
 // Two programs can have a kernel that looks alike by chance.
 static bool shares_kernel(const struct diff *diff) {
   EACH(pair, diff->pairs)
     if (pair->pairing < BY_TEMPLATE ||
         hash_lines(pair->kernels[OLD]) == hash_lines(pair->kernels[NEW]) ||
+        hash_form(pair->kernels[OLD]) == hash_form(pair->kernels[NEW]) ||
         !strncmp(pair->kernels[OLD]->name, pair->kernels[NEW]->name,
                  strcspn(pair->kernels[NEW]->name, "<") + 1))
       return true;
@@ -89,8 +79,9 @@ const char *relate_runs(struct checker *checker) {
     add_gap(checker, "baseline", NULL, (struct place){0},
             "the baseline shares no kernel's name or code with this run, and has only some that "
             "look alike");
-  checker->has_other_input = has_other_input(checker);
-  checker->has_other_input |= match_allocations(checker);
+  match_host_lines(&checker->differ, checker->host_lines);
+  checker->input =
+      check->is_same_input ? same_input() : compare_inputs(&checker->differ, checker->host_lines);
   sift_pairs(checker);
   if (!diff->pairs.count)
     return arena_printf(checker->arena,

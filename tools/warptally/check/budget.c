@@ -61,9 +61,8 @@ static const char *refuse_second(struct arena *arena, const char *comment) {
   const char *key = spell_key(arena, unquote(arena_printf(arena, "%.*s", (int)length, rest)));
   if (*rest != '[' && !(rest[length] && nearest_name(key, strlen(key), limit_names)))
     return NULL;
-  return arena_printf(arena,
-                      "'%.80s' follows a ';', which starts a comment; give it a line of its own",
-                      rest);
+  return arena_printf(
+      arena, "'%.80s' follows a ';', which starts a comment; give it a line of its own", rest);
 }
 
 // A name may have brackets and a '#' of its own.

@@ -143,7 +143,10 @@ static const char *take_steps(struct checker *checker) {
     if (refusal)
       return refusal;
     check_kernels(checker);
-    check_allocations(checker);
+    const char *peak = compare_peaks(checker) ? ", peak memory" : "";
+    const char *leaks = compare_leaks(checker) ? ", leaks" : "";
+    const char **checked = &check->checked.items[check->checked.count - 1];
+    *checked = arena_printf(checker->arena, "%s%s%s", *checked, peak, leaks);
   }
   if (check->budget)
     check_budget(checker);

@@ -1,6 +1,7 @@
 // Holds each kernel against its budget.
 #include "check/steps.h"
 
+#include "check/blocks.h"
 #include "check/patterns.h"
 #include "support/spelling.h"
 #include "support/units.h"
@@ -44,7 +45,8 @@ static struct terms terms_for(const struct auditor *auditor, const struct kernel
   for (enum limit_key key = 0; key < KERNEL_LIMITS; key++)
     terms.limits[key] = &budget->general.limits[key];
   struct arena scratch = arena_beside(auditor->arena);
-  struct spellings spellings = spell_kernel(&scratch, auditor->checker->check->results.tree, kernel);
+  struct spellings spellings =
+      spell_kernel(&scratch, auditor->checker->check->results.tree, kernel);
   for (size_t i = 0; i < budget->sections.count; i++) {
     const struct section *section = &budget->sections.items[i];
     enum fit fit = fit_of(&auditor->patterns[i], &spellings);
@@ -98,31 +100,45 @@ static void check_access(const struct auditor *auditor, const struct waste *wast
 struct idleness {
   double share;
   double least;
-  const struct waste *worst;
+  double worst_share;
+  struct finding worst; // Of a branch; or without a line, of the blocks.
 };
 
-static void add_idleness(struct idleness *sum, const struct waste *waste) {
-  sum->share += waste->share;
-  sum->least += least_of(waste, waste->share);
-  if (!sum->worst || waste->share > sum->worst->share)
-    sum->worst = waste;
+// The second of `sums` has what a comment accepts.
+static void add_idleness(const struct auditor *auditor, struct idleness sums[2],
+                         struct idleness part) {
+  struct idleness *sum =
+      &sums[acceptance_of(auditor->checker->check->report->acceptor, &part.worst) != NULL];
+  sum->share += part.share;
+  sum->least += part.least;
+  if (part.share > sum->worst_share) {
+    sum->worst_share = part.share;
+    sum->worst = part.worst;
+  }
 }
 
 // It stands at the line that idles most. `open` leaves out the lines that a comment accepts.
 static void check_idleness(const struct auditor *auditor, const struct limit *limit,
                            struct idleness open, struct idleness accepted) {
-  bool is_open = open.share > limit->value;
   struct idleness sum = open;
-  if (!is_open)
-    sum =
-        (struct idleness){open.share + accepted.share, open.least + accepted.least, accepted.worst};
-  if (sum.share <= limit->value || !sum.worst)
+  if (open.share <= limit->value) {
+    sum = accepted;
+    sum.share += open.share;
+    sum.least += open.least;
+  }
+  if (sum.share <= limit->value || !sum.worst.kind)
     return;
-  struct finding finding = word_waste(auditor->arena, sum.worst);
-  finding.message = arena_printf(
-      auditor->arena, "divergence: about %s of this kernel's lanes sit idle, %s behind this line%s",
-      format_percent(sum.share, 1).text, format_percent(sum.worst->share, 1).text,
-      over_budget(auditor->checker, LIMIT_IDLE, limit));
+  struct finding finding = sum.worst;
+  struct figure all = format_percent(sum.share, 1);
+  const char *ending = over_budget(auditor->checker, LIMIT_IDLE, limit);
+  finding.message =
+      finding.line
+          ? arena_printf(
+                auditor->arena,
+                "divergence: about %s of this kernel's lanes sit idle, %s behind this line%s",
+                all.text, format_percent(sum.worst_share, 1).text, ending)
+          : arena_printf(auditor->arena, "%s, and about %s sit idle in all%s", finding.message,
+                         all.text, ending);
   if (sum.least > limit->value)
     cite_limit(auditor->checker, add_failure(auditor->checker, "budget", &finding), LIMIT_IDLE,
                limit, sum.share);
@@ -141,13 +157,17 @@ static void check_lines(const struct auditor *auditor, const struct kernel *kern
       measured += waste->kind <= WASTE_WAVEFRONTS;
       if (waste->kind <= WASTE_WAVEFRONTS && is_binding(terms->limits[key]))
         check_access(auditor, waste, key, terms->limits[key]);
-      if (waste->kind != WASTE_IDLE || waste->share <= 0)
-        continue;
-      struct finding finding = word_waste(auditor->arena, waste);
-      add_idleness(
-          &idle[acceptance_of(auditor->checker->check->report->acceptor, &finding) != NULL], waste);
+      if (waste->kind == WASTE_IDLE && waste->share > 0)
+        add_idleness(auditor, idle,
+                     (struct idleness){waste->share, least_of(waste, waste->share),
+                                       .worst = word_waste(auditor->arena, waste)});
     }
   }
+  double empty = empty_share(kernel);
+  if (empty > 0 && !is_helper(&auditor->checker->gauges[NEW], kernel))
+    add_idleness(
+        auditor, idle,
+        (struct idleness){empty, empty, .worst = word_empty_lanes(auditor->arena, kernel)});
   if (is_binding(terms->limits[LIMIT_IDLE]))
     check_idleness(auditor, terms->limits[LIMIT_IDLE], idle[false], idle[true]);
   for (enum limit_key key = 0; key < LIMIT_IDLE; key++)

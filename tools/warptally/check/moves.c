@@ -9,15 +9,16 @@
 // For one suspect, so that the work grows no faster than their number.
 enum { MOST_TRIED = 1024 };
 
-static bool is_no_worse(const struct waste *new, const struct waste *old) {
-  return old && !has_risen(new, old, LEAST_RISE);
+static bool is_no_worse(const struct suspect *suspect, const struct waste *old) {
+  const struct waste *new = suspect->waste;
+  return old && (!has_risen(new, old, LEAST_RISE) || is_only_narrower(suspect->bout, new, old));
 }
 
 static bool may_come_from(const struct suspect *suspect, const struct fingerprint *print,
                           const struct vanished *vanished) {
   const struct waste *new = suspect->waste;
   const struct waste *old = vanished->waste;
-  if (old->kind != new->kind || !is_no_worse(new, old) ||
+  if (old->kind != new->kind || !is_no_worse(suspect, old) ||
       new->cost > MOST_GROWTH * suspect->bout->scale * old->cost)
     return false;
   if (old->kernel == suspect->bout->kernels[OLD])
@@ -46,7 +47,7 @@ static bool is_spread(const struct suspect *suspect) {
   const struct bout *bout = suspect->bout;
   const struct waste *new = suspect->waste;
   double more = bout->costs[NEW][new->kind] - bout->scale * bout->costs[OLD][new->kind];
-  return !suspect->old && is_no_worse(new, bout->old_worst[new->kind]) && more < new->cost / 2;
+  return !suspect->old && is_no_worse(suspect, bout->old_worst[new->kind]) && more < new->cost / 2;
 }
 
 bool has_moved_here(const struct suspect *suspect, vanished_list *everywhere) {

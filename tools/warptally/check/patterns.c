@@ -139,6 +139,7 @@ void loosen_patterns(struct tree *tree, struct name_pattern *patterns, size_t co
   for (size_t i = 0; i < count; i++) {
     patterns[i].is_loose = !fits[i];
     if (!fits[i])
-      patterns[i].name = compile_glob(tree->arena, plain_signature(tree->arena, patterns[i].written));
+      patterns[i].name =
+          compile_glob(tree->arena, plain_signature(tree->arena, patterns[i].written));
   }
 }

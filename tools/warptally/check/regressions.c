@@ -1,21 +1,32 @@
 // Holds each access and branch against its like in the baseline.
 #include "check/suspects.h"
 
-// Of a kernel's lanes.
-#define LEAST_IDLE_RISE 0.10
-
 struct search {
   struct checker *checker;
   LIST(struct suspect) suspects;
   vanished_list vanished;
+  struct old_code old_code;
   struct map seen; // Old kernels.
   size_t lines;
 };
 
+// A wide access that was taken apart moves no more for each lane either, but it has more lanes.
+bool is_only_narrower(const struct bout *bout, const struct waste *new, const struct waste *old) {
+  struct traffic now = new->traffic;
+  struct traffic before = old->traffic;
+  if (new->kind > WASTE_WAVEFRONTS || new->worst->size >= old->worst->size ||
+      (double)now.transactions * (double)before.lanes >=
+          LEAST_RISE * (double)before.transactions * (double)now.lanes)
+    return false;
+  return bout->has_other_size ||
+         (double)now.transactions * (double)old->kernel->launches <
+             LEAST_RISE * (double)before.transactions * (double)new->kernel->launches;
+}
+
 // A strided access takes a sector for each lane, so in fuller warps it is further from its ideal
 // without being worse. And a branch idles a larger share of a kernel that has become shorter.
-static bool looks_worse(const struct waste *new, const struct waste *old) {
-  if (new->fair < LEAST_RISE * old->value ||
+static bool looks_worse(const struct bout *bout, const struct waste *new, const struct waste *old) {
+  if (new->fair < LEAST_RISE * old->value || is_only_narrower(bout, new, old) ||
       (new->kind == WASTE_IDLE && new->fair < old->value + LEAST_IDLE_RISE))
     return false;
   return (old->value == 1 && old->traffic.lanes == old->traffic.requests) ||
@@ -49,8 +60,8 @@ static void compare_wastes(struct search *search, struct suspect suspect, struct
     suspect.old = has_old ? &olds.items[next++] : NULL;
     if (suspect.old && !new->is_wasteful && new->value < suspect.old->value / LEAST_RISE)
       add_vanished(search, owner, suspect.old);
-    if (new->is_wasteful && suspect.old && !looks_worse(new, suspect.old))
-      search->checker->check->known++;
+    if (new->is_wasteful && suspect.old && !looks_worse(suspect.bout, new, suspect.old))
+      search->checker->check->known += !new->is_slight;
     else if (new->is_wasteful)
       *APPEND(search->checker->arena, search->suspects) = suspect;
   }
@@ -72,8 +83,14 @@ static struct bout *begin_bout(struct search *search, const struct kernel *old,
   *bout = (struct bout){.kernels = {old, new}, .scale = 1};
   double before = old ? old->instructions : checker->gauges[OLD].instructions;
   double after = old && new ? new->instructions : checker->gauges[NEW].instructions;
-  if (checker->has_other_input && before > 0)
+  bout->has_other_size =
+      old && new ? has_resized_launches(&checker->input, new) : is_other_input(&checker->input);
+  if (bout->has_other_size && before > 0)
     bout->scale = after / before;
+  else if (old && new && old->launches)
+    bout->scale = (double)new->launches / (double)old->launches;
+  if (new)
+    compare_blocks(checker, &search->old_code, bout);
   for (enum side side = OLD; side < SIDES; side++) {
     for (size_t i = 0; bout->kernels[side] && i < bout->kernels[side]->lines.count; i++) {
       waste_list wastes = wastes_at(search, bout, side, &bout->kernels[side]->lines.items[i]);
@@ -126,7 +143,8 @@ static void search_lone(struct search *search, enum side side, const struct kern
 void check_kernels(struct checker *checker) {
   struct arena *arena = checker->arena;
   struct check *check = checker->check;
-  struct search search = {.checker = checker};
+  struct search search = {.checker = checker,
+                          .old_code = {.arena = arena, .baseline = check->baseline}};
   size_t added = 0;
   EACH(pair, checker->diff.pairs)
     search_pair(&search, pair);
@@ -136,12 +154,11 @@ void check_kernels(struct checker *checker) {
       added += side == NEW && (*kernel)->values;
     }
   }
-  struct old_code old_code = {.arena = arena, .baseline = check->baseline};
   EACH(suspect, search.suspects) {
     if (has_moved_here(suspect, &search.vanished))
       check->known++;
     else
-      judge_suspect(checker, &old_code, suspect);
+      judge_suspect(checker, &search.old_code, suspect);
   }
   ADD(arena, check->checked,
       arena_printf(arena, "against the baseline %s: %s of %s%s", check->baseline_path,

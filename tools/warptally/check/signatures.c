@@ -10,12 +10,10 @@
 
 static const char *spell_type(const char *word) {
   static const char *const aliases[][2] = {
-      {"size_t", "unsigned long"},    {"uint64_t", "unsigned long"},
-      {"int64_t", "long"},            {"ptrdiff_t", "long"},
-      {"uint32_t", "unsigned"},       {"uint", "unsigned"},
-      {"int32_t", "int"},             {"uint16_t", "unsigned short"},
-      {"int16_t", "short"},           {"uint8_t", "unsigned char"},
-      {"int8_t", "signed char"},      {"half", "__half"}};
+      {"size_t", "unsigned long"},  {"uint64_t", "unsigned long"},  {"int64_t", "long"},
+      {"ptrdiff_t", "long"},        {"uint32_t", "unsigned"},       {"uint", "unsigned"},
+      {"int32_t", "int"},           {"uint16_t", "unsigned short"}, {"int16_t", "short"},
+      {"uint8_t", "unsigned char"}, {"int8_t", "signed char"},      {"half", "__half"}};
   for (size_t i = 0; i < sizeof aliases / sizeof *aliases; i++)
     if (!strcmp(word, aliases[i][0]))
       return aliases[i][1];

@@ -3,8 +3,8 @@
 #define WARPTALLY_CHECK_STEPS_H
 
 #include "check/check.h"
+#include "check/input.h"
 #include "check/waste.h"
-#include "diff/steps.h"
 
 // An access whose excess is less than this, of its kernel's traffic in that space, hardly runs.
 #define LEAST_CHECKED_SHARE 0.01
@@ -18,8 +18,8 @@ struct checker {
   // With a baseline.
   struct diff diff;
   struct differ differ;
-  struct allocations *allocations;
-  bool has_other_input;
+  host_lines host_lines[SIDES];
+  struct input input;
   bool checks_leaks; // In the new run.
 };
 
@@ -65,8 +65,8 @@ void cite_limit(struct checker *checker, struct diagnostic *diagnostic, enum lim
 const char *relate_runs(struct checker *checker);
 // regressions.c
 void check_kernels(struct checker *checker);
-// allocations.c: the first says whether a line that was not edited asks for another size.
-bool match_allocations(struct checker *checker);
-void check_allocations(struct checker *checker);
+// leaks.c and peak.c: whether the two runs compared. If not, they have warned of it.
+bool compare_leaks(struct checker *checker);
+bool compare_peaks(struct checker *checker);
 
 #endif

@@ -1,6 +1,7 @@
 // Whether waste that looks worse is the code's doing. docs/check.md explains each threshold.
 #include "check/suspects.h"
 
+#include "check/blocks.h"
 #include <math.h>
 
 #define LEAST_CHECKED_WORK 0.002 // Of the kernel's.
@@ -8,7 +9,6 @@
 // Up to here an access was as good as ideal, and a steady stride is then the code's doing.
 #define MOST_EFFICIENT 1.3
 #define LEAST_RISE_OF_STRIDE 1.5
-#define LEAST_IDLE_RISE_WITH_INPUT 0.4
 
 enum { MOST_ROWS_IN_WARP = 4 };
 
@@ -19,24 +19,6 @@ static bool hardly_runs(const struct checker *checker, const struct waste *waste
     return true;
   return !waste->is_reported && (!is_strict || waste->share < LEAST_CHECKED_SHARE ||
                                  waste->work_share < LEAST_CHECKED_WORK);
-}
-
-// Whether something else than the code differs between the runs.
-static bool has_other_cause(const struct checker *checker, struct old_code *old_code,
-                            const struct suspect *suspect, bool is_as_before) {
-  const struct kernel *old = suspect->bout->kernels[OLD];
-  const struct waste *new = suspect->waste;
-  bool is_input = checker->has_other_input;
-  if (!old)
-    return is_input && is_as_before && has_old_launches(old_code, new->kernel);
-  if (!suspect->old && was_dormant(old_code, old, new->worst))
-    return is_input || (is_as_before && counts_are_estimates(old));
-  if (!suspect->old)
-    return is_input && is_as_before;
-  if (is_input)
-    return suspect->match != MATCH_EDITED;
-  return is_as_before && (suspect->bout->is_sibling || new->doubt > 0 || suspect->old->doubt > 0 ||
-                          old->is_simulated != new->kernel->is_simulated);
 }
 
 // Only the ends of a block's rows may break it.
@@ -51,6 +33,70 @@ static bool has_steady_stride(const struct finding *finding, const struct site *
   return breaks < MOST_ROWS_IN_WARP;
 }
 
+// Whether a full warp falls into rows of one width and one distance, as in a narrow block.
+static bool has_narrow_rows(const struct waste *waste) {
+  const struct example *example = example_of(waste->kernel, waste->worst);
+  if (!example || example->mask != UINT32_MAX)
+    return false;
+  const uint64_t *address = example->address;
+  int width = 1;
+  while (width < WARP_LANES && address[width] - address[width - 1] == waste->worst->size)
+    width++;
+  if (width == 1 || width == WARP_LANES || WARP_LANES % width)
+    return false;
+  for (int lane = width; lane < WARP_LANES; lane++)
+    if (address[lane] - address[lane - width] != address[width] - address[0])
+      return false;
+  return true;
+}
+
+static uint64_t bytes_of_buffer(const struct waste *waste) {
+  const struct kernel *kernel = waste->kernel;
+  return kernel->examples ? kernel->buffers[waste->worst - kernel->code->sites.items].bytes : 0;
+}
+
+// Launches of the same size can still be given another pitch, other data or a larger table.
+static bool may_follow_input(const struct checker *checker, const struct suspect *suspect,
+                             const struct finding *finding) {
+  const struct waste *new = suspect->waste;
+  const struct kernel *old = suspect->bout->kernels[OLD];
+  if (checker->check->is_same_input || suspect->bout->has_other_size || !old)
+    return suspect->bout->has_other_size;
+  bool has_other_launches = old->launches != new->kernel->launches;
+  if (!suspect->old)
+    return checker->input.has_other_size || has_other_launches;
+  bool is_resized = bytes_of_buffer(new) != bytes_of_buffer(suspect->old);
+  if (checker->input.has_other_size && is_resized)
+    return true;
+  bool is_steady =
+      !may_vary(new) && (has_steady_stride(finding, new->worst) || has_narrow_rows(new));
+  return !is_steady && (checker->input.has_other_size || is_resized || has_other_launches);
+}
+
+// Whether a launch was edited, and has blocks of another size.
+static bool has_new_blocks(struct old_code *old_code, const struct kernel *old,
+                           const struct kernel *new) {
+  return largest_launch(old).block_threads != largest_launch(new).block_threads &&
+         new->launched_at.list.count && !has_old_launches(old_code, new);
+}
+
+// Whether something else than the code differs between the runs.
+static bool has_other_cause(struct old_code *old_code, const struct suspect *suspect,
+                            bool is_as_before, bool is_input) {
+  const struct kernel *old = suspect->bout->kernels[OLD];
+  const struct waste *new = suspect->waste;
+  if (!old)
+    return is_input && is_as_before && has_old_launches(old_code, new->kernel);
+  if (!suspect->old && was_dormant(old_code, old, new->worst))
+    return is_input || (is_as_before && counts_are_estimates(old));
+  if (!suspect->old)
+    return is_input && is_as_before;
+  if (is_input)
+    return suspect->match != MATCH_EDITED && !has_new_blocks(old_code, old, new->kernel);
+  return is_as_before && (suspect->bout->is_sibling || new->doubt > 0 || suspect->old->doubt > 0 ||
+                          old->is_simulated != new->kernel->is_simulated);
+}
+
 // A stride, or the range of a gather, can grow as much as the input does.
 static bool outgrows_input(const struct suspect *suspect, const struct finding *finding) {
   const struct waste *new = suspect->waste;
@@ -59,7 +105,8 @@ static bool outgrows_input(const struct suspect *suspect, const struct finding *
     return false;
   if (new->kind == WASTE_IDLE)
     return least_of(new, new->fair) >= most_of(old) + LEAST_IDLE_RISE_WITH_INPUT;
-  if (most_of(old) <= MOST_EFFICIENT && has_steady_stride(finding, new->worst))
+  if (most_of(old) <= MOST_EFFICIENT &&
+      (has_steady_stride(finding, new->worst) || has_narrow_rows(new)))
     return has_risen(new, old, LEAST_RISE_OF_STRIDE);
   return has_risen(new, old, LEAST_RISE_WITH_INPUT * fmax(1, suspect->bout->scale / 2));
 }
@@ -82,10 +129,13 @@ void judge_suspect(struct checker *checker, struct old_code *old_code,
   const char *before = describe_before(checker->arena, suspect);
   bool is_as_before = suspect->match == MATCH_POSITION ||
                       (suspect->match != MATCH_EDITED && is_unedited(old_code, waste->worst));
-  bool may_be_input = has_other_cause(checker, old_code, suspect, is_as_before);
+  bool is_input = may_follow_input(checker, suspect, &finding);
+  bool may_be_input = has_other_cause(old_code, suspect, is_as_before, is_input);
   const char *excuse = NULL;
   if (hardly_runs(checker, waste, suspect->bout->kernels[OLD] && !(may_be_input && is_as_before)))
     excuse = "it is a small part of the work";
+  else if (waste->is_slight && !waste->is_reported && (!old || is_input))
+    excuse = "each warp idles there for only a few instructions";
   else if (old && (!has_risen(waste, old, LEAST_RISE) ||
                    (is_as_before && counts_are_estimates(old->kernel) && may_vary(waste))))
     excuse = OPEN_MARGIN; // The baseline's sample may have missed all the wasteful launches.

@@ -159,6 +159,9 @@ static void weigh_branches(const struct scales *scales, struct waste *waste) {
     waste->cost += idle_at(kernel, *site);
     split = fmax(split, (double)kernel->values[(*site)->at + AT_DIVERGENT_WARPS]);
   }
+  // Each copy of an unrolled branch counts the warps that it splits.
+  waste->is_slight =
+      waste->cost / WARP_LANES < LEAST_IDLE_INSTRUCTIONS * fmin(split, scales->warps);
   split = over(split, scales->warps);
   waste->finding = finding_for(scales->gauge, waste);
   waste->value = over(waste->line->idle_lanes, lanes);
@@ -167,7 +170,7 @@ static void weigh_branches(const struct scales *scales, struct waste *waste) {
   waste->fair = is_edge ? 0 : waste->share;
   waste->doubt = doubt_of_count(scales, waste, waste->worst->at + AT_DIVERGENT);
   waste->density = over(waste->line->idle_lanes, (double)waste->line->executions);
-  waste->is_wasteful = waste->finding && !is_edge;
+  waste->is_wasteful = waste->share >= LEAST_IDLE_SHARE && !is_edge;
   waste->cost /= WARP_LANES;
 }
 

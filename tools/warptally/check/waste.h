@@ -36,6 +36,7 @@ struct waste {
   double work_share;    // And of all its work.
   double traffic_share; // Of an access: all its transactions, of the kernel's in that space.
   bool is_wasteful;     // By its fair value.
+  bool is_slight;       // Of branches: each warp idles for only a few instructions.
   bool is_reported;     // Its line has a finding of its kind.
 };
 

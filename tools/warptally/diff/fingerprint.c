@@ -42,6 +42,19 @@ static bool is_in_word(char byte) {
   return isalnum((unsigned char)byte) || byte == '_' || byte & 0x80;
 }
 
+uint64_t hash_without_names(const char *text) {
+  uint64_t hash = EMPTY_HASH;
+  bool is_name = false;
+  for (size_t i = 0, length = text ? length_of_code(text) : 0; i < length; i++) {
+    bool goes_on = i && is_in_word(text[i - 1]) && is_in_word(text[i]);
+    if (!goes_on)
+      is_name = is_in_word(text[i]) && !isdigit((unsigned char)text[i]);
+    if ((unsigned char)text[i] > ' ' && !(is_name && goes_on))
+      hash = hash_bytes(hash, is_name ? "_" : text + i, 1);
+  }
+  return hash == EMPTY_HASH ? 0 : hash;
+}
+
 struct fingerprint fingerprint_of(const struct place *place) {
   const char *text = place->text;
   struct fingerprint print = {.text = hash_code(text),
@@ -59,12 +72,23 @@ struct fingerprint fingerprint_of(const struct place *place) {
   return print;
 }
 
-double common_words(const struct fingerprint *left, const struct fingerprint *right) {
+// Of those that both have.
+static int count_words(const struct fingerprint *left, const struct fingerprint *right) {
   int both = 0;
-  int either = 0;
-  for (size_t i = 0; i < WORD_SET_SIZE; i++) {
+  for (size_t i = 0; i < WORD_SET_SIZE; i++)
     both += __builtin_popcountll(left->words[i] & right->words[i]);
-    either += __builtin_popcountll(left->words[i] | right->words[i]);
-  }
+  return both;
+}
+
+double common_words(const struct fingerprint *left, const struct fingerprint *right) {
+  int both = count_words(left, right);
+  int either = count_words(left, left) + count_words(right, right) - both;
   return either ? (double)both / either : 0;
+}
+
+double contained_words(const struct fingerprint *left, const struct fingerprint *right) {
+  int lefts = count_words(left, left);
+  int rights = count_words(right, right);
+  int fewer = lefts < rights ? lefts : rights;
+  return fewer ? (double)count_words(left, right) / fewer : 0;
 }

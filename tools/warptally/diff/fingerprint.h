@@ -15,11 +15,15 @@ struct fingerprint {
 
 // Zero for null, and for a line that has no code.
 uint64_t hash_code(const char *text);
+// The same, with every name alike.
+uint64_t hash_without_names(const char *text);
 // Item n is a hash of the line and the n lines of code above it.
 void hash_contexts(const struct place *place, uint64_t hashes[CONTEXT_LINES + 1]);
 
 struct fingerprint fingerprint_of(const struct place *place);
 // The share of two lines' words that both have.
 double common_words(const struct fingerprint *left, const struct fingerprint *right);
+// The share of the shorter line's words that the other has.
+double contained_words(const struct fingerprint *left, const struct fingerprint *right);
 
 #endif

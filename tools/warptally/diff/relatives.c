@@ -2,6 +2,7 @@
 
 #include "diff/choice.h"
 #include "diff/fingerprint.h"
+#include "support/hash.h"
 #include <inttypes.h>
 #include <string.h>
 
@@ -16,6 +17,7 @@ struct family {
   struct arena *arena;
   struct map by_template; // Old kernels, those without a partner first.
   struct map by_line;     // Old kernels without a partner.
+  struct map by_hash;     // The same, by their form and by their counts.
   struct map is_free;
 };
 
@@ -25,6 +27,46 @@ const char *template_of(struct arena *arena, const struct kernel *kernel) {
 
 static struct key key_of_line(const struct line *line) {
   return make_key("%" PRIx64, hash_code(line->place.text));
+}
+
+static uint64_t add_to_hash(uint64_t hash, uint64_t number) {
+  return hash_bytes(hash, (const char *)&number, sizeof number);
+}
+
+static uint64_t add_site_to_hash(uint64_t hash, const struct site *site) {
+  return add_to_hash(add_to_hash(add_to_hash(hash, site->kind), site->space), site->op);
+}
+
+uint64_t hash_form(const struct kernel *kernel) {
+  uint64_t hash = EMPTY_HASH;
+  EACH(line, kernel->lines) {
+    if (line->sites.count)
+      hash = add_to_hash(hash, hash_without_names(line->place.text));
+    EACH(site, line->sites)
+      hash = add_site_to_hash(hash, *site);
+  }
+  return hash;
+}
+
+// Of what its sites counted, however its source is laid out.
+static uint64_t hash_counts(const struct kernel *kernel) {
+  uint64_t sum = 0;
+  EACH(line, kernel->lines) {
+    EACH(site, line->sites) {
+      const uint64_t *values = kernel->values + (*site)->at;
+      uint64_t hash = add_to_hash(add_site_to_hash(EMPTY_HASH, *site), values[AT_EXECUTIONS]);
+      sum += add_to_hash(hash, (*site)->kind == SITE_MEMORY ? values[AT_TRANSACTIONS] : 0);
+    }
+  }
+  return sum;
+}
+
+// From the surest sign of a kernel in which everything was renamed.
+enum sign { SIGN_BOTH, SIGN_FORM, SIGN_COUNTS, SIGNS };
+
+static struct key key_of_sign(const struct kernel *kernel, enum sign sign) {
+  return make_key("%d %" PRIx64 " %" PRIx64, sign, sign == SIGN_COUNTS ? 0 : hash_form(kernel),
+                  sign == SIGN_FORM ? 0 : hash_counts(kernel));
 }
 
 static bool *is_free(struct family *family, const struct kernel *old) {
@@ -116,12 +158,23 @@ static const struct kernel *find_original(struct family *family, const struct ke
   return best;
 }
 
-static void pair_with(struct family *family, enum pairing pairing) {
+static const struct kernel *find_renamed(struct family *family, const struct kernel *new) {
+  for (enum sign sign = 0; new->values && sign < SIGNS; sign++) {
+    const kernel_list *holders = map_get(&family->by_hash, key_of_sign(new, sign).text);
+    for (size_t i = 0; holders && i < holders->count; i++)
+      if (*is_free(family, holders->items[i]))
+        return holders->items[i];
+  }
+  return NULL;
+}
+
+typedef const struct kernel *finder(struct family *family, const struct kernel *new);
+
+static void pair_with(struct family *family, finder *find, enum pairing pairing) {
   struct diff *diff = family->differ->diff;
   size_t kept = 0;
   EACH(new, diff->unpaired[NEW]) {
-    const struct kernel *old =
-        (pairing == BY_TEMPLATE ? find_sibling : find_original)(family, *new);
+    const struct kernel *old = find(family, *new);
     if (!old) {
       diff->unpaired[NEW].items[kept++] = *new;
       continue;
@@ -144,13 +197,16 @@ void pair_relatives(const struct differ *differ) {
     add_under(&family, &family.by_template, template_of(&arena, *old), *old);
     EACH(line, (*old)->lines)
       add_under(&family, &family.by_line, key_of_line(line).text, *old);
+    for (enum sign sign = 0; (*old)->values && sign < SIGNS; sign++)
+      add_under(&family, &family.by_hash, key_of_sign(*old, sign).text, *old);
   }
   EACH(pair, diff->pairs)
     add_under(&family, &family.by_template, template_of(&arena, pair->kernels[OLD]),
               pair->kernels[OLD]);
-  pair_with(&family, BY_TEMPLATE);
-  pair_with(&family, BY_LINES);
-  pair_with(&family, BY_TEMPLATE);
+  pair_with(&family, find_sibling, BY_TEMPLATE);
+  pair_with(&family, find_original, BY_LINES);
+  pair_with(&family, find_renamed, BY_LINES);
+  pair_with(&family, find_sibling, BY_TEMPLATE);
   size_t kept = 0;
   EACH(old, diff->unpaired[OLD])
     if (*is_free(&family, *old))

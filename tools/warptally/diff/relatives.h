@@ -7,8 +7,12 @@
 // Its name without a template's arguments.
 const char *template_of(struct arena *arena, const struct kernel *kernel);
 
-// Call after `pair_kernels`. It pairs kernels that were renamed, by their lines, and further
-// instances of a template. So an old kernel may be in several pairs, the first of which is its own.
+// Of its lines with counts, and what those do, whatever their variables are called.
+uint64_t hash_form(const struct kernel *kernel);
+
+// Call after `pair_kernels`. It pairs kernels that were renamed, by their lines or counts, and
+// further instances of a template. So an old kernel may be in several pairs, the first of which is
+// its own.
 void pair_relatives(const struct differ *differ);
 
 #endif
