@@ -19,6 +19,7 @@ using namespace warptally;
 /// launch.
 static constexpr unsigned MaxShards = 128;
 static constexpr unsigned ShardBudgetWords = 8192;
+static constexpr size_t MostWays = 256;
 
 StringRef warptally::nameOf(Space Where) {
   static constexpr StringLiteral Names[] = {"global", "shared", "local", "constant", "generic"};
@@ -53,12 +54,37 @@ unsigned Table::addBlock(unsigned Instructions) {
   return Blocks.size() - 1;
 }
 
+std::optional<unsigned> Table::addSplit(unsigned SiteIndex, ArrayRef<Way> Sides, bool IsExample) {
+  Site &S = Sites[SiteIndex];
+  if (Sides.size() > MostWays)
+    return std::nullopt;
+  WayList Ways = S.Ways;
+  SmallVector<unsigned, 2> Indices;
+  for (const Way &Side : Sides) {
+    // Sides stay apart even if nothing tells their ways apart.
+    unsigned Index = 0;
+    while (Index < Ways.size() && (!(Ways[Index] == Side) || is_contained(Indices, Index)))
+      ++Index;
+    if (Index == Ways.size())
+      Ways.push_back(Side);
+    Indices.push_back(Index);
+  }
+  if (Ways.size() > MostWays)
+    return std::nullopt;
+  S.Ways = std::move(Ways);
+  for (const Split &Known : S.Splits)
+    if (Known.IsExample == IsExample && Known.Ways == Indices)
+      return Known.Number;
+  S.Splits.push_back({IsExample, IsExample ? addExamples(1) : SplitWords++, Indices});
+  return S.Splits.back().Number;
+}
+
 uint64_t Table::countersOffset() const {
   return wt_slot_counters_offset(Examples);
 }
 
 unsigned Table::shardWords() const {
-  return alignTo(std::max(Counters, 1U), WT_SLOT_ALIGN / sizeof(uint64_t));
+  return alignTo(std::max(Counters + SplitWords, 1U), WT_SLOT_ALIGN / sizeof(uint64_t));
 }
 
 unsigned Table::shards() const {
@@ -118,7 +144,29 @@ static void describeLocation(json::OStream &J, const Location &Loc, Mentions &Se
     J.attribute("approximate", true);
 }
 
-static void describeSite(json::OStream &J, const Site &S, Mentions &Seen) {
+static void describeWays(json::OStream &J, const Table &Tab, const Site &S, Mentions &Seen) {
+  J.attributeArray("ways", [&] {
+    for (const Way &W : S.Ways)
+      J.object([&] {
+        if (const std::optional<Frame> &F = W.First)
+          J.attribute("first", json::Array{indexIn(Seen.Files, F->File), F->Line, F->Column});
+        if (W.LeavesLoop)
+          J.attribute("leaves_loop", true);
+        if (W.Returns)
+          J.attribute("returns", true);
+      });
+  });
+  J.attributeArray("splits", [&] {
+    for (const Split &Each : S.Splits)
+      J.array([&] {
+        J.value(Tab.indexOf(Each));
+        for (unsigned Index : Each.Ways)
+          J.value(Index);
+      });
+  });
+}
+
+static void describeSite(json::OStream &J, const Table &Tab, const Site &S, Mentions &Seen) {
   static constexpr StringLiteral Kinds[] = {"memory", "branch", "unmeasured", "predicated"};
   static constexpr StringLiteral Operations[] = {"load", "store", "atomic"};
   static constexpr StringLiteral Origins[] = {"", "copy", "async", "matrix"};
@@ -135,6 +183,8 @@ static void describeSite(json::OStream &J, const Site &S, Mentions &Seen) {
     J.attribute("examples", json::Array(S.Examples));
     if (S.LacksOwnExample && !S.Examples.empty())
       J.attribute("borrows_examples", true);
+    if (S.Ordinary)
+      J.attribute("ordinary", *S.Ordinary);
     if (S.Base)
       J.attribute("argument", json::Array{S.Base->Parameter, S.Base->Offset});
     if (S.What == Operation::Atomic)
@@ -151,6 +201,8 @@ static void describeSite(json::OStream &J, const Site &S, Mentions &Seen) {
   if (S.Kind == Site::Unmeasured)
     J.attribute("reason", S.Reason);
   describeLocation(J, S.Loc, Seen);
+  if (!S.Splits.empty())
+    describeWays(J, Tab, S, Seen);
 }
 
 static void describeBlock(json::OStream &J, const Block &B) {
@@ -195,7 +247,7 @@ std::string TableWriter::describe(const Table &Tab, const Twin &T, const Outline
   J.attribute("values", Tab.Values);
   J.attributeArray("sites", [&] {
     for (const Site &S : Tab.Sites)
-      J.object([&] { describeSite(J, S, Seen); });
+      J.object([&] { describeSite(J, Tab, S, Seen); });
   });
   J.attributeArray("blocks", [&] {
     for (const Block &B : Tab.Blocks)

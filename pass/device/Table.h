@@ -7,6 +7,7 @@
 #include "device/Bases.h"
 #include "device/Outline.h"
 #include "device/Twin.h"
+#include "device/Ways.h"
 #include "device/anatomy/Anatomy.h"
 #include "support/Sums.h"
 #include <map>
@@ -31,6 +32,15 @@ using Sum = std::map<unsigned, int>;
 
 llvm::StringRef nameOf(Space Where);
 
+/// Where the copies of a branch that lead the same ways record a warp that they split.
+struct Split {
+  /// A switch needs an example, and a branch only a word in each shard.
+  bool IsExample;
+  unsigned Number;
+  /// For each side, an index into the site's ways.
+  llvm::SmallVector<unsigned, 2> Ways;
+};
+
 /// A place in the source. The copies that unrolling makes of it are one site.
 struct Site {
   enum Kinds : uint8_t { Memory, Branch, Unmeasured, Predicated } Kind = Memory;
@@ -49,8 +59,12 @@ struct Site {
   std::string Variable;
   llvm::StringRef Reason;
   bool LeavesLoop = false;
+  WayList Ways;
+  std::vector<Split> Splits;
   unsigned FirstValue = 0;
   std::set<unsigned> Examples;
+  /// The example of a request that is recorded whatever it costs.
+  std::optional<unsigned> Ordinary;
   /// Set if no example tells its buffer: it has none, or that of an access to another object.
   bool LacksOwnExample = false;
   std::optional<ArgumentWord> Base;
@@ -73,6 +87,8 @@ public:
   /// Both return the first of \p Count.
   unsigned addCounters(unsigned Count) { return std::exchange(Counters, Counters + Count); }
   unsigned addExamples(unsigned Count) { return std::exchange(Examples, Examples + Count); }
+  /// Returns the split's number, or nothing if the site would have more ways than a profile holds.
+  std::optional<unsigned> addSplit(unsigned SiteIndex, llvm::ArrayRef<Way> Sides, bool IsExample);
   /// Makes \p Factor times \p Part part of \p Value.
   void addTerms(unsigned Value, const Sum &Part, int Factor = 1) {
     addTo(Terms[Value], Part, Factor);
@@ -82,6 +98,9 @@ public:
   uint64_t countersOffset() const;
   unsigned shardWords() const;
   unsigned shards() const;
+  unsigned wordOfSplit(unsigned Number) const { return Counters + Number; }
+  /// What the profile calls it.
+  unsigned indexOf(const Split &S) const { return S.IsExample ? S.Number : Examples + S.Number; }
 
   std::vector<Site> Sites;
   std::vector<Block> Blocks;
@@ -89,7 +108,7 @@ public:
 
 private:
   friend class TableWriter;
-  unsigned Values = 0, Counters = 0, Examples = 0;
+  unsigned Values = 0, Counters = 0, Examples = 0, SplitWords = 0;
   std::map<unsigned, Sum> Terms;
   std::map<std::string, unsigned> SitesByKey;
 };

@@ -63,12 +63,17 @@ struct wt_term {
 //===--- A slot: the zeroed device memory that one counted launch writes ---===//
 //
 // `examples` wt_examples, padding up to WT_SLOT_ALIGN, then `shards` rows of `shard_words` 64-bit
-// counters. A counter's value is its sum over the shards.
+// words. The first `counters` of a row are counters, whose value is their sum over the shards. Any
+// others are splits, of which any that is not zero will do. A split is zero, or has the lanes that
+// reached a branch together in its high half, and those of them that took its second side in the
+// low one.
 
 #define WT_WARP_SIZE 32U
 #define WT_SLOT_ALIGN 128U
 
-// One request that cost clearly more than its ideal, or whose lanes mostly collided.
+// One request that cost clearly more than its ideal, or whose lanes mostly collided; or the sides
+// that lanes took at a switch. An ordinary request has no mask: its lanes are those with the
+// highest ticket.
 struct wt_example {
   uint32_t mask;                  // The active lanes; zero until a warp writes the example.
   uint32_t ticket;                // That warp's.
@@ -76,9 +81,17 @@ struct wt_example {
 };
 
 #define WT_ADDRESS_BITS 48
+#define WT_EXAMPLE_IS_SIDE (UINT64_C(1) << (WT_ADDRESS_BITS - 1)) // No program's address has it.
 
 static inline uint64_t wt_example_address(uint64_t word) {
   return word & ((UINT64_C(1) << WT_ADDRESS_BITS) - 1);
+}
+
+// Joins two shards' words.
+static inline uint64_t wt_fold(uint64_t first, uint64_t second, int is_counter) {
+  if (is_counter)
+    return first + second;
+  return first > second ? first : second;
 }
 
 static inline uint64_t wt_slot_counters_offset(uint32_t examples) {

@@ -32,7 +32,8 @@ static void write_source(const struct context *context, CUmodule module, uint64_
 // Makes the table the kernel's own and describes its code in the profile.
 static bool adopt_table(struct kernel *kernel, const struct table *table,
                         const struct context *context, CUmodule module) {
-  kernel->has_example = calloc(table->header.examples + 1, sizeof *kernel->has_example);
+  kernel->has_example =
+      calloc((size_t)table->header.examples + table_splits(table) + 1, sizeof *kernel->has_example);
   if (!kernel->has_example)
     return false;
   kernel->table = *table;

@@ -12,8 +12,8 @@ enum {
   MOST_COLLECTOR_BLOCKS = 8, // Each has a byte of the word that marks the arrival.
 };
 
-// The kernel's one parameter. It moves a slot's examples to the host as they are, and of its
-// counters the sum of the rows. Then the slot is zero. The blocks clear the host's word after the
+// The kernel's one parameter. It moves a slot's examples to the host as they are, and its
+// rows folded into one. Then the slot is zero. The blocks clear the host's word after the
 // slot between them, each its share of the bytes, so none waits for another.
 struct collection {
   uint64_t slot;
@@ -21,6 +21,8 @@ struct collection {
   uint32_t example_words;
   uint32_t width; // Of a row, which is one or more shards.
   uint32_t rows;
+  uint32_t shard_words;
+  uint32_t counters; // Of a shard's words. The rest are splits.
 };
 
 #endif

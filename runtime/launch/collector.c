@@ -44,7 +44,9 @@ uint32_t collector_launch(const struct context *context, const struct table *tab
       .host = (uintptr_t)host,
       .example_words = (uint32_t)(wt_slot_counters_offset(header->examples) / sizeof(uint64_t)),
       .width = shards * header->shard_words,
-      .rows = header->shards / shards};
+      .rows = header->shards / shards,
+      .shard_words = header->shard_words,
+      .counters = header->counters};
   const CUlaunchConfig config = {.gridDimX = blocks,
                                  .gridDimY = 1,
                                  .gridDimZ = 1,

@@ -15,7 +15,7 @@ add_custom_command(
           -S ${CMAKE_CURRENT_SOURCE_DIR}/probes/collect.c -o collect.ptx
   ${assemble}
   COMMAND ${tools}/fatbinary -64 --create=collect.fatbin ${images}
-  DEPENDS probes/collect.c launch/collection.h
+  DEPENDS probes/collect.c launch/collection.h abi/abi.h
   VERBATIM)
 set_source_files_properties(launch/collector_image.S PROPERTIES
   OBJECT_DEPENDS ${CMAKE_CURRENT_BINARY_DIR}/collect.fatbin

@@ -28,23 +28,69 @@ static void write_buffer_of_lanes(uint32_t mask, const uint64_t *addresses, uint
     examples_write_buffer(&first, has_others);
 }
 
-void examples_write_new(struct kernel *kernel, const struct wt_example *examples, uint64_t moment) {
-  for (uint32_t i = 0; i < kernel->table.header.examples; i++) {
-    if (!examples[i].mask || kernel->has_example[i])
-      continue;
-    kernel->has_example[i] = true;
-    uint64_t addresses[WT_WARP_SIZE] = {0};
-    for (unsigned lane = 0; lane < WT_WARP_SIZE; lane++)
-      if (examples[i].mask >> lane & 1)
-        addresses[lane] = wt_example_address(examples[i].address[lane]);
-    record_begin("example");
-    record_number("kernel", kernel->id);
-    record_number("index", i);
-    record_number("mask", examples[i].mask);
-    record_numbers("addresses", addresses, WT_WARP_SIZE);
-    write_buffer_of_lanes(examples[i].mask, addresses, moment);
-    record_end();
+// The lanes that have the highest ticket, if any has one.
+static uint32_t lanes_of_ordinary(const struct wt_example *example) {
+  uint64_t highest = 1;
+  uint32_t mask = 0;
+  for (unsigned lane = 0; lane < WT_WARP_SIZE; lane++) {
+    uint64_t ticket = example->address[lane] >> WT_ADDRESS_BITS;
+    if (ticket > highest) {
+      highest = ticket;
+      mask = 0;
+    }
+    mask |= (uint32_t)(ticket == highest) << lane;
   }
+  return mask;
+}
+
+static void begin_warp(struct kernel *kernel, const char *type, uint32_t index, uint32_t mask) {
+  kernel->has_example[index] = true;
+  record_begin(type);
+  record_number("kernel", kernel->id);
+  record_number("index", index);
+  record_number("mask", mask);
+}
+
+static void write_example(struct kernel *kernel, uint32_t index, const struct wt_example *example,
+                          uint64_t moment) {
+  uint32_t mask = example->mask ? example->mask : lanes_of_ordinary(example);
+  if (!mask)
+    return;
+  uint64_t first = wt_example_address(example->address[__builtin_ctz(mask)]);
+  bool is_split = first - WT_EXAMPLE_IS_SIDE <= UINT8_MAX;
+  uint64_t words[WT_WARP_SIZE] = {0};
+  for (unsigned lane = 0; lane < WT_WARP_SIZE; lane++)
+    if (mask >> lane & 1)
+      words[lane] =
+          is_split ? (uint8_t)example->address[lane] : wt_example_address(example->address[lane]);
+  begin_warp(kernel, is_split ? "split" : "example", index, mask);
+  record_numbers(is_split ? "sides" : "addresses", words, WT_WARP_SIZE);
+  if (!is_split)
+    write_buffer_of_lanes(mask, words, moment);
+  record_end();
+}
+
+static void write_split(struct kernel *kernel, uint32_t index, uint64_t split) {
+  uint32_t mask = (uint32_t)(split >> WT_WARP_SIZE);
+  if (!mask)
+    return;
+  uint64_t sides[WT_WARP_SIZE];
+  for (unsigned lane = 0; lane < WT_WARP_SIZE; lane++)
+    sides[lane] = (split & mask) >> lane & 1;
+  begin_warp(kernel, "split", index, mask);
+  record_numbers("sides", sides, WT_WARP_SIZE);
+  record_end();
+}
+
+void examples_write_new(struct kernel *kernel, void *slot, uint64_t moment) {
+  const struct table *table = &kernel->table;
+  uint32_t examples = table->header.examples;
+  for (uint32_t i = 0; i < examples; i++)
+    if (!kernel->has_example[i])
+      write_example(kernel, i, (const struct wt_example *)slot + i, moment);
+  for (uint32_t i = 0; i < table_splits(table); i++)
+    if (!kernel->has_example[examples + i])
+      write_split(kernel, examples + i, table_read_split(table, slot, i));
 }
 
 static void write_argument(const struct kernel *kernel, uint32_t index, const char *bytes) {

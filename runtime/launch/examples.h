@@ -1,13 +1,13 @@
-// What a profile keeps of a kernel's addresses, so that a finding can show its pattern and name its
-// buffer. Call with the session locked.
+// What a profile keeps of a kernel's warps, so that a report can show their lanes and name their
+// buffers. Call with the session locked.
 #ifndef WARPTALLY_LAUNCH_EXAMPLES_H
 #define WARPTALLY_LAUNCH_EXAMPLES_H
 
 #include "launch/kernels.h"
 #include "memory/touches.h"
 
-// Takes the start of a slot that has arrived, and the moment of its launch.
-void examples_write_new(struct kernel *kernel, const struct wt_example *examples, uint64_t moment);
+// Takes a slot whose shards are folded, and the moment of its launch.
+void examples_write_new(struct kernel *kernel, void *slot, uint64_t moment);
 
 // Where sites have no example of their own, the first launch's arguments tell their buffers.
 void examples_write_arguments(struct kernel *kernel, void *const *arguments);

@@ -48,7 +48,7 @@ struct kernel {
   bool is_in_executable;
   struct table table;     // Its bytes are null until a twin has been found.
   _Atomic bool has_table; // For those who read it without the lock.
-  bool *has_example;
+  bool *has_example;      // For each of its examples, and then for each split.
   bool has_written_arguments;
   struct twin *twins;
   struct group *groups;

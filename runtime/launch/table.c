@@ -69,8 +69,17 @@ void table_fold_shards(const struct table *table, void *slot, uint32_t shards) {
   const struct wt_table_header *header = &table->header;
   uint64_t *counters = counters_in(table, slot);
   for (size_t shard = 1; shard < shards; shard++)
-    for (size_t i = 0; i < header->counters; i++)
-      counters[i] += counters[shard * header->shard_words + i];
+    for (size_t i = 0; i < header->shard_words; i++)
+      counters[i] =
+          wt_fold(counters[i], counters[shard * header->shard_words + i], i < header->counters);
+}
+
+uint32_t table_splits(const struct table *table) {
+  return table->header.shard_words - table->header.counters;
+}
+
+uint64_t table_read_split(const struct table *table, void *slot, uint32_t number) {
+  return counters_in(table, slot)[table->header.counters + number];
 }
 
 bool table_read_slot(const struct table *table, void *slot, uint64_t *values) {

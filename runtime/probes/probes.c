@@ -1,9 +1,11 @@
 // The device code that the pass puts into twins. It is compiled to bitcode and embedded in the
 // plugin; pass/device/probes/ProbeLibrary.h is the caller's view of it. This file has the probes of
-// control flow. A `mask` is always the lanes that make the call.
+// control flow. A `mask` is always the lanes that make the call, and a `split` is where in the
+// shard a divergent warp is recorded, in bytes; or zero.
 #include "probes/warp.h"
 
 #include "probes/access_probes.h"
+#include "probes/recording.h"
 
 uint32_t wt_probe_mask(void) {
   return warp_active();
@@ -28,12 +30,18 @@ uint32_t wt_probe_lead(uint32_t tally, uint32_t mask) {
 }
 
 // If the lanes disagree. A vote would cost ptxas a second path, for lanes that have yet to meet.
-uint32_t wt_probe_split(uint32_t tally, uint32_t mask, uint32_t taken) {
+// A lane records only the first time that it tallies.
+uint32_t wt_probe_split(uint32_t tally, uint32_t mask, uint32_t taken, uint64_t slot,
+                        uint32_t shard, uint32_t split) {
   uint32_t takers = mask;
   __asm__ volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; @p activemask.b32 %0; }"
                    : "+r"(takers)
                    : "r"(taken));
-  return one_more_if(tally, (takers != mask) & is_leader(takers));
+  bool leads = (takers != mask) & is_leader(takers);
+  // What is added is zero in a leader. It keeps ptxas from holding the address throughout a loop.
+  if (split)
+    note_split(leads & !tally, mask, takers, slot, shard + (takers & warp_lanes_below()), split);
+  return one_more_if(tally, leads);
 }
 
 uint32_t wt_probe_split_ways(uint32_t tally, uint32_t mask, uint32_t way) {
@@ -65,8 +73,10 @@ OUT_OF_LINE void wt_probe_earlier_passage(uint32_t lanes, PLACE_PARAMETERS) {
   count_fork(lanes, lanes, 1, PLACE);
 }
 
-OUT_OF_LINE void wt_probe_fork(uint32_t before, PLACE_PARAMETERS) {
-  count_fork(warp_active(), before, 1, PLACE);
+OUT_OF_LINE void wt_probe_fork(uint32_t before, uint32_t split, PLACE_PARAMETERS) {
+  uint32_t mask = warp_active();
+  count_fork(mask, before, 1, PLACE);
+  note_split(is_leader(mask) & (mask != before) & (split != 0), before, mask, slot, shard, split);
 }
 
 // Counts the passage of `lanes` less an earlier one, in which this lane was among `before`.
@@ -134,12 +144,18 @@ OUT_OF_LINE void wt_probe_flush_bits(uint32_t bits, PLACE_PARAMETERS) {
       ADD_OWN(place_at(PLACE, counter), 1, 1);
 }
 
-// This lane's tally of how often a branch out of a loop diverged. The lane reached that branch in
-// the first `trips`, and `has_left` there in the last of them.
-OUT_OF_LINE uint32_t wt_probe_early_leaver(uint32_t trips, uint32_t has_left) {
+// Adds to this lane's tally of how often a branch out of a loop diverged, and records the first
+// trip in which it did. The lane reached that branch in the first `trips`, and `has_left` there in
+// the last of them.
+OUT_OF_LINE uint32_t wt_probe_early_leaver(uint32_t tally, uint32_t trips, uint32_t has_left,
+                                           uint64_t slot, uint32_t shard, uint32_t split) {
   uint32_t mask = warp_active();
   uint32_t leavers = warp_ballot(mask, has_left);
   uint32_t most = warp_greatest(mask, trips);
   uint32_t peers = warp_match(mask, trips);
-  return has_left && is_leader(peers & leavers) && (trips < most || peers & ~leavers);
+  bool leads = has_left && is_leader(peers & leavers) && (trips < most || peers & ~leavers);
+  uint32_t first = warp_least(mask, leads ? trips : UINT32_MAX);
+  note_split(leads & (trips == first) & !tally & (split != 0), warp_ballot(mask, trips >= first),
+             peers & leavers, slot, shard, split);
+  return tally + leads;
 }

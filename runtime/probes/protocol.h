@@ -36,4 +36,8 @@ enum {
   WT_ACCESS_EXAMPLE_SHIFT = 13,
 };
 
+// One word describes the offer of an ordinary request: the number of its example times this, plus
+// that of the point in the kernel at which it is made.
+enum { WT_OFFER_POINTS = 32 };
+
 #endif

@@ -1,6 +1,7 @@
 // A libFuzzer target: reads its input as profiles, analyses them, and writes every output. A form
 // feed starts another file. The diff is of the last file and those before it, and so is the check,
 // whose budget is what follows a vertical tab.
+#include "analysis/warps.h"
 #include "check/check.h"
 #include "html/html.h"
 #include "output/diff.h"
@@ -151,6 +152,17 @@ static void check_output(struct arena *arena, const struct subject *subject, enu
   free(text);
 }
 
+// Whoever draws a warp relies on its having lanes, and on their ways being the site's.
+static void check_warps(const struct kernel *kernel) {
+  for (size_t i = 0; kernel->code && i < kernel->code->sites.count; i++) {
+    const struct site *site = &kernel->code->sites.items[i];
+    const struct example *warp = recorded_warp(kernel, site);
+    for (int lane = 0; warp && lane < WARP_LANES; lane++)
+      if (!warp->mask || (site->kind == SITE_BRANCH && warp->way[lane] >= site->ways.count))
+        abort();
+  }
+}
+
 static struct diff compare_files(struct arena *arena, const struct profiles *profiles) {
   if (profiles->list.count < SIDES)
     return (struct diff){0};
@@ -215,6 +227,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
       (struct report_options){.expects_all_ranks = true, .advises = true, .keeps_events = true});
   if (!report->is_complete && !report->warnings.count)
     abort();
+  EACH(kernel, report->kernels)
+    check_warps(*kernel);
   struct subject subject = {report, compare_with_sass(&arena, report),
                             .diff = compare_files(&arena, &profiles)};
   // Against a baseline, the last file is checked; and otherwise all.

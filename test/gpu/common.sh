@@ -65,7 +65,7 @@ expect_plain_results() {
 }
 
 # expect_oracle_counts PROGRAM ARGUMENTS...: compares `profile`, which must be exact, with that of the
-# build that probes every site.
+# build that probes every site. It must also have a warp for just the branches that diverged.
 expect_oracle_counts() {
   local verdict
   "$warptally" run --exact --quiet -o oracle -- "$tree/programs/$1-oracle" "${@:2}" >/dev/null 2>&1 || true
@@ -74,10 +74,15 @@ expect_oracle_counts() {
   else
     expect "counts of $* against its oracle" "no difference" "$verdict"
   fi
+  expect "branches of $* that diverged and have no warp, or the reverse" "" \
+    "$("$tree/programs/list-warps" profile | grep -E ' branch (none|unfounded)')"
 }
 
 # line_of FILE TAG: the line that ends in "// @TAG".
 line_of() { grep -n "// @$2\$" "$here/$1" | cut -d: -f1; }
+
+# warps KERNEL LINE: what list-warps says of that line of `profile`, without the two.
+warps() { "$tree/programs/list-warps" profile | sed -n "s/^$1 $2 //p" | sort; }
 
 # These read report.csv. counts KERNEL LINE SPACE OP gives requests, lanes, transactions and ideal.
 counts() {

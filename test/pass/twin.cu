@@ -14,9 +14,12 @@ extern "C" __global__ void __launch_bounds__(128) bounded(float *out) {
 // CHECK-NOT: asm
 // CHECK: ret void
 
+// CHECK-LABEL: define internal void @__wt_probe_offer_ordinary(
+
 // CHECK-LABEL: define {{.*}}ptx_kernel void @__wt_twin_bounded(ptr {{[^,]*}}%0, i64 %1)
 // CHECK-SAME: #[[TWIN:[0-9]+]]
 // CHECK: @llvm.nvvm.activemask
+// CHECK: call void @__wt_probe_offer_ordinary(
 // CHECK: call void @__wt_probe_global_1(
 // CHECK: call void @__wt_probe_passage_1(
 

@@ -1,6 +1,7 @@
 // The driver of fake_cuda.h.
 #include "fake_cuda.h"
 
+#include "abi/abi.h"
 #include "launch/collection.h"
 #include <cuda.h>
 #include <cupti.h>
@@ -148,7 +149,9 @@ static CUresult collect(const struct collection *job, CUstream stream) {
   if (!result || !fake_is_driver_memory(slot))
     abort();
   for (size_t i = 0; i < all; i++) {
-    result[i < kept ? i : job->example_words + (i - kept) % job->width] += slot[i];
+    size_t to = i < kept ? i : job->example_words + (i - kept) % job->width;
+    result[to] =
+        wt_fold(result[to], slot[i], (to - job->example_words) % job->shard_words < job->counters);
     slot[i] = 0;
   }
   cuMemcpyDtoHAsync(host, (CUdeviceptr)result, kept * sizeof *result, stream);

@@ -21,7 +21,7 @@ static const struct image sound = {{WT_TABLE_MAGIC, WT_ABI_VERSION, .counters = 
 TEST(a_slot_is_summed_over_shards_and_terms) {
   struct table table;
   assert_true(table_parse(&table, (const char *)&sound, sizeof sound));
-  uint64_t slot[] = {3, 10, 99, 99, 1ULL << 33, 4, 99, 99};
+  uint64_t slot[] = {3, 10, 99, 0, 1ULL << 33, 4, 98, 7};
   assert_int_equal(table_slot_bytes(&table), sizeof slot);
   assert_memory_equal(table_text(&table), "null", 4);
   uint64_t values[] = {1, 0};
@@ -29,6 +29,10 @@ TEST(a_slot_is_summed_over_shards_and_terms) {
   assert_true(table_read_slot(&table, slot, values));
   assert_int_equal(values[0], 3 + (1ULL << 33));
   assert_int_equal(values[1], 32 * (3 + (1ULL << 33)) - 14);
+  // The words after the counters are splits, which are never added up.
+  assert_int_equal(table_splits(&table), 2);
+  assert_int_equal(table_read_split(&table, slot, 0), 99);
+  assert_int_equal(table_read_split(&table, slot, 1), 7);
 }
 
 TEST(an_unsound_table_is_refused) {

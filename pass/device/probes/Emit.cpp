@@ -50,6 +50,14 @@ void Emitter::moveIntoBlocksFor(bool IsAlike) {
     moveIntoIf(isFirstBlock());
 }
 
+/// Other blocks would never flush such a tally.
+bool Emitter::isDivergenceAlike(Tally Divergent) const {
+  return any_of(Own.Flushes, [&](const Flush &Set) {
+    return any_of(Set.Decisions,
+                  [&](const auto &Each) { return Each.first == Divergent && Each.second.IsAlike; });
+  });
+}
+
 void Emitter::createTallies() {
   Instruction *Entry = &*C.F->getEntryBlock().getFirstNonPHIOrDbgOrAlloca();
   B.SetInsertPoint(Entry);
@@ -106,27 +114,39 @@ void Emitter::emitPassage(const PassageProbe &Probe, bool IsLate) {
   }
 }
 
-/// Adds 1 to \p Earlier in one lane if the lanes go different ways.
-Value *Emitter::emitSplit(Instruction &Decision, Value *Earlier) {
-  if (auto *Branch = dyn_cast<BranchInst>(&Decision))
-    return Probes.call(B, "split",
-                       {Earlier, mask(), B.CreateZExt(Branch->getCondition(), B.getInt32Ty())});
-  // Cases that share their code are one way to go.
-  auto &Switch = cast<SwitchInst>(Decision);
-  DenseMap<const BasicBlock *, unsigned> Ways = {{Switch.getDefaultDest(), 0}};
-  Value *Way = B.getInt32(0);
+/// Cases that share their code are one side.
+Value *Emitter::emitSide(SwitchInst &Switch) {
+  SmallVector<const BasicBlock *, 2> Sides = sidesOf(Switch);
+  Value *Side = B.getInt32(0);
   for (const auto &Case : Switch.cases())
-    if (unsigned Number = Ways.try_emplace(Case.getCaseSuccessor(), Ways.size()).first->second)
-      Way = B.CreateSelect(B.CreateICmpEQ(Switch.getCondition(), Case.getCaseValue()),
-                           B.getInt32(Number), Way);
-  return Probes.call(B, "split_ways", {Earlier, mask(), Way});
+    if (unsigned Number = find(Sides, Case.getCaseSuccessor()) - Sides.begin())
+      Side = B.CreateSelect(B.CreateICmpEQ(Switch.getCondition(), Case.getCaseValue()),
+                            B.getInt32(Number), Side);
+  return Side;
+}
+
+/// Adds 1 to \p Earlier in one lane if the lanes go different ways, and records them in \p Split.
+Value *Emitter::emitSplit(Instruction &Decision, Value *Earlier, std::optional<unsigned> Split) {
+  if (auto *Branch = dyn_cast<BranchInst>(&Decision)) {
+    Value *Taken = B.CreateZExt(Branch->getCondition(), B.getInt32Ty());
+    return Probes.call(B, "split", {Earlier, mask(), Taken, C.slot(), Shard, offsetOfSplit(Split)});
+  }
+  Value *Side = emitSide(cast<SwitchInst>(Decision));
+  if (Split)
+    offerSides(Side, Earlier, *Split);
+  return Probes.call(B, "split_ways", {Earlier, mask(), Side});
 }
 
 void Emitter::emitDecision(const DecisionProbe &Probe, Instruction &Decision) {
   B.SetInsertPoint(&Decision);
-  if (Probe.Divergent)
-    write(*Probe.Divergent, emitSplit(Decision, read(*Probe.Divergent)));
-  Value *Split = Probe.Counter || Probe.Bit ? emitSplit(Decision, B.getInt32(0)) : nullptr;
+  if (Probe.Divergent) {
+    moveIntoBlocksFor(isDivergenceAlike(*Probe.Divergent));
+    write(*Probe.Divergent, emitSplit(Decision, read(*Probe.Divergent), Probe.Split));
+    B.SetInsertPoint(&Decision);
+  }
+  Value *Split = nullptr;
+  if (Probe.Counter || Probe.Bit)
+    Split = emitSplit(Decision, B.getInt32(0), Probe.Counter ? Probe.Split : std::nullopt);
   if (Probe.Counter)
     count("count", {Split}, {*Probe.Counter});
   if (Probe.Bit) {
@@ -143,7 +163,7 @@ void Emitter::emitDecision(const DecisionProbe &Probe, Instruction &Decision) {
     BasicBlock *Way = SplitBlockPredecessors(Decision.getSuccessor(Probe.Away), From, ".away");
     B.SetInsertPoint(Way->getTerminator());
     moveIntoBlocksFor(Probe.Fork->IsAlike);
-    count("fork", {mask()}, *Probe.Fork);
+    count("fork", {mask(), offsetOfSplit(Probe.Split)}, *Probe.Fork);
   }
 }
 
@@ -174,8 +194,13 @@ void Emitter::emitClosing(const Closing &Close, Instruction *Before) {
   B.SetInsertPoint(Before);
   if (Close.Entry)
     B.CreateIntrinsic(Intrinsic::nvvm_bar_warp_sync, mask());
-  for (const Closing::Exit &Exit : Close.Exits)
-    add(Exit.Divergent, Probes.call(B, "early_leaver", {read(Exit.Trips), read(Exit.HasLeft)}));
+  for (const Closing::Exit &Exit : Close.Exits) {
+    B.SetInsertPoint(Before);
+    moveIntoBlocksFor(isDivergenceAlike(Exit.Divergent));
+    write(Exit.Divergent, Probes.call(B, "early_leaver",
+                                      {read(Exit.Divergent), read(Exit.Trips), read(Exit.HasLeft),
+                                       C.slot(), Shard, offsetOfSplit(Exit.Split)}));
+  }
   for (const Sweep &S : Close.Sweeps)
     emitSweep(S, Before);
 }
@@ -217,6 +242,7 @@ void Emitter::emitFlush(const Flush &Set, Instruction *Before) {
 
 void Emitter::run(const Twin &T) {
   createTallies();
+  emitOffers();
   for (const auto &[Before, Close] : Own.Closings)
     emitClosing(Close, Before);
   emitTrials();

@@ -5,6 +5,7 @@
 
 #include "device/probes/Plan.h"
 #include "device/probes/ProbeLibrary.h"
+#include "llvm/Analysis/LoopInfo.h"
 
 namespace warptally {
 
@@ -25,7 +26,8 @@ private:
   void emitSegment(const Segment &S);
   void emitPassage(const PassageProbe &Probe, bool IsLate);
   void emitDecision(const DecisionProbe &Probe, llvm::Instruction &Decision);
-  Value *emitSplit(llvm::Instruction &Decision, Value *Earlier);
+  Value *emitSide(llvm::SwitchInst &Switch);
+  Value *emitSplit(llvm::Instruction &Decision, Value *Earlier, std::optional<unsigned> Split);
   void emitClosing(const Closing &Close, llvm::Instruction *Before);
   void emitFlush(const Flush &Set, llvm::Instruction *Before);
 
@@ -43,6 +45,7 @@ private:
   Value *isFirstBlock() { return B.CreateIsNotNull(Probes.call(B, "is_first_block")); }
   /// Continues where only the blocks run that are to count.
   void moveIntoBlocksFor(bool IsAlike);
+  bool isDivergenceAlike(Tally Divergent) const;
 
   // In EmitAccesses.cpp: memory.
   void emitTrials();
@@ -61,6 +64,13 @@ private:
   }
   Value *emitAddress(const Access &A);
   Value *describe(const MemoryProbe &Probe);
+
+  // In EmitWarps.cpp: the warps that are recorded to be shown.
+  /// As probes take it.
+  Value *offsetOfSplit(std::optional<unsigned> Split);
+  void offerSides(Value *Side, Value *Earlier, unsigned Example);
+  void emitOfferPoint(unsigned Number, llvm::ArrayRef<OrdinaryOffer> Offers, llvm::LoopInfo &Loops);
+  void emitOffers();
 
   const Clone &C;
   const Plan &Whole;

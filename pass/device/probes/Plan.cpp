@@ -173,6 +173,7 @@ void Planner::planClone(const Clone &C) {
                  FAM.getResult<ScalarEvolutionAnalysis>(*C.F));
   if (!isOracle() && all_of(Own.Cycles.toplevel_cycles(), isNatural))
     Own.Known = std::make_unique<Facts>(T, C, Risks);
+  findWays();
   for (const auto &[Block, Parts] : Blocks)
     if (BlockIndex.contains(Block))
       planBlock(*Block, Parts);

@@ -104,6 +104,19 @@ struct DecisionProbe {
   std::optional<Tally> Divergent, HasLeft;
   /// In a callee: the bit of the thread's array that says that it diverged.
   std::optional<unsigned> Bit;
+  /// The number of the split that records a warp which diverged.
+  std::optional<unsigned> Split;
+};
+
+/// Has the first block record a request, whatever it costs.
+struct OrdinaryOffer {
+  Access Target;
+  llvm::Instruction *Before;
+  /// If set, it lies ahead of this block's loop, and is of the first trip.
+  const llvm::BasicBlock *Header = nullptr;
+  /// Whether it lies in a loop.
+  bool IsRepeated = false;
+  unsigned Example = 0;
 };
 
 /// Part of a basic block in which the active lanes can't change.
@@ -130,6 +143,7 @@ struct Segment {
 struct Closing {
   struct Exit {
     Tally Trips, HasLeft, Divergent;
+    std::optional<unsigned> Split;
   };
   /// If set, the lanes that passed here are to meet first.
   llvm::Instruction *Entry = nullptr;
@@ -156,6 +170,9 @@ struct FunctionPlan {
   std::vector<llvm::Instruction *> Tallies;
   /// Shared accesses whose pattern is tried for conflicts ahead of their loop.
   std::vector<std::pair<Access, llvm::Instruction *>> Trials;
+  std::vector<OrdinaryOffer> Offers;
+  /// For offers that are repeated, a bit for each point at which the lane has made them.
+  std::optional<Tally> HasOffered;
 
   Tally addTally(llvm::Instruction *Start = nullptr) {
     Tallies.push_back(Start);

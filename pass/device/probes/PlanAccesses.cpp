@@ -9,10 +9,6 @@
 using namespace llvm;
 using namespace warptally;
 
-/// A call waits for all loads, so probes wait until this many can run together. Any more would keep
-/// too many addresses in registers.
-static constexpr size_t BatchSize = 8;
-
 /// Whether the high bits of \p A's address bear on its cost.
 static bool needsWholeAddress(const Access &A) {
   return A.mayBeGlobal();
@@ -177,6 +173,7 @@ void Planner::planAccesses(Segment &S, const Passage &Counts, ArrayRef<Access> A
     }
     if (A.Guard || !Own)
       continue;
+    planOrdinary(S, A, *Own, Cut);
     addRequestTerms(*Own, Counts, Result.Meters[Index].Expected);
     if (Result.Meters[Index].Misalignment)
       Tab.addTerms(Tab.Sites[*Own].FirstValue + Transactions, Counts.Executions);

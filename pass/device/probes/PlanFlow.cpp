@@ -167,10 +167,12 @@ void Planner::planDecisionInLoop(Segment &S, unsigned SiteIndex, DecisionProbe &
   if (!Branch || !L || !L->isOutermost() || !L->isLoopExiting(Branch->getParent()) ||
       !Now->C.isKernel() || !canCountTrips(S, *L)) {
     Probe.Divergent = Splits;
+    planSplit(*S.End, SiteIndex, Probe);
     return;
   }
   Probe.Away = L->contains(Branch->getSuccessor(0));
-  Closing::Exit Exit = {tripsOf(S, *L), own().addTally(), Splits};
+  planSplit(*S.End, SiteIndex, Probe);
+  Closing::Exit Exit = {tripsOf(S, *L), own().addTally(), Splits, Probe.Split};
   Probe.HasLeft = Exit.HasLeft;
   for (Instruction *Point : closingPointsOf(*L))
     own().Closings[Point].Exits.push_back(Exit);
@@ -195,6 +197,8 @@ void Planner::planDecision(Segment &S, const Passage &Counts) {
   } else if (MayDiverge) {
     planDecisionInLoop(S, Index, Probe);
   }
+  if (MayDiverge && !IsInLoop)
+    planSplit(*S.End, Index, Probe);
   Tab.addTerms(First + Divergent, Splits);
   // A warp may call a function many times, and counts once.
   if (Now->C.isKernel())

@@ -10,6 +10,10 @@
 
 namespace warptally {
 
+/// A call waits for all loads, so probes wait until this many can run together. Any more would keep
+/// too many addresses in registers.
+inline constexpr size_t BatchSize = 8;
+
 /// How often warps pass a point, and with how many lanes in all.
 struct Passage {
   Sum Executions, Lanes;
@@ -56,6 +60,10 @@ private:
     std::map<CostKey, unsigned> Meters;
     std::map<std::pair<const llvm::Loop *, Pattern>, unsigned> Trials;
     llvm::DenseMap<const llvm::BasicBlock *, llvm::Instruction *> ClosingPoints;
+    /// Of the decisions that may diverge, by their blocks.
+    llvm::DenseMap<const llvm::BasicBlock *, WayList> Ways;
+    /// The sites that offer an ordinary request, each with its loop.
+    llvm::DenseSet<std::pair<unsigned, const llvm::Cycle *>> Offered;
   };
 
   // In Plan.cpp: blocks and their segments.
@@ -90,6 +98,12 @@ private:
   void planToRemember(Segment &S, MemoryProbe &Probe, const CostKey &Key);
   bool planSweep(Segment &S, MemoryProbe Probe, const Pattern &P);
   std::optional<unsigned> planTrial(const Access &A, const Pattern &P);
+
+  // In PlanWarps.cpp: the warps that are recorded to be shown.
+  void findWays();
+  void planSplit(const llvm::Instruction &Decision, unsigned SiteIndex, DecisionProbe &Probe);
+  const llvm::Loop *loopBegunBy(const Segment &S, const Access &A) const;
+  void planOrdinary(const Segment &S, const Access &A, unsigned SiteIndex, const Cuts &Cut);
 
   // In Meters.cpp: the sites of memory, and how their values follow from counters.
   static llvm::SmallVector<Space, 4> spacesWithinReach(const Twin &T);

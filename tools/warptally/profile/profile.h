@@ -80,9 +80,9 @@ struct site {
   const char *variable;
   const char *argument; // The key of the pointer that it goes through; null if none is named.
   LIST(uint64_t) examples;
-  bool borrows_examples; // They show its pattern, but in another buffer.
-  bool has_ordinary;
   uint64_t ordinary; // The index of an example that is recorded whatever it costs.
+  bool has_ordinary;
+  bool borrows_examples; // The others show its pattern, but in another buffer.
   bool has_collisions;
   size_t collisions_at;
   bool is_combined;       // An atomic whose lanes at one address make one update.
