@@ -2,7 +2,7 @@
 # kernel has `lines` lines, 60 by default, and a file `per_file` kernels, 10 by default.
 # A site lies one to three calls deep, and in every tenth kernel below eight more
 # of a template library. One access in eight is wasteful and has an example, and one branch in five
-# diverges.
+# diverges. With `warps_too`, each other access and each such branch has a recorded warp as well.
 
 function pick(choices) { return (state = state * 16807 % 2147483647) % choices }
 function joined(list, item) { return list == "" ? item : list "," item }
@@ -38,16 +38,20 @@ function example(kernel, stride,   lane, base, addresses) {
                               kernel, example_count, addresses)
 }
 
-function memory_site(kernel, runs,   is_shared, ideal, waste, at) {
+function memory_site(kernel, runs,   is_shared, ideal, waste, at, ordinary) {
   is_shared = !pick(3)
   ideal = is_shared ? runs : 4 * runs
   waste = pick(8) ? 1 : 2 ^ (1 + pick(3))
   at = count(runs); count(32 * runs); count(waste * ideal); count(ideal)
   if (waste > 1)
     example(kernel, 4 * waste)
+  else if (warps_too) {
+    ordinary = ",\"ordinary\":" example_count
+    example(kernel, 4)
+  }
   return sprintf("\"kind\":\"memory\",\"at\":%d,\"space\":\"%s\",\"op\":\"%s\",\"size\":4,\"examples\":[%d]%s", at,
                  is_shared ? "shared" : "global", pick(3) ? "load" : "store", example_count++,
-                 is_shared ? ",\"variable\":\"tile\"" : "")
+                 is_shared ? ",\"variable\":\"tile\"" : "") ordinary
 }
 
 function add_block(runs, lanes, links) {
@@ -56,13 +60,20 @@ function add_block(runs, lanes, links) {
 }
 
 # With the two arms that it governs.
-function branch_site(site, runs,   diverges, at, links) {
+function branch_site(kernel, site, runs,   diverges, at, links, lane, sides, ways) {
   diverges = !pick(5)
   at = count(runs); count(diverges * runs); count(diverges * warps)
   links = "\"parent\":0,\"governors\":[" site "]"
   add_block(runs, diverges ? 8 : 32, links)
   add_block(diverges * runs, 24, links)
-  return "\"kind\":\"branch\",\"at\":" at
+  if (warps_too && diverges) {
+    for (lane = 0; lane < 32; lane++)
+      sides = joined(sides, lane % 4 ? 1 : 0)
+    examples = examples sprintf("{\"type\":\"split\",\"kernel\":%d,\"index\":%d,\"mask\":4294967295,\"sides\":[%s]}\n",
+                                kernel, site, sides)
+    ways = ",\"ways\":[{},{\"returns\":true}],\"splits\":[[" site ",0,1]]"
+  }
+  return "\"kind\":\"branch\",\"at\":" at ways
 }
 
 function print_kernel(kernel,   file, name, symbol, site, runs, all, shape) {
@@ -75,7 +86,7 @@ function print_kernel(kernel,   file, name, symbol, site, runs, all, shape) {
   add_block(warps, 32, "\"governors\":[]")
   for (site = 0; site < sites; site++) {
     runs = warps * (1 + pick(64))
-    all = joined(all, "{" (pick(3) ? memory_site(kernel + 1, runs) : branch_site(site, runs)))
+    all = joined(all, "{" (pick(3) ? memory_site(kernel + 1, runs) : branch_site(kernel + 1, site, runs)))
     all = all ",\"chain\":[" chain(kernel, name) "]}"
   }
   kernel++

@@ -43,6 +43,13 @@ test("the example's faults are listed, and each draws its warp", () =>
       /32 sectors where 4 would do, using 128 of 1024/,
     );
 
+    await clickLine(tab, 16);
+    await tab.click('.site:has-text("shared store")');
+    assert.match(
+      await tab.innerText("figcaption"),
+      /^32 lanes in 32 banks, at 32 words: 1 wavefront\./,
+    );
+
     // Each access makes 4,096 requests, with 28 sectors or 31 wavefronts too many.
     assert.deepEqual(await heatOf(tab, 9), ["229k", "", "", ""]);
     assert.deepEqual(await heatOf(tab, 19), ["0", "127k", "", ""]);
@@ -78,6 +85,7 @@ test("a branch shows the lanes of each side, and an inlined load its chain", () 
       (text) => `scene.cu:${lineWith(scene, text)}`,
     );
     assert.deepEqual(await tab.locator(".chain a").allInnerTexts(), lines);
+    assert.match(await tab.innerText(".chain"), / in fetch.* in gather.* in columns/s);
     await tab.click(".chain a >> nth=1");
     await tab.waitForSelector('[aria-selected="true"]:has-text("// gathered")');
   }));

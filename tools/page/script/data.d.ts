@@ -108,7 +108,7 @@ interface AnySite {
 }
 
 /** The file is an index, and the column is zero if it is unknown. */
-type Frame = [file: number, line: number, column: number, inside?: string];
+type Frame = [file: number, line: number, column: number, inside?: string | null];
 
 interface Access extends AnySite {
   kind: "memory";

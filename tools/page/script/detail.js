@@ -77,7 +77,9 @@ function warpOf(run, kernel, copies) {
   if (copies[0].kind === "predicated") return absence("It became a select, so no lanes part here.");
   if (copies[0].kind === "branch" && !sumOf(copies, excessOf))
     return absence("In each counted warp, all lanes went the same way.");
-  return absence("This profile has no recorded warp for it.");
+  return absence(
+    "No warp was recorded here. To keep counting cheap, not every access records one.",
+  );
 }
 
 /**

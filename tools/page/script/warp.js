@@ -284,9 +284,11 @@ export function drawRequest(access, request) {
     el("li", { value: lane }, `0x${(BigInt(base) + BigInt(at)).toString(16)}`);
   const which = !picked
     ? "One request, as it was recorded."
-    : "One of its wasteful requests, as it was recorded.";
+    : "One wasteful request, as it was recorded.";
   const borrowed =
-    picked === "borrowed" ? " It may be of another access nearby that has the same pattern." : "";
+    picked === "borrowed"
+      ? " Its addresses may be those of another access with the same pattern."
+      : "";
   return drawWarp(
     lanes,
     landing,
@@ -308,7 +310,7 @@ export function drawBranch(run, { lanes, ways }) {
     /** @type {(typeof landing.boxes)[0]} */ { value, label, kind, lanes: own },
   ) => {
     const { place, leaves_loop, returns } = ways[value];
-    const verb = returns ? "to the kernel's end" : leaves_loop ? "out of the loop" : "on";
+    const verb = returns ? "to their end" : leaves_loop ? "out of the loop" : "on";
     const where = place && [
       returns || leaves_loop ? ", by way of " : " to ",
       placeLink(run, place),

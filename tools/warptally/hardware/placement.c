@@ -68,7 +68,7 @@ static struct candidates candidates_of(const struct atlas *atlas, struct frame i
     return (struct candidates){0};
   struct candidates all = {atlas->inlined.items, atlas->inlined.items + atlas->inlined.count};
   return (struct candidates){search(all, true, inner),
-                             search(all, true, (struct frame){inner.file, inner.line + 1, 0})};
+                             search(all, true, (struct frame){inner.file, inner.line + 1, 0, 0})};
 }
 
 // The same file as the pass has it, if it does, so that counts and samples meet on its lines.
@@ -162,7 +162,7 @@ struct instruction *place_rows(struct builder *builder, const struct function *f
     rows[i].offset = function->rows.items[i].offset;
     EACH(frame, function->rows.items[i].chain)
       *APPEND(builder->arena, rows[i].chain) =
-          (struct frame){files[frame->file - function->files.items], frame->line, 0};
+          (struct frame){files[frame->file - function->files.items], frame->line, 0, 0};
     candidates[i] = place_row(atlas, is_users_function, &rows[i]);
   }
   // In a tie the later row wins, since a call's result is used after it.

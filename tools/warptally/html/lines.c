@@ -21,13 +21,15 @@ void put_stalls(struct json *json, const struct samples *samples) {
   close_nested(json, ']');
 }
 
-static void put_chain(struct run *run, const frame_list *chain) {
+static void put_chain(struct run *run, const struct code *code, const frame_list *chain) {
   open_nested(run->json, "chain", '[');
   EACH(frame, *chain) {
     open_nested(run->json, NULL, '[');
     put_number(run->json, NULL, note_place(run, place_in(frame->file, frame->line)));
     put_number(run->json, NULL, frame->line);
     put_number(run->json, NULL, frame->column);
+    if (frame->function && chain->count > 1)
+      put_string(run->json, NULL, code->functions.items[frame->function - 1]);
     close_nested(run->json, ']');
   }
   close_nested(run->json, ']');
@@ -119,7 +121,7 @@ static void put_site(struct run *run, const struct kernel *kernel, const struct 
     put_access(run, kernel, site);
   else if (site->kind == SITE_BRANCH)
     put_branch(run, kernel, site);
-  put_chain(run, &site->chain);
+  put_chain(run, kernel->code, &site->chain);
   close_nested(json, '}');
 }
 

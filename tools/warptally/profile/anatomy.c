@@ -19,7 +19,7 @@ static struct frame optional_line(struct decoder *decoder, const struct item *ob
     return (struct frame){0};
   size_t file = number_below(decoder, element_of(pair, 0), field, code->files.count);
   uint32_t line = line_number(decoder, element_of(pair, 1), field);
-  return decoder->fault ? (struct frame){0} : (struct frame){code->files.items[file], line, 0};
+  return decoder->fault ? (struct frame){0} : (struct frame){code->files.items[file], line, 0, 0};
 }
 
 static uint32_t decode_traits(const struct item *object) {

@@ -37,13 +37,23 @@ static void add_file(struct decoder *decoder, const struct item *object, struct 
     *APPEND(decoder->catalog->arena, code->files) = catalog_file(decoder->catalog, file);
 }
 
+// It is only shown, so one that is not among the code's is merely unknown.
+static uint16_t function_of(const struct item *item, const struct code *code) {
+  int64_t index = integer_of(item);
+  return is_kind(item, ITEM_INTEGER) && index >= 0 && index < UINT16_MAX &&
+                 (size_t)index < code->functions.count
+             ? (uint16_t)(index + 1)
+             : 0;
+}
+
 static struct frame decode_frame(struct decoder *decoder, const struct item *frame,
                                  const char *field, const struct code *code) {
   size_t file = number_below(decoder, element_of(frame, 0), field, code->files.count);
   uint32_t line = line_number(decoder, element_of(frame, 1), field);
   int64_t column = integer_of(element_of(frame, 2));
   return (struct frame){decoder->fault ? NULL : code->files.items[file], line,
-                        column > 0 && column <= UINT16_MAX ? (uint16_t)column : 0};
+                        column > 0 && column <= UINT16_MAX ? (uint16_t)column : 0,
+                        function_of(element_of(frame, 3), code)};
 }
 
 static void decode_chain(struct decoder *decoder, const struct item *object,
@@ -168,7 +178,7 @@ static void decode_inlined(struct decoder *decoder, const struct item *array, st
     uint32_t line = line_number(decoder, element_of(array, i + 1), "inlined");
     if (decoder->fault)
       return;
-    struct frame frame = {code->files.items[file], line, 0};
+    struct frame frame = {code->files.items[file], line, 0, 0};
     if (i)
       *APPEND(decoder->catalog->arena, code->inlined) = (struct inlining){inner, frame};
     else
@@ -181,6 +191,11 @@ static void decode_callee(struct decoder *decoder, const struct item *symbol, st
     mark_bad(decoder, "callees");
   *APPEND(decoder->catalog->arena, code->callees) =
       catalog_string(decoder->catalog, string_of(symbol));
+}
+
+static void add_function(struct decoder *decoder, const struct item *name, struct code *code) {
+  *APPEND(decoder->catalog->arena, code->functions) =
+      catalog_string(decoder->catalog, string_of(name));
 }
 
 static void decode_each(struct decoder *decoder, const struct item *object, const char *field,
@@ -226,6 +241,8 @@ const struct code *decode_code(struct decoder *decoder, const struct item *objec
   code->sites.items = ARENA_NEW(catalog->arena, struct site, sites);
   code->blocks.items = ARENA_NEW(catalog->arena, struct block, blocks);
   decode_each(decoder, object, "files", code, add_file);
+  if (member_of(object, "functions"))
+    decode_each(decoder, object, "functions", code, add_function);
   decode_each(decoder, object, "sites", code, decode_site);
   decode_each(decoder, object, "blocks", code, decode_block);
   if (member_of(object, "inlined"))

@@ -19,7 +19,8 @@ static void decode_row(struct decoder *decoder, const struct item *array,
     size_t file = number_below(decoder, element_of(array, i), "rows", function->files.count);
     uint32_t line = line_number(decoder, element_of(array, i + 1), "rows");
     if (line && !decoder->fault)
-      row->chain.items[row->chain.count++] = (struct frame){&function->files.items[file], line, 0};
+      row->chain.items[row->chain.count++] =
+          (struct frame){&function->files.items[file], line, 0, 0};
   }
 }
 

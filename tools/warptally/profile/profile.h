@@ -45,7 +45,8 @@ struct file {
 struct frame {
   const struct file *file;
   uint32_t line;
-  uint16_t column; // Zero if it is unknown.
+  uint16_t column;   // Zero if it is unknown.
+  uint16_t function; // Likewise; it counts the code's `functions` from 1.
 };
 
 typedef LIST(struct frame) frame_list;
@@ -119,6 +120,7 @@ struct code {
   LIST(struct site) sites;
   LIST(struct block) blocks;
   LIST(struct inlining) inlined;
+  LIST(const char *) functions;  // The names that its sites' chains have; each may be null.
   LIST(const char *) callees;    // Their symbols.
   const struct anatomy *anatomy; // May be null; see profile/anatomy.h.
 };
