@@ -29,7 +29,7 @@ static size_t add_branch(struct sketch *sketch, size_t parent, uint64_t divergen
   site->kind = SITE_BRANCH;
   site->at = add_values(sketch, executions, divergent, warps);
   *APPEND(arena, site->chain) =
-      (struct frame){&sketch->file, (uint32_t)sketch->code.sites.count, 0};
+      (struct frame){&sketch->file, (uint32_t)sketch->code.sites.count, 0, 0};
   struct block *block = APPEND(arena, sketch->code.blocks);
   *block = (struct block){.at = add_values(sketch, executions, executions * width, 0),
                           .instructions = instructions,
