@@ -5,8 +5,15 @@
 // How many bytes at the start need no escape.
 static size_t plain_length(const char *text) {
   const char *end = text;
-  while (*end != '"' && *end != '\\' && !is_control(end) && utf8_length(end))
-    end += utf8_length(end);
+  for (;;) {
+    unsigned char byte = (unsigned char)*end;
+    if (byte >= ' ' && byte < 0x7f && byte != '"' && byte != '\\')
+      end++; // Nearly all are such, and a large report's time depends on it.
+    else if (byte >= 0x80 && !is_control(end) && utf8_length(end))
+      end += utf8_length(end);
+    else
+      break;
+  }
   return (size_t)(end - text);
 }
 
