@@ -74,9 +74,10 @@ OUT_OF_LINE void wt_probe_earlier_passage(uint32_t lanes, PLACE_PARAMETERS) {
 }
 
 OUT_OF_LINE void wt_probe_fork(uint32_t before, uint32_t split, PLACE_PARAMETERS) {
-  uint32_t mask = warp_active();
-  count_fork(mask, before, 1, PLACE);
-  note_split(is_leader(mask) & (mask != before) & (split != 0), before, mask, slot, shard, split);
+  uint32_t takers = warp_active();
+  count_fork(takers, before, 1, PLACE);
+  uint32_t is_due = is_leader(takers) & (takers != before) & (split != 0);
+  note_split(is_due, before, takers, slot, shard, split);
 }
 
 // Counts the passage of `lanes` less an earlier one, in which this lane was among `before`.

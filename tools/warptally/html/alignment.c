@@ -69,7 +69,7 @@ static struct landmark *find_mark(landmarks marks, const struct place *place) {
 static struct place twin_of(const struct landmark *mark, const struct landmark *guide,
                             landmarks others, const struct run *other) {
   struct place twin = mark->place;
-  if (guide && in_one_file(guide->place, mark->place)) {
+  if (guide && guide->partner < others.count && in_one_file(guide->place, mark->place)) {
     twin = others.items[guide->partner].place;
     twin.line += mark->place.line - guide->place.line;
   } else {

@@ -28,13 +28,14 @@ static void put_meanings(struct json *json) {
   close_nested(json, '}');
 }
 
-static void put_data(struct arena *arena, struct json *json, const struct report *const *reports,
+// Of a `report` or a `diff`; the other is null.
+static void put_data(struct arena *arena, struct json *json, const struct report *report,
                      const struct diff *diff, const char *pattern) {
   struct arena scratch = arena_beside(arena);
   struct run runs[SIDES];
   size_t count = diff ? SIDES : 1;
   for (size_t i = 0; i < count; i++)
-    runs[i] = begin_run(json, arena, &scratch, reports[i]);
+    runs[i] = begin_run(json, arena, &scratch, diff ? diff->reports[i] : report);
   open_nested(json, NULL, '{');
   put_string(json, "writer", WT_VERSION);
   put_string(json, "pattern", pattern);
@@ -49,7 +50,7 @@ static void put_data(struct arena *arena, struct json *json, const struct report
   arena_release(&scratch);
 }
 
-static void write_document(struct arena *arena, const struct report *const *reports,
+static void write_document(struct arena *arena, const struct report *report,
                            const struct diff *diff, const char *pattern, FILE *out) {
   FILE *inert = fopencookie(out, "w", (cookie_io_functions_t){.write = write_inert});
   if (!inert)
@@ -57,16 +58,16 @@ static void write_document(struct arena *arena, const struct report *const *repo
   const char *mark = strstr(page_template, DATA_MARK);
   fwrite(page_template, 1, (size_t)(mark - page_template), out);
   fputs("<script id=\"data\" type=\"application/json\">", out);
-  put_data(arena, &(struct json){.out = inert, .is_dense = true}, reports, diff, pattern);
+  put_data(arena, &(struct json){.out = inert, .is_dense = true}, report, diff, pattern);
   fclose(inert);
   fputs("</script>", out);
   fputs(mark + strlen(DATA_MARK), out);
 }
 
 void write_html(struct arena *arena, const struct report *report, const char *pattern, FILE *out) {
-  write_document(arena, &report, NULL, pattern, out);
+  write_document(arena, report, NULL, pattern, out);
 }
 
 void write_diff_html(struct arena *arena, const struct diff *diff, const char *pattern, FILE *out) {
-  write_document(arena, diff->reports, diff, pattern, out);
+  write_document(arena, NULL, diff, pattern, out);
 }
