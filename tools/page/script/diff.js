@@ -4,7 +4,7 @@ import { findingCard } from "./findings.js";
 import { formatTime } from "./format.js";
 import { kernelChooser, kernelParts } from "./kernel.js";
 import { indexFrom } from "./model.js";
-import { describeRun, warningList } from "./overview.js";
+import { describeRun, timeLegend, warningList } from "./overview.js";
 import { linkTo, placeLink } from "./route.js";
 import { growingList, table } from "./table.js";
 
@@ -174,11 +174,7 @@ export function diffOverview(comparison) {
     ]),
     ...diff.notes.map(note),
     diff.program.length > 0 && section("Whole program", changeTable(diff.program)),
-    section(
-      "Kernels",
-      pairTable(comparison),
-      note("~ estimated from a sample · * timed with probes, so too high"),
-    ),
+    section("Kernels", pairTable(comparison), timeLegend(runs.flatMap((run) => run.data.kernels))),
     section(
       "Findings",
       diff.fates.length

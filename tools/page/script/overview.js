@@ -123,18 +123,29 @@ function kernelTable(run) {
   );
 }
 
-/** @param {Kernel[]} kernels */
-function marksOf(kernels) {
+/**
+ * Explains the marks that these kernels' times have.
+ * @param {Kernel[]} kernels
+ * @param {(string | false)[]} more
+ */
+export function timeLegend(kernels, more = []) {
   const marks = [
     kernels.some((each) => each.time_is_estimate) &&
       "~ scaled from the launches that ran without probes",
     kernels.some((each) => each.time_has_probes) && "* timed with probes, so too high",
+    ...more,
+  ].filter(Boolean);
+  return marks.length > 0 && note(marks.join(" · "));
+}
+
+/** @param {Kernel[]} kernels */
+function marksOf(kernels) {
+  return timeLegend(kernels, [
     kernels.some((each) => each.counts_from === "sass") &&
       "some counts are from SASS metrics, in which divergence and contention are not judged",
     kernels.some((each) => each.counts_are_estimates && each.counts_from === "probes") &&
       "counts are estimated from a sample of launches; `run --exact` counts them all",
-  ].filter(Boolean);
-  return marks.length > 0 && note(marks.join(" · "));
+  ]);
 }
 
 /**
