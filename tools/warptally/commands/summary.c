@@ -53,7 +53,6 @@ const char *from_here(const char *path) {
 void summarize(struct arena *arena, const struct profiles *profiles, bool is_quiet,
                const char *all) {
   struct report *report = build_report(arena, profiles, (struct report_options){.advises = true});
-  accept_findings(open_tree(arena, NULL), report);
   struct text_options options = {.skip_runtime_warnings = true};
   if (is_quiet || report_is_empty(report)) {
     say_warnings(arena, report, options);
@@ -63,6 +62,7 @@ void summarize(struct arena *arena, const struct profiles *profiles, bool is_qui
       say("warning: the program ended before anything was written, so there is no report");
     return;
   }
+  accept_findings(open_tree(arena, NULL), report);
   FILE *buffered = open_buffered_stderr();
   FILE *out = buffered ? buffered : stderr;
   fputc('\n', out);
