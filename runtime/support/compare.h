@@ -9,6 +9,11 @@ static inline int compare_numbers(uint64_t left, uint64_t right) {
   return (left > right) - (left < right);
 }
 
+// For a list of such numbers.
+static inline int compare_listed_numbers(const void *left, const void *right) {
+  return compare_numbers(*(const uint64_t *)left, *(const uint64_t *)right);
+}
+
 static inline int compare_pointers(const void *left, const void *right) {
   return compare_numbers((uintptr_t)left, (uintptr_t)right);
 }

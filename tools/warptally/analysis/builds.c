@@ -58,7 +58,7 @@ static void observe(struct check *check, struct key key, const void *version_see
 }
 
 static const void *identity_of(const struct file *file) {
-  return file->path ? file->path : file->name;
+  return path_of(file);
 }
 
 // The file that the kernel itself is written in, or null.

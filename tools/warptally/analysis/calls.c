@@ -46,6 +46,13 @@ struct place place_of_calls(const struct calls *calls) {
                         .origin = calls->file};
 }
 
+struct place place_of_launch(const struct kernel *kernel) {
+  EACH(calls, kernel->launched_at.list)
+    if ((*calls)->file)
+      return place_of_calls(*calls);
+  return (struct place){0};
+}
+
 static int compare_calls(const void *a, const void *b) {
   const struct calls *left = *(struct calls *const *)a;
   const struct calls *right = *(struct calls *const *)b;

@@ -331,6 +331,8 @@ double relative_margin(const struct kernel *kernel);
 double relative_margin_of_line(const struct kernel *kernel, const struct line *line);
 
 struct place place_of_calls(const struct calls *calls);
+// The first line that launches it; or a place without a file.
+struct place place_of_launch(const struct kernel *kernel);
 
 // By file, then by line.
 int compare_places(const struct place *left, const struct place *right);

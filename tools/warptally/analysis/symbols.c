@@ -59,9 +59,8 @@ static const char *demangle(struct arena *arena, const char *symbol, int options
 
 const struct profile_kernel *kernel_from_symbol(struct builder *builder, const char *symbol) {
   bool is_new = false;
-  struct profile_kernel *kernel =
-      map_item(builder->arena, &builder->names, make_key("%p", (const void *)symbol).text,
-               sizeof *kernel, &is_new);
+  struct profile_kernel *kernel = map_item(builder->arena, &builder->names,
+                                           key_of_pointer(symbol).text, sizeof *kernel, &is_new);
   if (is_new)
     *kernel = (struct profile_kernel){.symbol = symbol,
                                       .name = demangle(builder->arena, symbol, DMGL_NO_OPTS),

@@ -1,6 +1,7 @@
 #include "check/alignment.h"
 
 #include "analysis/steps.h"
+#include "support/compare.h"
 #include "support/units.h"
 #include <math.h>
 
@@ -9,19 +10,13 @@ struct runs {
   uint64_t long_ones;
 };
 
-static int compare_addresses(const void *a, const void *b) {
-  uint64_t left = *(const uint64_t *)a;
-  uint64_t right = *(const uint64_t *)b;
-  return (left > right) - (left < right);
-}
-
 static struct runs find_runs(const struct example *example, uint64_t size) {
   uint64_t addresses[WARP_LANES];
   size_t count = 0;
   for (int lane = 0; lane < WARP_LANES; lane++)
     if (example->mask >> lane & 1)
       addresses[count++] = example->address[lane];
-  qsort(addresses, count, sizeof *addresses, compare_addresses);
+  qsort(addresses, count, sizeof *addresses, compare_listed_numbers);
   struct runs runs = {0};
   for (size_t first = 0, last = 0; first < count; first = ++last) {
     while (last + 1 < count && addresses[last + 1] - addresses[last] <= size)

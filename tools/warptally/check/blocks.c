@@ -44,14 +44,11 @@ bool is_helper(const struct gauge *gauge, const struct kernel *kernel) {
 
 struct finding word_empty_lanes(struct arena *arena, const struct kernel *kernel) {
   double threads = largest_launch(kernel).block_threads;
-  struct finding finding = {
+  return (struct finding){
       .kind = "thread-increase",
       .kernel = kernel,
+      .place = place_of_launch(kernel),
       .message = arena_printf(arena, "blocks of %.0f thread%s leave %s of the lanes empty", threads,
                               threads == 1 ? "" : "s", format_percent(empty_share(kernel), 1).text),
       .advice = "launch blocks of a multiple of 32 threads"};
-  EACH(calls, kernel->launched_at.list)
-    if ((*calls)->file && !finding.place.file)
-      finding.place = place_of_calls(*calls);
-  return finding;
 }

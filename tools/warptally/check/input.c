@@ -86,12 +86,8 @@ static size_t compare_buffers(host_lines lines, struct input *input) {
   return resized;
 }
 
-static struct key key_of_kernel(const struct kernel *kernel) {
-  return make_key("%p", (const void *)kernel);
-}
-
 static void mark_resized(struct arena *arena, struct input *input, const struct kernel *kernel) {
-  map_item(arena, &input->resized, key_of_kernel(kernel).text, 1, NULL);
+  map_item(arena, &input->resized, key_of_pointer(kernel).text, 1, NULL);
 }
 
 // An edit can change a kernel's work too. So that of edited ones speaks for the whole run only if
@@ -141,5 +137,5 @@ struct input compare_inputs(const struct differ *differ, const host_lines lines[
 }
 
 bool has_resized_launches(const struct input *input, const struct kernel *kernel) {
-  return map_get(&input->resized, key_of_kernel(kernel).text);
+  return map_get(&input->resized, key_of_pointer(kernel).text);
 }

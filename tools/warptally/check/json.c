@@ -64,14 +64,7 @@ void write_check_json(const struct check *check, FILE *out) {
   EACH(part, check->checked)
     put_string(json, NULL, *part);
   close_nested(json, ']');
-  open_nested(json, "warnings", '[');
-  EACH(warning, check->results.warnings) {
-    open_nested(json, NULL, '{');
-    put_string(json, "code", warning->code);
-    put_string(json, "message", warning->message);
-    close_nested(json, '}');
-  }
-  close_nested(json, ']');
+  put_warning_list(json, check->results.warnings);
   close_nested(json, '}');
   fputc('\n', out);
 }

@@ -111,8 +111,7 @@ static void search_pair(struct search *search, const struct kernel_pair *pair) {
   struct bout *bout = begin_bout(search, pair->kernels[OLD], pair->kernels[NEW]);
   bout->is_sibling = pair->pairing == BY_TEMPLATE;
   bool is_own = false;
-  map_item(differ->arena, &search->seen, make_key("%p", (const void *)pair->kernels[OLD]).text, 1,
-           &is_own);
+  map_item(differ->arena, &search->seen, key_of_pointer(pair->kernels[OLD]).text, 1, &is_own);
   struct bout *owner = is_own ? bout : NULL;
   struct survey survey = {.kernels = {pair->kernels[OLD], pair->kernels[NEW]}};
   make_survey(differ, &survey);

@@ -1,7 +1,6 @@
 #include "check/signatures.h"
 
 #include "support/words.h"
-#include <ctype.h>
 #include <string.h>
 
 #define QUALIFIERS                                                                                 \
@@ -20,18 +19,14 @@ static const char *spell_type(const char *word) {
   return word;
 }
 
-static bool is_in_word(char byte) {
-  return isalnum((unsigned char)byte) || byte == '_';
-}
-
 // `last` is the token before it that was kept, and `next` the first character after it.
 static bool is_needless(const char *word, const char *last, char next, bool is_in_parameters) {
   if (is_one_of(word, QUALIFIERS) || (!strcmp(word, "int") && is_one_of(last, SIZES)))
     return true;
   if (!strcmp(word, "void"))
     return !*last || (*last == '(' && next == ')');
-  bool follows_type = *last && (is_in_word(*last) || strchr("*&>", *last));
-  return is_in_parameters && follows_type && is_in_word(*word) && (next == ',' || next == ')') &&
+  bool follows_type = *last && (is_name_byte(*last) || strchr("*&>", *last));
+  return is_in_parameters && follows_type && is_name_byte(*word) && (next == ',' || next == ')') &&
          !is_one_of(word, SIZES " char int double");
 }
 
@@ -40,7 +35,7 @@ const char *plain_signature(struct arena *arena, const char *text) {
   int depth = 0;
   for (const char *at = text + strspn(text, " "); *at;) {
     int length = 1;
-    while (is_in_word(*at) && is_in_word(at[length]))
+    while (is_name_byte(*at) && is_name_byte(at[length]))
       length++;
     const char *token = arena_printf(arena, "%.*s", length, at);
     at += length;

@@ -30,8 +30,7 @@ struct gauge make_gauge(struct arena *arena, const struct report *report) {
   struct gauge gauge = {.arena = arena};
   EACH(finding, report->findings) {
     line_findings *own =
-        map_item(arena, &gauge.findings, make_key("%p", (const void *)finding->line).text,
-                 sizeof *own, NULL);
+        map_item(arena, &gauge.findings, key_of_pointer(finding->line).text, sizeof *own, NULL);
     *APPEND(arena, *own) = finding;
   }
   EACH(kernel, report->kernels) {
@@ -43,8 +42,7 @@ struct gauge make_gauge(struct arena *arena, const struct report *report) {
 
 // The line's finding of that kind, or null.
 static const struct finding *finding_for(const struct gauge *gauge, const struct waste *waste) {
-  const line_findings *own =
-      map_get(&gauge->findings, make_key("%p", (const void *)waste->line).text);
+  const line_findings *own = map_get(&gauge->findings, key_of_pointer(waste->line).text);
   for (size_t i = 0; own && i < own->count; i++) {
     const struct finding *finding = own->items[i];
     const struct site *site = finding->sites.count ? finding->sites.items[0] : NULL;
@@ -136,7 +134,6 @@ static void weigh_access(const struct scales *scales, struct waste *waste) {
 
 static void weigh_atomics(const struct scales *scales, struct waste *waste) {
   struct traffic traffic = waste->traffic;
-  waste->finding = finding_for(scales->gauge, waste);
   waste->value = waste->fair = waste->density =
       fmax(1, over((double)traffic.lanes, (double)addresses_of(traffic)));
   waste->doubt = doubt_of_count(scales, waste, waste->worst->collisions_at);
@@ -163,7 +160,6 @@ static void weigh_branches(const struct scales *scales, struct waste *waste) {
   waste->is_slight =
       waste->cost / WARP_LANES < LEAST_IDLE_INSTRUCTIONS * fmin(split, scales->warps);
   split = over(split, scales->warps);
-  waste->finding = finding_for(scales->gauge, waste);
   waste->value = over(waste->line->idle_lanes, lanes);
   waste->share = over(waste->cost, lanes);
   bool is_edge = split <= MOST_EDGE_WARPS && waste->share <= MOST_EDGE_WEIGHT * split;
@@ -250,12 +246,14 @@ static waste_list weigh_line(const struct scales *scales, const struct line *lin
   }
   waste_list wastes = {ARENA_NEW(arena, struct waste, sorter.wastes.count), 0};
   EACH(waste, sorter.wastes) {
+    const struct finding *finding = finding_for(scales->gauge, waste);
+    waste->is_reported = finding;
+    waste->finding = waste->kind > WASTE_WAVEFRONTS ? finding : NULL;
     if (waste->kind == WASTE_IDLE)
       weigh_branches(scales, waste);
     else
       (waste->kind <= WASTE_WAVEFRONTS ? weigh_access : weigh_atomics)(scales, waste);
     waste->work_share = over(waste->cost, scales->totals.cycles);
-    waste->is_reported = finding_for(scales->gauge, waste);
     wastes.items[wastes.count++] = *waste;
   }
   arena_release(&sorter.scratch);
@@ -265,9 +263,8 @@ static waste_list weigh_line(const struct scales *scales, const struct line *lin
 
 const waste_list *wastes_of(struct gauge *gauge, const struct kernel *kernel) {
   bool is_new = false;
-  waste_list *wastes =
-      map_item(gauge->arena, &gauge->by_kernel, make_key("%p", (const void *)kernel).text,
-               (kernel->lines.count + 1) * sizeof *wastes, &is_new);
+  waste_list *wastes = map_item(gauge->arena, &gauge->by_kernel, key_of_pointer(kernel).text,
+                                (kernel->lines.count + 1) * sizeof *wastes, &is_new);
   if (!is_new || !kernel->values)
     return wastes;
   struct scales scales = {gauge, kernel, totals_of(kernel), (double)warps_of_kernel(kernel),

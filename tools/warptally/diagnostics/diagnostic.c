@@ -92,9 +92,7 @@ struct diagnostic *add_diagnostic(struct diagnostics *all, const struct finding 
                                     .acceptance = finding->acceptance,
                                     .is_estimate = finding_is_estimate(finding)};
   const struct place here = {0};
-  if (finding->is_approximate && !finding->harm)
-    add_remark_at(arena, diagnostic, here,
-                  "the optimiser lost a line number here, so the cause may be on a line nearby");
+  add_remark_at(arena, diagnostic, here, describe_lost_line(finding));
   add_remark_at(arena, diagnostic, here, finding->evidence);
   add_remark_at(arena, diagnostic, here, finding->advice);
   const struct site *site = site_of(finding);
@@ -143,13 +141,10 @@ struct diagnostics diagnose_report(const struct report *report) {
 }
 
 struct place stand_in(const struct diagnostics *all, const struct diagnostic *diagnostic) {
-  if (diagnostic->place.file)
-    return diagnostic->place;
-  if (diagnostic->kernel)
-    EACH(calls, diagnostic->kernel->launched_at.list)
-      if ((*calls)->file)
-        return place_of_calls(*calls);
-  return all->fallback;
+  struct place place = diagnostic->place;
+  if (!place.file && diagnostic->kernel)
+    place = place_of_launch(diagnostic->kernel);
+  return place.file ? place : all->fallback;
 }
 
 const char *headline_of(struct arena *arena, const struct diagnostic *diagnostic) {

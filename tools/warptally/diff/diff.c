@@ -6,8 +6,7 @@
 // The findings of each kernel, and under null those that belong to no listed kernel.
 static finding_list *findings_of(struct arena *arena, struct map *by_kernel,
                                  const struct kernel *kernel) {
-  return map_item(arena, by_kernel, make_key("%p", (const void *)kernel).text, sizeof(finding_list),
-                  NULL);
+  return map_item(arena, by_kernel, key_of_pointer(kernel).text, sizeof(finding_list), NULL);
 }
 
 static struct map sort_findings(struct arena *arena, const struct report *report) {

@@ -70,8 +70,7 @@ static struct key key_of_sign(const struct kernel *kernel, enum sign sign) {
 }
 
 static bool *is_free(struct family *family, const struct kernel *old) {
-  return map_item(family->arena, &family->is_free, make_key("%p", (const void *)old).text,
-                  sizeof(bool), NULL);
+  return map_item(family->arena, &family->is_free, key_of_pointer(old).text, sizeof(bool), NULL);
 }
 
 static void add_candidate(struct arena *arena, kernel_list *list, const struct kernel *kernel) {

@@ -40,7 +40,7 @@ static const struct atlas *atlas_of(struct builder *builder, const struct code *
   struct arena *arena = builder->scratch;
   bool is_new = false;
   struct atlas *atlas = map_item(builder->arena, &builder->store->atlases,
-                                 make_key("%p", (const void *)code).text, sizeof *atlas, &is_new);
+                                 key_of_pointer(code).text, sizeof *atlas, &is_new);
   if (!is_new)
     return atlas;
   atlas->locator = index_code(arena, code ? code : &(struct code){0});

@@ -11,10 +11,6 @@ void begin_hardware(struct builder *builder) {
   builder->store = ARENA_NEW(builder->arena, struct store, 1);
 }
 
-static struct key key_of_pointer(const void *pointer) {
-  return make_key("%p", pointer);
-}
-
 static struct key key_of_shape(uint64_t grid_log2, uint64_t block_threads) {
   return make_key("%" PRIu64 " %" PRIu64, grid_log2, block_threads);
 }

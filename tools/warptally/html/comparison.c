@@ -78,8 +78,7 @@ static void put_rows(struct run runs[SIDES], aligned_rows rows) {
 // Those of a kernel's findings, or of host code's, by its address.
 static place_list *places_of(struct arena *arena, struct map *by_kernel,
                              const struct kernel *kernel) {
-  return map_item(arena, by_kernel, make_key("%p", (const void *)kernel).text, sizeof(place_list),
-                  NULL);
+  return map_item(arena, by_kernel, key_of_pointer(kernel).text, sizeof(place_list), NULL);
 }
 
 static place_list list_places(struct arena *arena, const struct kernel *kernel,

@@ -58,14 +58,13 @@ static void put_addresses(struct run *run, const struct example *warp) {
 }
 
 static void put_access(struct run *run, const struct kernel *kernel, const struct site *site) {
-  static const char *const routes[ROUTES] = {NULL, "copy", "matrix", "async"};
   struct json *json = run->json;
   struct traffic traffic = site_traffic(kernel, site);
   put_string(json, "space", space_names[site->space]);
   put_string(json, "op", operation_names[site->op]);
   put_number(json, "size", site->size);
   if (site->via)
-    put_string(json, "via", routes[site->via]);
+    put_string(json, "via", route_names[site->via]);
   put_number(json, "lanes", traffic.lanes);
   put_number(json, "transactions", traffic.transactions);
   put_number_if(json, "ideal", knows_ideal(traffic), traffic.ideal_transactions);
@@ -112,10 +111,9 @@ static void put_branch(struct run *run, const struct kernel *kernel, const struc
 }
 
 static void put_site(struct run *run, const struct kernel *kernel, const struct site *site) {
-  static const char *const kinds[SITE_KINDS] = {"memory", "branch", "predicated"};
   struct json *json = run->json;
   open_nested(json, NULL, '{');
-  put_string(json, "kind", kinds[site->kind]);
+  put_string(json, "kind", site_kind_names[site->kind]);
   put_number(json, "executions", kernel->values[site->at + AT_EXECUTIONS]);
   if (site->kind == SITE_MEMORY)
     put_access(run, kernel, site);

@@ -6,16 +6,12 @@
 #include "output/memory.h"
 #include "output/metrics.h"
 
-static struct key key_of(const struct kernel *kernel) {
-  return make_key("%p", (const void *)kernel);
-}
-
 struct run begin_run(struct json *json, struct arena *arena, struct arena *scratch,
                      const struct report *report) {
   struct run run = {json, arena, report, .words = {.arena = scratch, .report = report}};
   for (size_t i = 0; i < report->kernels.count; i++)
-    *(size_t *)map_item(arena, &run.kernels, key_of(report->kernels.items[i]).text, sizeof i,
-                        NULL) = i;
+    *(size_t *)map_item(arena, &run.kernels, key_of_pointer(report->kernels.items[i]).text,
+                        sizeof i, NULL) = i;
   EACH(kernel, report->kernels)
     if ((*kernel)->code)
       EACH(file, (*kernel)->code->files)
@@ -25,7 +21,7 @@ struct run begin_run(struct json *json, struct arena *arena, struct arena *scrat
 }
 
 void put_kernel_index(struct run *run, const char *key, const struct kernel *kernel) {
-  const size_t *index = map_get(&run->kernels, key_of(kernel).text);
+  const size_t *index = map_get(&run->kernels, key_of_pointer(kernel).text);
   put_number_if(run->json, key, index, index ? *index : 0);
 }
 

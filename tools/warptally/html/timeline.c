@@ -3,6 +3,7 @@
 
 #include "output/program_words.h"
 #include "program/steps.h"
+#include "support/compare.h"
 
 // With more, a page would be slow to open and draw. The trace format has them all.
 enum { MOST_EVENTS = 200000, MOST_PROCESSES = 16 };
@@ -27,12 +28,6 @@ static bool is_drawn(const struct event *event) {
          (kind == TOPIC_EVENT_WAIT && duration_of(event));
 }
 
-static int compare_times(const void *a, const void *b) {
-  uint64_t left = *(const uint64_t *)a;
-  uint64_t right = *(const uint64_t *)b;
-  return (left > right) - (left < right);
-}
-
 // The time from which a process's events are left out, so that no more than `room` stay.
 static uint64_t cut_off(struct arena *arena, const struct process_events *trace, size_t room) {
   LIST(uint64_t) starts = {0};
@@ -41,7 +36,7 @@ static uint64_t cut_off(struct arena *arena, const struct process_events *trace,
       *APPEND(arena, starts) = event->start;
   if (starts.count <= room)
     return NEVER;
-  SORT(starts, compare_times);
+  SORT(starts, compare_listed_numbers);
   return starts.items[room];
 }
 
@@ -67,8 +62,8 @@ static int compare_tracks(const void *a, const void *b) {
 
 static size_t index_of(struct timeline_writer *writer, const struct row *row) {
   bool is_new = false;
-  size_t *index = map_item(writer->run->arena, &writer->topics,
-                           make_key("%p", (const void *)row).text, sizeof *index, &is_new);
+  size_t *index = map_item(writer->run->arena, &writer->topics, key_of_pointer(row).text,
+                           sizeof *index, &is_new);
   if (is_new) {
     *index = writer->rows.count;
     *APPEND(writer->run->arena, writer->rows) = row;

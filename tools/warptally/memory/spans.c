@@ -1,19 +1,21 @@
 // The lifetimes of single allocations, of one process.
 #include "memory/steps.h"
 
+#include "support/compare.h"
+
 static int compare_spans(const void *a, const void *b) {
   const struct span *left = a;
   const struct span *right = b;
-  uint64_t steps[] = {left->moments[SPAN_ALLOCATED].step, right->moments[SPAN_ALLOCATED].step};
-  return steps[0] != steps[1] ? (steps[0] > steps[1]) - (steps[0] < steps[1])
-                              : (left->id > right->id) - (left->id < right->id);
+  int order =
+      compare_numbers(left->moments[SPAN_ALLOCATED].step, right->moments[SPAN_ALLOCATED].step);
+  return order ? order : compare_numbers(left->id, right->id);
 }
 
 // A profile that was cut short may have spans that are newer than its totals.
 static void cover(struct span_chart *chart, const struct span *span) {
   for (const struct span_mark *mark = span->moments; mark < span->moments + SPAN_MOMENTS; mark++) {
-    chart->steps = mark->step > chart->steps ? mark->step : chart->steps;
-    chart->until_ns = mark->ns > chart->until_ns ? mark->ns : chart->until_ns;
+    chart->steps = larger(chart->steps, mark->step);
+    chart->until_ns = larger(chart->until_ns, mark->ns);
   }
 }
 
@@ -25,7 +27,7 @@ void adopt_spans(struct builder *builder, const struct lifetimes *lifetimes, str
   while (room->count < spans->list.count)
     APPEND(builder->arena, *room);
   *chart = (struct span_chart){spans->is_known,
-                               spans->count > spans->list.count ? spans->count : spans->list.count,
+                               larger(spans->count, spans->list.count),
                                spans->steps,
                                lifetimes->held.until_ns,
                                {room->items, spans->list.count}};

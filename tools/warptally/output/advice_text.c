@@ -68,8 +68,8 @@ static void write_silences(const struct page *page, const struct map *advised) {
   size_t shown = shown_of(page, page->report->kernels.count, SHOWN_ADVICE);
   bool lacks_samples = false;
   EACH(kernel, page->report->kernels) {
-    const char *why = describe_silence(page->arena, *kernel,
-                                       map_get(advised, make_key("%p", (void *)*kernel).text));
+    const char *why =
+        describe_silence(page->arena, *kernel, map_get(advised, key_of_pointer(*kernel).text));
     if (!why || count++ >= shown)
       continue;
     write_about(page, *kernel, why, count == 1);
@@ -104,7 +104,7 @@ void write_advice(struct arena *arena, const struct report *report, FILE *out,
   EACH(finding, report->findings) {
     if (!finding_is_advice(finding))
       continue;
-    map_item(arena, &advised, make_key("%p", (const void *)finding->kernel).text, 1, NULL);
+    map_item(arena, &advised, key_of_pointer(finding->kernel).text, 1, NULL);
     if (count++ < shown)
       write_item(&page, finding, count);
   }

@@ -1,6 +1,7 @@
 // docs/diff.md describes these fields.
 #include "output/diff.h"
 
+#include "output/finding_json.h"
 #include "output/json_writer.h"
 #include "output/metrics.h"
 
@@ -80,10 +81,7 @@ static void put_run(struct json *json, const struct diff *diff, enum side side) 
   put_string(json, "device", report->device);
   put_flag(json, "simulated", report->is_simulated);
   put_flag(json, "complete", report->is_complete);
-  open_nested(json, "warnings", '[');
-  EACH(warning, report->warnings)
-    put_message(json, warning->code, warning->message);
-  close_nested(json, ']');
+  put_warning_list(json, report->warnings);
   close_nested(json, '}');
 }
 
@@ -150,7 +148,7 @@ static void put_pair(struct writer *writer, const struct kernel_pair *pair) {
   arena_release(&writer->scratch);
 }
 
-static void put_finding(struct json *json, const struct finding_change *change) {
+static void put_finding_change(struct json *json, const struct finding_change *change) {
   open_nested(json, NULL, '{');
   put_string(json, "status", fate_terms[change->fate].tag);
   put_string(json, "kind", change->findings[change->findings[NEW] ? NEW : OLD]->kind);
@@ -179,7 +177,7 @@ void write_diff_json(struct arena *arena, const struct diff *diff, FILE *out) {
   put_rows(&writer, "program", diff->program, "section");
   open_nested(json, "findings", '[');
   EACH(change, diff->findings)
-    put_finding(json, change);
+    put_finding_change(json, change);
   close_nested(json, ']');
   open_nested(json, "kernels", '[');
   EACH(pair, diff->pairs)

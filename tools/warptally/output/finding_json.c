@@ -126,3 +126,14 @@ void put_advice(struct json *json, const struct report *report) {
       put_finding(json, finding);
   close_nested(json, ']');
 }
+
+void put_warning_list(struct json *json, warning_list warnings) {
+  open_nested(json, "warnings", '[');
+  EACH(warning, warnings) {
+    open_nested(json, NULL, '{');
+    put_string(json, "code", warning->code);
+    put_string(json, "message", warning->message);
+    close_nested(json, '}');
+  }
+  close_nested(json, ']');
+}

@@ -1,4 +1,4 @@
-// Findings and their estimates as JSON.
+// Findings, their estimates, and warnings as JSON.
 #ifndef WARPTALLY_OUTPUT_FINDING_JSON_H
 #define WARPTALLY_OUTPUT_FINDING_JSON_H
 
@@ -10,5 +10,7 @@ void put_finding(struct json *json, const struct finding *finding);
 void put_advice(struct json *json, const struct report *report);
 // As the member `accepted`, which is null for a null comment.
 void put_acceptance(struct json *json, const struct acceptance *acceptance);
+// As the member `warnings`.
+void put_warning_list(struct json *json, warning_list warnings);
 
 #endif

@@ -55,6 +55,12 @@ const char *describe_acceptance(const struct page *page, const struct finding *f
                     : NULL;
 }
 
+const char *describe_lost_line(const struct finding *finding) {
+  return finding->is_approximate && !finding->harm
+             ? "the optimiser lost a line number here, so the cause may be on a line nearby"
+             : NULL;
+}
+
 void write_finding(const struct page *page, const struct finding *finding) {
   const struct terminal *terminal = &page->terminal;
   const struct place *place = &finding->place;
@@ -76,9 +82,7 @@ void write_finding(const struct page *page, const struct finding *finding) {
     fputc('\n', page->out);
   }
   write_note(page, finding, STYLE_DIM, describe_acceptance(page, finding));
-  if (finding->is_approximate && !finding->harm)
-    write_note(page, finding, STYLE_PLAIN,
-               "the optimiser lost a line number here, so the cause may be on a line nearby");
+  write_note(page, finding, STYLE_PLAIN, describe_lost_line(finding));
   write_note(page, finding, STYLE_PLAIN, describe_evidence(page, finding));
   write_note(page, finding, STYLE_ADVICE, describe_advice(page, finding));
 }

@@ -15,6 +15,7 @@ void write_brief_estimate(const struct page *page, const struct finding *finding
 // What its counts rest on, to follow the kernel's name. It may be empty.
 const char *describe_origin(const struct page *page, const struct finding *finding);
 // These are null if it has none.
+const char *describe_lost_line(const struct finding *finding);
 const char *describe_acceptance(const struct page *page, const struct finding *finding);
 const char *describe_evidence(const struct page *page, const struct finding *finding);
 const char *describe_advice(const struct page *page, const struct finding *finding);

@@ -252,24 +252,13 @@ static void put_origin(struct json *json, const struct report *report) {
   close_nested(json, '}');
 }
 
-static void put_warning_list(struct json *json, const struct report *report) {
-  open_nested(json, "warnings", '[');
-  EACH(warning, report->warnings) {
-    open_nested(json, NULL, '{');
-    put_string(json, "code", warning->code);
-    put_string(json, "message", warning->message);
-    close_nested(json, '}');
-  }
-  close_nested(json, ']');
-}
-
 void write_advice_json(const struct report *report, FILE *out) {
   struct json *json = &(struct json){.out = out};
   open_nested(json, NULL, '{');
   put_string(json, "format", "warptally-advice");
   put_number(json, "version", 1);
   put_origin(json, report);
-  put_warning_list(json, report);
+  put_warning_list(json, report->warnings);
   put_advice(json, report);
   close_nested(json, '}');
   fputc('\n', out);
@@ -285,7 +274,7 @@ void write_json(const struct report *report, FILE *out) {
   put_processes(json, report);
   put_ranks(json, report);
 
-  put_warning_list(json, report);
+  put_warning_list(json, report->warnings);
   open_nested(json, "kernels", '[');
   EACH(kernel, report->kernels)
     put_kernel(json, *kernel);

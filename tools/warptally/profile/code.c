@@ -8,6 +8,8 @@ enum { BLOCK_VALUES = AT_LANES + 1 };
 
 const char *const space_names[SPACES] = {"global", "shared", "local", "constant"};
 const char *const operation_names[OPERATIONS] = {"load", "store", "atomic"};
+const char *const route_names[ROUTES] = {"", "copy", "matrix", "async"};
+const char *const site_kind_names[SITE_KINDS] = {"memory", "branch", "predicated", "unmeasured"};
 
 // Where `needed` values start.
 static size_t get_at(struct decoder *decoder, const struct item *object, const struct code *code,
@@ -105,9 +107,8 @@ static bool decode_access(struct decoder *decoder, const struct item *object,
   site->op = (enum operation)op;
   site->size = (uint32_t)number_below(decoder, member_of(object, "size"), "size", UINT16_MAX);
   site->variable = optional_name(decoder, object, "variable");
-  static const char *const routes[ROUTES] = {"", "copy", "matrix", "async"};
   size_t via =
-      member_of(object, "via") ? get_choice(decoder, object, "via", routes, ROUTES) : ROUTES;
+      member_of(object, "via") ? get_choice(decoder, object, "via", route_names, ROUTES) : ROUTES;
   site->via = via == ROUTES ? VIA_PLAIN : (enum route)via;
   site->whole = optional_number(decoder, object, "whole");
   const struct item *examples = member_of(object, "examples");
@@ -130,11 +131,10 @@ static bool decode_access(struct decoder *decoder, const struct item *object,
 }
 
 static void decode_site(struct decoder *decoder, const struct item *object, struct code *code) {
-  static const char *const kinds[SITE_KINDS] = {"memory", "branch", "predicated", "unmeasured"};
   static const size_t values[SITE_KINDS] = {AT_IDEAL + 1, AT_DIVERGENT_WARPS + 1, AT_EXECUTIONS + 1,
                                             AT_EXECUTIONS + 1};
   struct site *site = &code->sites.items[code->sites.count++];
-  size_t kind = get_choice(decoder, object, "kind", kinds, SITE_KINDS);
+  size_t kind = get_choice(decoder, object, "kind", site_kind_names, SITE_KINDS);
   site->is_approximate = optional_flag(object, "approximate");
   site->leaves_loop = optional_flag(object, "leaves_loop");
   site->is_unknown =

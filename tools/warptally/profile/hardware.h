@@ -46,10 +46,6 @@ struct function {
   LIST(struct routine) routines; // By offset.
 };
 
-static inline const char *path_of(const struct file *file) {
-  return file->path ? file->path : file->name;
-}
-
 struct count_at {
   uint32_t offset;
   uint64_t count;

@@ -19,6 +19,8 @@ enum operation { OP_LOAD, OP_STORE, OP_ATOMIC, OPERATIONS };
 enum route { VIA_PLAIN, VIA_COPY, VIA_MATRIX, VIA_ASYNC, ROUTES };
 extern const char *const space_names[SPACES];
 extern const char *const operation_names[OPERATIONS];
+extern const char *const route_names[ROUTES];
+extern const char *const site_kind_names[SITE_KINDS];
 
 // Where each count lies after a site's or block's `at`.
 enum {
@@ -41,6 +43,10 @@ struct file {
   const char *path;            // Where it was compiled; null if that is unknown.
   const char *label; // The name, made to differ from other files' once all profiles are read.
 };
+
+static inline const char *path_of(const struct file *file) {
+  return file->path ? file->path : file->name;
+}
 
 struct frame {
   const struct file *file;

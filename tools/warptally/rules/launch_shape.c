@@ -15,13 +15,6 @@ enum { MOST_BARRIERS = 4 };
 // A further change of the shape must gain this much more.
 #define LEAST_STEP 1.05
 
-static struct place place_of_launch(const struct model *model) {
-  EACH(calls, model->kernel->launched_at.list)
-    if ((*calls)->file)
-      return place_of_calls(*calls);
-  return place_of_line(model->anatomy->start);
-}
-
 // The most trips that a warp makes of a loop with one of these traits.
 static double most_trips(const struct model *model, uint32_t traits) {
   double most = 0;
@@ -100,7 +93,8 @@ static struct finding *conclude_shape(const struct model *model, const char *kin
                                       const struct choice *best) {
   struct proposal proposal = propose(model, kind);
   proposal.edit = best->edit;
-  proposal.place = place_of_launch(model);
+  struct place launch = place_of_launch(model->kernel);
+  proposal.place = launch.file ? launch : place_of_line(model->anatomy->start);
   return best->speedup > 1 && model->has_one_shape ? conclude(&proposal) : NULL;
 }
 

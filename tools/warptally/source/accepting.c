@@ -61,7 +61,7 @@ static bool has_mark(const struct source *source) {
 static const struct accepted *read_comments(struct acceptor *acceptor, const struct source *source,
                                             struct place place) {
   struct arena *arena = acceptor->tree->arena;
-  struct key key = source ? make_key("%p", (const void *)source)
+  struct key key = source ? key_of_pointer(source)
                           : make_key("%p %u %p", (const void *)place.origin, place.line,
                                      (const void *)place.text);
   bool is_new = false;
@@ -80,10 +80,6 @@ static const struct accepted *read_comments(struct acceptor *acceptor, const str
   }
   arena_release(&scratch);
   return accepted;
-}
-
-static const char *path_of(const struct file *file) {
-  return file->path ? file->path : file->name;
 }
 
 // A line of host code comes without its file, which a kernel may have brought or the disk may have.

@@ -61,8 +61,7 @@ static const char *skip_raw(struct lexer *lexer, const char *at) {
 // A number may have apostrophes in it, and a name may start a raw string.
 static const char *skip_word(struct lexer *lexer, const char *start) {
   const char *at = start;
-  while (isalnum((unsigned char)*at) || *at == '_' ||
-         (*at == '\'' && isdigit((unsigned char)*start)))
+  while (is_name_byte(*at) || (*at == '\'' && isdigit((unsigned char)*start)))
     at++;
   if (*at != '"' || at[-1] != 'R' || at - start > 3)
     return at;
@@ -104,7 +103,7 @@ static char read_code(struct lexer *lexer, const char *at) {
     if (*at == '"' || *at == '\'')
       at = skip_quoted(lexer, at + 1, *at);
     else
-      at = isalnum((unsigned char)*at) || *at == '_' ? skip_word(lexer, at) : at + 1;
+      at = is_name_byte(*at) ? skip_word(lexer, at) : at + 1;
   }
   return last;
 }

@@ -12,8 +12,7 @@
 #define FORM "`warptally: accept KIND -- reason`"
 
 static bool is_in_word(const char *at) {
-  return isalnum((unsigned char)*at) || *at == '_' ||
-         (*at == '-' && isalpha((unsigned char)at[1]) && at[-1] != '-');
+  return is_name_byte(*at) || (*at == '-' && isalpha((unsigned char)at[1]) && at[-1] != '-');
 }
 
 static size_t word_length(const char *word) {

@@ -120,7 +120,7 @@ static const char *locate_file(struct tree *tree, const char *given, const struc
 }
 
 const struct whereabouts *find_file(struct tree *tree, const struct place *place) {
-  const char *given = place->origin->path ? place->origin->path : place->origin->name;
+  const char *given = path_of(place->origin);
   bool is_new = false;
   struct whereabouts *found =
       map_item(tree->arena, &tree->whereabouts, given, sizeof *found, &is_new);

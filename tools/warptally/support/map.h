@@ -28,4 +28,8 @@ struct key {
 
 __attribute__((format(printf, 1, 2))) struct key make_key(const char *format, ...);
 
+static inline struct key key_of_pointer(const void *pointer) {
+  return make_key("%p", pointer);
+}
+
 #endif

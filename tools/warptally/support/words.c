@@ -27,6 +27,10 @@ bool has_word(words list, const char *word) {
   return false;
 }
 
+bool is_name_byte(char byte) {
+  return isalnum((unsigned char)byte) || byte == '_';
+}
+
 bool starts_with(const char *word, const char *prefix) {
   return !strncmp(word, prefix, strlen(prefix));
 }

@@ -15,6 +15,8 @@ void add_list(struct arena *arena, words *list, words more);
 void add_each(struct arena *arena, words *list, const char *prefix, words more);
 bool has_word(words list, const char *word);
 
+// Whether a name in C could have it.
+bool is_name_byte(char byte);
 bool starts_with(const char *word, const char *prefix);
 bool ends_with(const char *word, const char *suffix);
 // `patterns` are apart by spaces. One that ends in '*' matches every word that starts so.
