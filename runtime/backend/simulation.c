@@ -36,7 +36,7 @@ static const char *start_again(char **argv) {
   if (!dladdr((const void *)&simulator, &runtime) || !realpath(runtime.dli_fname, library) ||
       !realpath("/proc/self/exe", program))
     return strerror(errno);
-  if (!preload_simulator(dirname(library), true))
+  if (!preload_library(dirname(library), SIMULATOR_LIBRARY, true))
     return SIMULATOR_LIBRARY " is not beside libwarptally.so";
   execv(program, argv);
   const char *reason = strerror(errno);

@@ -10,6 +10,7 @@
 // The work may be waiting for this very thread, so no wait is without a limit.
 #define PEAK_PATIENCE_NS 2000000000ULL
 #define FAILURE_PATIENCE_NS 600000000000ULL
+#define SHARED_PATIENCE_NS 30000000000ULL
 #define SPIN_NS 2000000ULL
 #define NAP_NS 100000ULL
 // The driver rounds an allocation up, and needs page tables for it.
@@ -99,6 +100,8 @@ void release_for(uint64_t bytes) {
     return;
   if (fits_only_after_release(bytes))
     release_within(FAILURE_PATIENCE_NS, ledger_latest_hint());
+  else if (early_is_sharing() && !streams_are_stuck())
+    release_within(SHARED_PATIENCE_NS, ledger_latest_hint());
   else if (!bytes || ledger_would_peak(bytes))
     release_for_peak();
 }

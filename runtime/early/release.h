@@ -13,7 +13,8 @@ void release_idle(void);
 // Waits for their work too, as long as a lower peak is worth.
 void release_for_peak(void);
 // The same, if an allocation of that many bytes would set a peak; or for longer, if it would fail.
-// Zero bytes stand for any number.
+// Zero bytes stand for any number. Under `warptally queue` any allocation waits, so that the job
+// holds no more than its profile says, however slowly its kernels run.
 void release_for(uint64_t bytes);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "early/observer.h"
 #include "session/guest.h"
+#include "share/protocol.h"
 #include "support/switch.h"
 #include <errno.h>
 #include <pthread.h>
@@ -9,6 +10,7 @@
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static bool is_usable;
+static bool is_sharing;
 static enum early_mode mode;
 static struct listener {
   void (*callback)(size_t, void *);
@@ -38,6 +40,7 @@ static void enter_child(void) {
 
 static void start(void) {
   mode = read_mode();
+  is_sharing = getenv(QUEUE_VARIABLE);
   is_usable = driver_open_for_releases();
   dlerror(); // The program must not find an error that it did not cause.
   pthread_atfork(NULL, NULL, enter_child);
@@ -81,6 +84,10 @@ void visit_resume(void) {
 
 enum early_mode early_mode(void) {
   return mode;
+}
+
+bool early_is_sharing(void) {
+  return is_sharing;
 }
 
 void visit_count_release(uint64_t bytes) {

@@ -27,6 +27,7 @@ void visit_resume(void);
 
 // Known once a visit has begun.
 enum early_mode early_mode(void);
+bool early_is_sharing(void);
 
 // Call within a visit.
 void visit_count_release(uint64_t bytes);

@@ -5,6 +5,8 @@
 #include "memory/index.h"
 #include "profile/writer.h"
 #include "support/clock.h"
+#include "support/compare.h"
+#include "support/need.h"
 #include "trace/state.h"
 
 enum { MOST_POINTS = 256 };
@@ -29,7 +31,8 @@ static struct {
   struct amounts peak;
   uint64_t held_on[MOST_DEVICES];
   uint64_t peak_on[MOST_DEVICES];
-  size_t devices; // One more than the last that has held anything.
+  size_t devices;   // One more than the last that has held anything.
+  uint64_t managed; // Of what is held now.
   uint64_t unseen_frees;
   uint64_t released_early;
   double byte_seconds;
@@ -44,9 +47,7 @@ static struct {
   unsigned halvings; // A point stands for two to the power of this many changes.
 } series;
 
-static uint64_t larger(uint64_t a, uint64_t b) {
-  return a > b ? a : b;
-}
+static struct need_curve need;
 
 static void halve_series(void) {
   for (size_t i = 0; i < MOST_POINTS / 2; i++) {
@@ -87,6 +88,16 @@ static uint64_t slack_of(const struct allocation *allocation) {
   return pages * PAGE_BYTES - span_of(allocation);
 }
 
+// Managed memory gives way to others. The CPU executor has addresses of its own, and no pages.
+static void extend_need(const struct allocation *allocation) {
+  uint64_t slack = !simulator && totals.now.slack <= INT64_MAX ? totals.now.slack : 0;
+  if (allocation->allocator == ALLOCATOR_MANAGED)
+    totals.managed += allocation->bytes;
+  else
+    need_extend(&need, allocation->bytes + padding_of(allocation),
+                totals.now.bytes - totals.managed + totals.now.padding + slack);
+}
+
 void footprint_add(const struct allocation *allocation) {
   size_t device = (size_t)allocation->device;
   totals.has_changed = true;
@@ -101,6 +112,7 @@ void footprint_add(const struct allocation *allocation) {
   totals.held_on[device] += allocation->bytes;
   totals.peak_on[device] = larger(totals.peak_on[device], totals.held_on[device]);
   totals.devices = larger(totals.devices, device + 1);
+  extend_need(allocation);
   extend_series();
 }
 
@@ -112,6 +124,7 @@ void footprint_remove(const struct allocation *allocation) {
   totals.now.padding -= padding_of(allocation);
   totals.now.slack -= slack_of(allocation);
   totals.held_on[allocation->device] -= allocation->bytes;
+  totals.managed -= allocation->allocator == ALLOCATOR_MANAGED ? allocation->bytes : 0;
   totals.has_changed = true;
   extend_series();
 }
@@ -144,6 +157,12 @@ static void write_series(void) {
     record_number(NULL, point->ns);
     record_number(NULL, point->bytes);
     record_number(NULL, point->most_bytes);
+  }
+  record_leave(']');
+  record_enter("need", '[');
+  for (const struct need_step *step = need.steps; step < need.steps + need.count; step++) {
+    record_number(NULL, step->allocated);
+    record_number(NULL, step->bytes);
   }
   record_leave(']');
   record_end();

@@ -2,6 +2,7 @@
 
 #include "profile/format.h"
 #include "session/guest.h"
+#include "share/protocol.h"
 #include "support/cpu_settings.h"
 #include "support/spelling.h"
 #include "support/switch.h"
@@ -38,6 +39,7 @@ static const char *const variables[] = {"WARPTALLY",
                                         CPU_REUSE_VARIABLE,
                                         CPU_THREADS_VARIABLE,
                                         CPU_MEMORY_VARIABLE,
+                                        QUEUE_VARIABLE,
                                         PROFILE_LIST_VARIABLE,
                                         PROFILE_RUN_VARIABLE,
                                         PROFILE_PROCESS_VARIABLE,

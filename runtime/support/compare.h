@@ -1,9 +1,22 @@
-// Orders for sorting and searching.
+// Comparing, and orders for sorting and searching.
 #ifndef WARPTALLY_SUPPORT_COMPARE_H
 #define WARPTALLY_SUPPORT_COMPARE_H
 
 #include <stdint.h>
 #include <string.h>
+
+static inline uint64_t larger(uint64_t a, uint64_t b) {
+  return a > b ? a : b;
+}
+
+static inline uint64_t smaller(uint64_t a, uint64_t b) {
+  return a < b ? a : b;
+}
+
+// What is left of `a` without `b`, or nothing.
+static inline uint64_t left_of(uint64_t a, uint64_t b) {
+  return a > b ? a - b : 0;
+}
 
 static inline int compare_numbers(uint64_t left, uint64_t right) {
   return (left > right) - (left < right);

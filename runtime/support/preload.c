@@ -1,6 +1,5 @@
 #include "support/preload.h"
 
-#include "cpu/simulator.h"
 #include "support/descriptor.h"
 #include <fcntl.h>
 #include <limits.h>
@@ -34,13 +33,15 @@ static bool append(const char *variable, const char *folder, const char *rest) {
   return is_set;
 }
 
-bool preload_simulator(const char *folder, bool is_for_exec) {
+bool preload_library(const char *folder, const char *file, bool is_for_exec) {
   char name[PATH_MAX];
-  if (snprintf(name, sizeof name, "%s/" SIMULATOR_LIBRARY, folder) < 0 || access(name, R_OK))
+  char rest[NAME_MAX];
+  snprintf(rest, sizeof rest, "/%s", file);
+  if (snprintf(name, sizeof name, "%s%s", folder, rest) < 0 || access(name, R_OK))
     return false;
   bool is_plain = !strpbrk(folder, " :$");
   return (is_plain || name_by_descriptor(folder, is_for_exec, name)) &&
-         append("LD_PRELOAD", is_plain ? folder : name, "/" SIMULATOR_LIBRARY);
+         append("LD_PRELOAD", is_plain ? folder : name, rest);
 }
 
 bool add_library_folder(const char *folder) {

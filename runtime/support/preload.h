@@ -8,8 +8,8 @@
 // that descriptor of this process, which lasts until the process ends or, unless `is_for_exec`,
 // becomes another program. On failure these set errno and return false.
 
-// Adds the CPU executor's library in `folder` to LD_PRELOAD, after what is there.
-bool preload_simulator(const char *folder, bool is_for_exec);
+// Adds the library to LD_PRELOAD, after what is there.
+bool preload_library(const char *folder, const char *file, bool is_for_exec);
 // Adds `folder` to LD_LIBRARY_PATH, after what is there.
 bool add_library_folder(const char *folder);
 

@@ -1,14 +1,11 @@
 #include "support/spelling.h"
 
+#include "support/compare.h"
 #include <ctype.h>
 #include <stdint.h>
 #include <string.h>
 
 enum { LONGEST_WORD = 160, MOST_EDITS = 3 };
-
-static size_t smaller(size_t a, size_t b) {
-  return a < b ? a : b;
-}
 
 size_t edit_distance(const char *word, size_t length, const char *name) {
   if (length > LONGEST_WORD)

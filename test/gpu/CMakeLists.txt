@@ -50,6 +50,7 @@ add_custom_target(gpu-pack
   COMMAND ${copy} $<TARGET_FILE:warptally> ${pack}/bin/warptally
   COMMAND ${copy} $<TARGET_FILE:wt_runtime> ${pack}/lib/libwarptally.so
   COMMAND ${copy} $<TARGET_FILE:wt_early> ${pack}/lib/libwarptally-early.so
+  COMMAND ${copy} $<TARGET_FILE:wt_warden> ${pack}/lib/libwarptally-queue.so
   COMMAND ${copy} $<TARGET_FILE:wt_cpu_stand_in> ${pack}/lib/libwarptally-cpu.so
   COMMAND ${copy} ${WT_CUDART} ${pack}/lib/libcudart.so.13
   COMMAND ${copy} ${WT_CUPTI} ${pack}/lib/libcupti.so.13

@@ -23,7 +23,7 @@ add_executable(warptally-sanitized ${PROJECT_SOURCE_DIR}/tools/warptally/main.c)
 target_link_libraries(warptally-sanitized PRIVATE wt_sanitized)
 set_target_properties(wt_sanitized warptally-sanitized PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
-foreach(name costs fields findings image ledger parser reader runtime sampling text turns)
+foreach(name bank costs fields findings image ledger parser reader runtime sampling text turns)
   add_executable(${name}_test ${name}_test.c)
   target_link_libraries(${name}_test PRIVATE wt_sanitized ${WT_CMOCKA})
   add_test(NAME unit-${name} COMMAND ${name}_test)

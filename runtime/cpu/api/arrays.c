@@ -39,7 +39,7 @@ ENTRY(cudaMalloc3DArray,
   if (error)
     return error;
   struct cudaExtent bytes = array_bytes(&array);
-  array.address = memory_allocate(REGION_DEVICE, bytes.width * bytes.height * bytes.depth);
+  array.address = device_memory_take(bytes.width * bytes.height * bytes.depth);
   if (!array.address)
     return cudaErrorMemoryAllocation;
   *handle = (cudaArray_t)array_add(array);
@@ -63,7 +63,7 @@ ENTRY(cudaFreeArray, (cudaArray_t handle), (handle)) {
   uint64_t address = array->address;
   array_remove(array);
   queue_await_all();
-  memory_free(address);
+  device_memory_free(address);
   return device_report();
 }
 

@@ -69,6 +69,7 @@ add_library(wt_cpu_stand_in SHARED
   device/user_objects.c
   device/workers.c
   ../session/guest.c
+  ../share/share.c
   ../support/cpu_settings.c
   ${generated}/errors.c
   ${generated}/unsupported.c)

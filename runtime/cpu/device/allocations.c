@@ -3,6 +3,7 @@
 #include "cpu/device/device.h"
 #include "cpu/device/queue.h"
 #include "cpu/device/stopping.h"
+#include "share/share.h"
 #include <stdlib.h>
 
 static struct map allocations; // By address.
@@ -12,11 +13,32 @@ static struct pool default_pool = {.references = 1};
 static struct pool *current_pool = &default_pool;
 static struct map arrays;
 
+// Other threads go on, and may free memory, while this one waits for a queue.
+uint64_t device_memory_take(uint64_t size) {
+  if (share_is_wanted()) {
+    device_unlock();
+    bool is_granted = share_take(size);
+    device_lock();
+    if (!is_granted)
+      return 0;
+  }
+  uint64_t address = memory_allocate(REGION_DEVICE, size);
+  share_settle(size, address ? size : 0, address ? size : 0);
+  return address;
+}
+
+void device_memory_free(uint64_t address) {
+  struct region region;
+  if (memory_find(address, &region) && memory_free(address) && region.kind == REGION_DEVICE)
+    share_return(region.size);
+}
+
 static uint64_t take_memory(const struct allocation *model) {
   const struct pool *pool = model->pool;
   if (pool && pool->max_bytes && model->size > pool->max_bytes - pool->used_bytes)
     return 0;
-  return memory_allocate(model->kind, model->size);
+  return model->kind == REGION_DEVICE ? device_memory_take(model->size)
+                                      : memory_allocate(model->kind, model->size);
 }
 
 cudaError_t allocation_add(struct allocation model, void **pointer) {
@@ -25,6 +47,9 @@ cudaError_t allocation_add(struct allocation model, void **pointer) {
   *pointer = NULL;
   if (!model.size)
     return cudaSuccess;
+  // A job's profile takes that memory to be free already.
+  if (leaving_count && model.kind == REGION_DEVICE && share_is_wanted())
+    queue_run_all();
   if (!model.address)
     model.address = take_memory(&model);
   if (!model.address && leaving_count) {
@@ -69,7 +94,7 @@ void allocation_end(uint64_t address) {
   if (!allocation)
     return;
   map_remove(&allocations, memory_pointer(address));
-  memory_free(address);
+  device_memory_free(address);
   leaving_count -= allocation->is_leaving;
   if (allocation->pool) {
     allocation->pool->used_bytes -= allocation->size;
@@ -139,8 +164,10 @@ void array_remove(struct array *array) {
 }
 
 void allocations_reset(void) {
-  for (struct array *array; (array = map_any(&arrays));)
+  for (struct array *array; (array = map_any(&arrays));) {
+    device_memory_free(array->address);
     array_remove(array);
+  }
   for (const struct allocation *allocation; (allocation = map_any(&allocations));)
     allocation_end(allocation->address);
 }

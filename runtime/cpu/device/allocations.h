@@ -32,6 +32,10 @@ struct array {
   unsigned flags;
 };
 
+// As memory_allocate and memory_free, but within the process's share under `warptally queue`.
+uint64_t device_memory_take(uint64_t size);
+void device_memory_free(uint64_t address);
+
 // Copies the model. It gets memory unless it has an address. A size of zero gives null.
 cudaError_t allocation_add(struct allocation model, void **pointer);
 // The one that starts there, unless it is leaving.

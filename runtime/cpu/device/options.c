@@ -7,8 +7,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#define H100_MEMORY_BYTES (80ULL << 30)
-
 struct options options;
 
 static uint64_t read_setting(enum cpu_setting setting, uint64_t usual) {
@@ -35,6 +33,6 @@ void options_load(void) {
   options.defers_work = read_setting(CPU_QUEUE, false);
   options.reuses_addresses = read_setting(CPU_REUSE, false);
   options.threads = (uint32_t)read_setting(CPU_THREADS, count_cores());
-  options.memory_bytes = read_setting(CPU_MEMORY, H100_MEMORY_BYTES);
+  options.memory_bytes = read_setting(CPU_MEMORY, DEFAULT_CPU_MEMORY);
   options.is_quiet = parse_switch(getenv("WARPTALLY_QUIET")) == SWITCH_ON;
 }

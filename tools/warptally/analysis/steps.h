@@ -5,6 +5,7 @@
 
 #include "analysis/report.h"
 #include "profile/catalog.h"
+#include "support/compare.h"
 
 // Each step keeps its own state behind one of these pointers.
 struct builder {
@@ -29,14 +30,6 @@ struct builder {
 static inline void add_capped(uint64_t *sum, uint64_t more) {
   if (__builtin_add_overflow(*sum, more, sum) || *sum > INT64_MAX)
     *sum = INT64_MAX;
-}
-
-static inline uint64_t larger(uint64_t a, uint64_t b) {
-  return a > b ? a : b;
-}
-
-static inline uint64_t smaller(uint64_t a, uint64_t b) {
-  return a < b ? a : b;
 }
 
 static inline int descending(double left, double right) {

@@ -8,8 +8,6 @@
 #include <errno.h>
 #include <string.h>
 
-#define NO_BREAK_SPACE "\xc2\xa0"
-
 enum { MOST_MISTAKES = 20 };
 
 struct budget_reader {

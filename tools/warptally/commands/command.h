@@ -39,7 +39,7 @@ struct command {
 };
 
 extern const struct command cc_command, run_command, report_command, advise_command, diff_command,
-    check_command, verify_command, query_command, doctor_command;
+    check_command, queue_command, verify_command, query_command, doctor_command;
 
 struct help help_of(struct arena *arena, const struct command *command);
 void print_help(struct help help);

@@ -19,7 +19,7 @@ static const char *prepare_cpu(struct arena *arena, const char *program) {
         "CUDA::cudart)",
         program);
   const char *folder = find_library_folder(arena);
-  if (!preload_simulator(folder, false))
+  if (!preload_library(folder, SIMULATOR_LIBRARY, false))
     return arena_printf(
         arena, "cannot load the CPU executor, %s/" SIMULATOR_LIBRARY ": %s; " INSTALL_REMEDY,
         folder, strerror(errno));

@@ -1,8 +1,16 @@
 #include "commands/table.h"
 
-const struct command *const commands[] = {
-    &cc_command,    &run_command,    &report_command, &advise_command, &diff_command,
-    &check_command, &verify_command, &query_command,  &doctor_command, NULL};
+const struct command *const commands[] = {&cc_command,
+                                          &run_command,
+                                          &report_command,
+                                          &advise_command,
+                                          &diff_command,
+                                          &check_command,
+                                          &queue_command,
+                                          &verify_command,
+                                          &query_command,
+                                          &doctor_command,
+                                          NULL};
 
 words command_names(struct arena *arena) {
   words names = {0};

@@ -20,8 +20,11 @@ static const struct variable {
      "the CUDA 13 toolkit; by default that of ptxas on PATH, or /usr/local/cuda"},
     {"NVCC_PREPEND_FLAGS", "cc", "flags to put before those that are given, as for nvcc"},
     {"NVCC_APPEND_FLAGS", "cc", "flags to put after them"},
-    {"TMPDIR", "cc run verify", "the folder for temporary files"},
-    {"NO_COLOR", "warptally cc run report advise diff check verify doctor",
+    {"CUDA_VISIBLE_DEVICES", "queue", "the GPUs to use; each job gets one of them"},
+    {"WARPTALLY_CPU_MEMORY", "queue", "the most that `--memory` can be on the CPU; 80G by default"},
+    {"WARPTALLY_QUEUE", "queue", "is set for each job, and tells its processes where the queue is"},
+    {"TMPDIR", "cc run verify queue", "the folder for temporary files"},
+    {"NO_COLOR", "warptally cc run report advise diff check queue verify doctor",
      "unless it is empty, turns colour off; only a terminal gets any"},
 };
 

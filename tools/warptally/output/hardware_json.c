@@ -22,10 +22,6 @@ void put_samples(struct json *json, const char *key, const struct samples *sampl
   close_nested(json, '}');
 }
 
-static void put_real_if(struct json *json, const char *key, bool is_known, double value) {
-  put_literal(json, key, is_known ? real_reading(value).text : "");
-}
-
 static void put_launch(struct json *json, const struct hardware *hardware) {
   const struct launch_time *time = &hardware->time;
   open_nested(json, "shape", '{');

@@ -1,5 +1,6 @@
 #include "output/json_writer.h"
 
+#include "output/metrics.h"
 #include "support/json_string.h"
 
 // Deeper than this, an object stays on one line.
@@ -71,6 +72,10 @@ void put_number_if(struct json *json, const char *key, bool is_known, uint64_t n
     put_number(json, key, number);
   else
     put_literal(json, key, "");
+}
+
+void put_real_if(struct json *json, const char *key, bool is_known, double value) {
+  put_literal(json, key, is_known ? real_reading(value).text : "");
 }
 
 void put_string(struct json *json, const char *key, const char *text) {

@@ -22,6 +22,7 @@ void put_literal(struct json *json, const char *key, const char *literal);
 void put_flag(struct json *json, const char *key, bool flag);
 void put_number(struct json *json, const char *key, uint64_t number);
 void put_number_if(struct json *json, const char *key, bool is_known, uint64_t number);
+void put_real_if(struct json *json, const char *key, bool is_known, double value);
 void put_string(struct json *json, const char *key, const char *text);
 // Both are null without a file.
 void put_file_and_line(struct json *json, const char *file, uint32_t line);

@@ -50,10 +50,6 @@ static void put_route(struct json *json, const struct host_frame *frame,
   close_nested(json, ']');
 }
 
-static void put_real_if(struct json *json, const char *key, bool is_known, double value) {
-  put_literal(json, key, is_known ? real_reading(value).text : "");
-}
-
 void put_lifetime_facts(struct json *json, const struct lifetime_facts *facts) {
   put_route(json, facts->frame, facts->call);
   if (facts->allocated_at)

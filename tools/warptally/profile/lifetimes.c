@@ -181,6 +181,21 @@ static void decode_points(struct decoder *decoder, const struct item *array, str
   }
 }
 
+static void decode_need(struct decoder *decoder, const struct item *array, struct held *held) {
+  size_t count = array_length(array) / 2;
+  if (array_length(array) % 2)
+    mark_bad(decoder, "need");
+  if (!check_limit(decoder, count, MOST_NEED_STEPS, "steps of need"))
+    return;
+  if (!held->need)
+    held->need = ARENA_NEW(decoder->arena, struct need_curve, 1);
+  held->need->count = count;
+  for (size_t i = 0; i < count; i++)
+    held->need->steps[i] =
+        (struct need_step){number_below(decoder, element_of(array, 2 * i), "need", 1ULL << 63),
+                           number_below(decoder, element_of(array, 2 * i + 1), "need", 1ULL << 63)};
+}
+
 static void decode_held(struct decoder *decoder, const struct item *record) {
   struct held *held = &lifetimes_of(decoder)->held;
   held->is_known = true;
@@ -192,6 +207,8 @@ static void decode_held(struct decoder *decoder, const struct item *record) {
   held->slack_bytes = optional_number(decoder, record, "slack_bytes");
   held->changes = get_number(decoder, record, "changes");
   decode_points(decoder, get_array(decoder, record, "points"), held);
+  if (member_of(record, "need"))
+    decode_need(decoder, get_array(decoder, record, "need"), held);
 }
 
 static void decode_peaks(struct decoder *decoder, const struct item *record) {

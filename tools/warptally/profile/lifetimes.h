@@ -5,6 +5,7 @@
 
 #include "profile/lifetime_format.h"
 #include "profile/profile.h"
+#include "support/need.h"
 
 // A line of host code, with the user's calls that led to it.
 struct host_frame {
@@ -97,6 +98,7 @@ struct held {
   uint64_t slack_bytes;
   uint64_t changes;
   LIST(struct held_point) points;
+  struct need_curve *need; // Null if the profile has none.
 };
 
 struct peaks {

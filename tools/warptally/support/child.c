@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <spawn.h>
 #include <stdio.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -13,6 +14,29 @@
 // What SIGPIPE did before the first child ended, for later ones to start with.
 static sighandler_t pipe_action = SIG_ERR;
 static int stop_signal;
+
+bool read_output(char *const *words, char *text, size_t size) {
+  int ends[2];
+  *text = '\0';
+  if (pipe2(ends, O_CLOEXEC))
+    return false;
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, ends[1], STDERR_FILENO);
+  pid_t child = 0;
+  int status = posix_spawnp(&child, words[0], &actions, NULL, words, environ);
+  posix_spawn_file_actions_destroy(&actions);
+  close(ends[1]);
+  size_t length = 0;
+  for (ssize_t more = 0; (more = read(ends[0], text + length, size - 1 - length)) > 0;)
+    length += (size_t)more;
+  close(ends[0]);
+  text[length - (length && text[length - 1] == '\n')] = '\0';
+  if (!status)
+    waitpid(child, &status, 0);
+  return !status;
+}
 
 bool is_stop_signal(int number) {
   return number == SIGINT || number == SIGTERM || number == SIGHUP || number == SIGQUIT ||

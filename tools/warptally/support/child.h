@@ -1,12 +1,17 @@
-// Runs another program in this one's place: same input and output, same signals, same ending.
+// Runs another program.
 #ifndef WARPTALLY_SUPPORT_CHILD_H
 #define WARPTALLY_SUPPORT_CHILD_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
-// Returns 0 with the status of waitpid, or the errno for why the program did not start. Its
-// stdout is the descriptor `output`.
+// Runs it in this one's place: same input, same signals, same ending. Returns 0 with the status of
+// waitpid, or the errno for why the program did not start. Its stdout is the descriptor `output`.
 int run_child(char *const *words, int output, int *status);
+
+// Runs a program for what it prints on both streams, of which `text` gets the start, without the
+// last newline. False if it fails.
+bool read_output(char *const *words, char *text, size_t size);
 
 // Whether the signal is one by which a user or a batch system ends a job.
 bool is_stop_signal(int number);

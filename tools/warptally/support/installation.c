@@ -1,14 +1,13 @@
 #include "support/installation.h"
 
+#include "support/child.h"
 #include "support/labelled_number.h"
 #include <fcntl.h>
 #include <libgen.h>
 #include <limits.h>
-#include <spawn.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 const char *root_of(struct arena *arena, const char *program) {
@@ -40,28 +39,9 @@ const char *find_program(struct arena *arena, const char *name) {
 
 const char *read_answer(struct arena *arena, const char *program, const char *flag) {
   enum { MOST_BYTES = 1 << 14 };
-  int ends[2];
-  if (pipe2(ends, O_CLOEXEC))
-    return NULL;
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, ends[1], STDERR_FILENO);
-  pid_t child = 0;
-  int status = posix_spawnp(&child, program, &actions, NULL,
-                            (char *[]){(char *)program, (char *)flag, NULL}, environ);
-  posix_spawn_file_actions_destroy(&actions);
-  close(ends[1]);
-  char *answer = ARENA_NEW(arena, char, MOST_BYTES + 1);
-  size_t length = 0;
-  for (ssize_t more = 0; (more = read(ends[0], answer + length, MOST_BYTES - length)) > 0;)
-    length += (size_t)more;
-  close(ends[0]);
-  if (length && answer[length - 1] == '\n')
-    answer[length - 1] = 0;
-  if (!status)
-    waitpid(child, &status, 0);
-  return status ? NULL : answer;
+  char *answer = ARENA_NEW(arena, char, MOST_BYTES);
+  return read_output((char *[]){(char *)program, (char *)flag, NULL}, answer, MOST_BYTES) ? answer
+                                                                                          : NULL;
 }
 
 // 0 if the program is no clang.

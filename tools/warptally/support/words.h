@@ -5,6 +5,9 @@
 #include "support/arena.h"
 #include <stdbool.h>
 
+// Text that was pasted from a web page has it for a blank.
+#define NO_BREAK_SPACE "\xc2\xa0"
+
 typedef LIST(const char *) words;
 
 // `more` ends with a null.

@@ -1,0 +1,1 @@
+add_cuda_program(sharer programs/sharer.cu)
