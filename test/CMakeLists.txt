@@ -10,6 +10,7 @@ add_subdirectory(generated)
 add_subdirectory(gpu)
 add_subdirectory(oracle)
 add_subdirectory(page)
+add_subdirectory(node)
 add_subdirectory(unit)
 add_subdirectory(fuzz)
 

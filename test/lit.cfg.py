@@ -57,6 +57,8 @@ config.substitutions += [
     # Builds a program for the stand-in CUDA, and runs a command with it.
     ("%fake_cc", f"{cc} --cudart=none --no-cuda-include-ptx=all -L{fake} -lcuda -Wl,-rpath,{fake}"),
     ("%fake", f"env LD_LIBRARY_PATH={fake} WARPTALLY_CUPTI={fake}/libcuda.so.1"),
+    # Runs a command on a stand-in for a node with several GPUs; see node/driver.c.
+    ("%node", f"env LD_LIBRARY_PATH={build}/test/node"),
     # Builds a program with the plugin or with clang alone, for the real cudart.
     ("%cpu_cc", cc),
     ("%plain_cc", f"{clang} -O3 -gline-tables-only -L{cudart} -Wl,-rpath,{cudart} -lcudart"),
@@ -66,6 +68,7 @@ config.substitutions += [
     # The command, built with the sanitizers.
     ("%report", f"{build}/test/unit/warptally-sanitized report"),
     ("%advise", f"{build}/test/unit/warptally-sanitized advise"),
+    ("%queue", f"{build}/test/unit/warptally-sanitized queue"),
     ("%check", f"{build}/test/unit/warptally-sanitized check"),
     ("%valid_sarif", f"node {root}/test/support/validate-sarif.js"),
     ("%build", build),

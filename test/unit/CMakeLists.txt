@@ -21,6 +21,7 @@ target_link_libraries(wt_sanitized PUBLIC wt_page ${WT_JANSSON} ${WT_IBERTY} ${C
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 add_executable(warptally-sanitized ${PROJECT_SOURCE_DIR}/tools/warptally/main.c)
 target_link_libraries(warptally-sanitized PRIVATE wt_sanitized)
+file(CREATE_LINK ../lib ${PROJECT_BINARY_DIR}/test/lib SYMBOLIC) # Where it looks for the libraries.
 set_target_properties(wt_sanitized warptally-sanitized PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
 foreach(name bank costs fields findings image ledger parser reader runtime sampling text turns)

@@ -229,3 +229,8 @@ struct peeked peek_header(const struct arena *arena, const char *path) {
   arena_release(&parser.arena);
   return peeked;
 }
+
+uint64_t hash_of_command(const char *command) {
+  return hash_item(
+      0, &(struct item){ITEM_STRING, (uint32_t)strlen(command), "command", .string = command});
+}

@@ -20,5 +20,6 @@ struct peeked {
 
 // What a file's first line gives. It reads only regular files, which can be read again.
 struct peeked peek_header(const struct arena *arena, const char *path);
+uint64_t hash_of_command(const char *command);
 
 #endif

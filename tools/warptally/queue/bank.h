@@ -10,7 +10,7 @@
 
 // For a TAILQ whose items have a `link`.
 #define EACH_IN(item, list)                                                                        \
-  for (__typeof__(*TAILQ_FIRST(list)) *(item) = TAILQ_FIRST(list); (item);                            \
+  for (__typeof__(*TAILQ_FIRST(list)) *(item) = TAILQ_FIRST(list); (item);                         \
        (item) = TAILQ_NEXT(item, link))
 
 enum { MOST_ACCOUNTS = 256 };

@@ -1,7 +1,6 @@
 #include "queue/profiled.h"
 
 #include "profile/files.h"
-#include "profile/item.h"
 #include "profile/lifetimes.h"
 #include "profile/reader.h"
 #include "queue/idleness.h"
@@ -133,9 +132,8 @@ struct need find_profiled_need(struct profiled *profiled, const struct job *job)
   const char *text = profiled->by_command.count ? join(profiled->arena, command, " ") : "";
   if (!*text || strlen(text) >= GUEST_MESSAGE_BYTES - 1) // A profile has no more of it.
     return (struct need){0};
-  struct item item = {.kind = ITEM_STRING, .count = (uint32_t)strlen(text), .string = text};
   struct candidates *candidates =
-      map_get(&profiled->by_command, key_of_command(hash_item(0, &item)).text);
+      map_get(&profiled->by_command, key_of_command(hash_of_command(text)).text);
   if (!candidates)
     return (struct need){0};
   if (!candidates->is_sorted)
