@@ -112,6 +112,7 @@ static int tell(struct share_message message, int64_t change) {
 
 static bool await_grant(int file, int64_t bytes) {
   char answer = 1;
+  // NOLINTNEXTLINE(clang-analyzer-unix.BlockInCriticalSection): the turn is for this very wait.
   if (TEMP_FAILURE_RETRY(recv(file, &answer, 1, 0)) <= 0)
     become_orphan();
   pthread_mutex_lock(&line_lock);

@@ -5,12 +5,12 @@ source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 ln -s "$tree/programs/sharer" sharer
 export WITNESS=$scratch/witness
 
-# queue MIB [OPTIONS]: runs `jobs` within that budget. Leaves the summary in `summary`, the messages in
+# queue MIB [OPTIONS]: runs the jobs in `list` within that budget. Leaves the summary in `summary`, the messages in
 # `errors`, the logs in `logs`, and sets `status`. A deadlock gives 124.
 queue() {
   rm -f witness witness.totals ./*.flag
   status=0
-  timeout -k 10 120 "$warptally" queue --memory "$1M" --format json "${@:2}" jobs >summary 2>errors || status=$?
+  timeout -k 10 120 "$warptally" queue --memory "$1M" --format json "${@:2}" list >summary 2>errors || status=$?
   ln -sfn "$(dirname "$(field log 1)")" logs
 }
 

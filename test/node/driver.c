@@ -37,7 +37,11 @@ static CUdeviceptr next_small;
 
 static int node_file(void) {
   static int file = -1;
-  return file = file < 0 ? open("node", O_RDWR | O_CREAT | O_CLOEXEC, 0600) : file;
+  if (file < 0)
+    file = open("node", O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+  if (file < 0)
+    abort();
+  return file;
 }
 
 static size_t read_records(uint64_t gpu, struct record *records) {
@@ -95,6 +99,16 @@ CUresult cuGetErrorName(CUresult error, const char **pStr) {
   return CUDA_SUCCESS;
 }
 
+CUresult cuDriverGetVersion(int *driverVersion) {
+  *driverVersion = CUDA_VERSION;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceGetName(char *name, int len, CUdevice dev) {
+  *name = '\0';
+  return CUDA_SUCCESS;
+}
+
 CUresult cuDeviceGetCount(int *count) {
   *count = visible_count;
   return CUDA_SUCCESS;
@@ -106,7 +120,10 @@ CUresult cuDeviceGetUuid(CUuuid *uuid, CUdevice dev) {
 }
 
 CUresult cuDeviceGetAttribute(int *pi, CUdevice_attribute attrib, CUdevice dev) {
-  *pi = gpus[visible[dev]].mode == 'x' ? CU_COMPUTEMODE_EXCLUSIVE_PROCESS : CU_COMPUTEMODE_DEFAULT;
+  bool is_exclusive = attrib == CU_DEVICE_ATTRIBUTE_COMPUTE_MODE && gpus[visible[dev]].mode == 'x';
+  *pi = attrib == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR ? 9 : 0;
+  if (is_exclusive)
+    *pi = CU_COMPUTEMODE_EXCLUSIVE_PROCESS;
   return CUDA_SUCCESS;
 }
 

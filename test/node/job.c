@@ -41,9 +41,11 @@ static CUresult follow(char kind, const char *rest) {
       result = allocate(&(CUdeviceptr){0}, 1024);
     return result;
   case 's':
-    return usleep(1000 * number);
+    usleep(1000 * number);
+    return CUDA_SUCCESS;
   case 't':
-    return close(creat(rest, 0600));
+    close(creat(rest, 0600));
+    return CUDA_SUCCESS;
   default:
     while (access(rest, F_OK))
       usleep(1000);

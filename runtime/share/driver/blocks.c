@@ -69,13 +69,15 @@ void block_show(struct block *block) {
 
 struct block *block_use(struct block model, uint64_t *added) {
   struct block *block = find(&model);
-  if (!block && (block = malloc(sizeof *block))) {
+  if (!block) {
+    block = malloc(sizeof *block);
+    if (!block)
+      return NULL;
     *block = model;
     block_show(block);
     *added += block->bytes;
   }
-  if (block)
-    block->users++;
+  block->users++;
   return block;
 }
 

@@ -16,11 +16,13 @@ CUresult cuGetProcAddress(const char *symbol, void **function, int version, cuui
 CUresult cuCtxCreate_v2(CUcontext *context, unsigned flags, CUdevice device);
 CUresult cuCtxCreate_v3(CUcontext *context, CUexecAffinityParam *limits, int count, unsigned flags,
                         CUdevice device);
+// NOLINTBEGIN(readability-redundant-parentheses)
 __typeof__(cuDevicePrimaryCtxRelease_v2) cuDevicePrimaryCtxRelease, cuDevicePrimaryCtxReset;
 __typeof__(cuMemAllocAsync) cuMemAllocAsync_ptsz;
 __typeof__(cuMemAllocFromPoolAsync) cuMemAllocFromPoolAsync_ptsz;
 __typeof__(cuMemFreeAsync) cuMemFreeAsync_ptsz;
 __typeof__(cuStreamSynchronize) cuStreamSynchronize_ptsz;
+// NOLINTEND(readability-redundant-parentheses)
 #pragma GCC visibility pop
 
 #define WRAPPED_FUNCTIONS(X)                                                                       \
@@ -85,9 +87,10 @@ void *real_function(enum function which);
   do {                                                                                             \
     uint64_t since_ns = 0;                                                                         \
     (result) = CUDA_ERROR_OUT_OF_MEMORY;                                                           \
-    for (bool may = share_take(bytes); may; may = share_retake(bytes, &since_ns))                  \
-      if (((result) = (call)) != CUDA_ERROR_OUT_OF_MEMORY)                                         \
-        break;                                                                                     \
+    for (bool may = share_take(bytes); may;) {                                                     \
+      (result) = (call);                                                                           \
+      may = (result) == CUDA_ERROR_OUT_OF_MEMORY && share_retake(bytes, &since_ns);                \
+    }                                                                                              \
     if ((result) && (result) != CUDA_ERROR_OUT_OF_MEMORY)                                          \
       share_return(bytes);                                                                         \
   } while (0)

@@ -2,6 +2,7 @@
 
 #include "cpu/simulator.h"
 #include "output/terminal.h"
+#include "share/protocol.h"
 #include "support/cuda_libraries.h"
 #include "support/gpu.h"
 #include "support/installation.h"
@@ -19,7 +20,7 @@ struct diagnosis {
 
 static struct diagnosis check_libraries(struct arena *arena) {
   const char *folder = find_library_folder(arena);
-  const char *files[] = {RUNTIME_FILE, PLUGIN_FILE, NVCC_PLUGIN_FILE};
+  const char *files[] = {RUNTIME_FILE, PLUGIN_FILE, NVCC_PLUGIN_FILE, WARDEN_LIBRARY};
   for (size_t i = 0; i < sizeof files / sizeof *files; i++)
     if (access(arena_printf(arena, "%s/%s", folder, files[i]), R_OK))
       return (struct diagnosis){arena_printf(arena, "%s is not in %s", files[i], folder),

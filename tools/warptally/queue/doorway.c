@@ -28,6 +28,11 @@ static bool listen_in(struct arena *arena, struct doorway *doorway, const char *
   *doorway = (struct doorway){folder, arena_printf(arena, "%s/" SOCKET_NAME, folder),
                               open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC),
                               socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC | SOCK_NONBLOCK, 0)};
+  if (doorway->lock < 0) {
+    close(doorway->listener);
+    rmdir(folder);
+    return false;
+  }
   flock(doorway->lock, LOCK_SH | LOCK_NB);
   memcpy(address.sun_path, doorway->socket_path, strlen(doorway->socket_path));
   if (doorway->listener >= 0 &&

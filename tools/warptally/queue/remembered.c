@@ -6,7 +6,6 @@
 #include "support/compare.h"
 #include "support/hash.h"
 #include "support/installation.h"
-#include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <limits.h>
@@ -16,14 +15,8 @@
 #define MOST_BYTES (1ULL << 48)
 
 enum { VERSION = 1, MOST_KEY_WORDS = 64 };
-enum {
-  AT_VERSION,
-  AT_SOLO,
-  AT_GROWTH,
-  AT_LENDS,
-  AT_STEPS,
-  NUMBERS = AT_STEPS + 2 * MOST_NEED_STEPS
-};
+enum { AT_VERSION, AT_SOLO, AT_GROWTH, AT_LENDS, AT_STEPS };
+enum { NUMBERS = AT_STEPS + 2 * MOST_NEED_STEPS };
 
 static uint64_t hash_program(uint64_t hash, const char *path) {
   struct stat status;
@@ -51,7 +44,7 @@ static size_t read_numbers(FILE *file, uint64_t numbers[NUMBERS]) {
   char line[NUMBERS * sizeof "18446744073709551615" + 2];
   char *at = fgets(line, sizeof line, file);
   size_t count = 0;
-  while (at && count < NUMBERS && isdigit((unsigned char)*at)) {
+  while (at && count < NUMBERS && *at >= '0' && *at <= '9') {
     numbers[count++] = strtoull(at, &at, 10);
     at += *at == ' ';
   }

@@ -62,6 +62,7 @@ static void put_card(struct json *json, const struct queue *queue, const struct 
 void write_queue_json(const struct queue *queue, FILE *out) {
   struct json json = {.out = out};
   open_nested(&json, NULL, '{');
+  put_string(&json, "format", "warptally-queue");
   put_number(&json, "version", SUMMARY_VERSION);
   put_string(&json, "device", queue->driver ? "gpu" : "cpu");
   put_string(&json, "share", sharing_names[queue->cards.sharing]);
