@@ -48,6 +48,7 @@ static struct {
 } series;
 
 static struct need_curve need;
+static bool has_threads; // That allocate.
 
 static void halve_series(void) {
   for (size_t i = 0; i < MOST_POINTS / 2; i++) {
@@ -91,6 +92,7 @@ static uint64_t slack_of(const struct allocation *allocation) {
 // Managed memory gives way to others. The CPU executor has addresses of its own, and no pages.
 static void extend_need(const struct allocation *allocation) {
   uint64_t slack = !simulator && totals.now.slack <= INT64_MAX ? totals.now.slack : 0;
+  has_threads |= is_second_allocating_thread();
   if (allocation->allocator == ALLOCATOR_MANAGED)
     totals.managed += allocation->bytes;
   else
@@ -160,7 +162,8 @@ static void write_series(void) {
   }
   record_leave(']');
   record_enter("need", '[');
-  for (const struct need_step *step = need.steps; step < need.steps + need.count; step++) {
+  struct need_curve curve = has_threads ? need_throughout(need_after(&need, 0)) : need;
+  for (const struct need_step *step = curve.steps; step < curve.steps + curve.count; step++) {
     record_number(NULL, step->allocated);
     record_number(NULL, step->bytes);
   }

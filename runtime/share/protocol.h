@@ -14,16 +14,27 @@
 #define REAL_DRIVER_NAME "libcuda.so.real"
 
 enum share_verb {
-  SHARE_HELLO,  // Comes first: the process is of the job `detail`, and holds `bytes`.
-  SHARE_TAKE,   // Asks for `bytes`. The answer is one byte, which is zero for a refusal.
-  SHARE_RETAKE, // Returns `bytes` that the driver did not have, and asks for them again.
-  SHARE_SETTLE, // It holds `bytes` more, or less, and has allocated `detail` more as asked for.
+  SHARE_HELLO,   // Comes first: the process is of the job `detail`, and holds `bytes`.
+  SHARE_TAKE,    // Asks for `bytes`. The answer is one byte, which is zero for a refusal.
+  SHARE_RETAKE,  // Returns `bytes` that the driver did not have, and asks for them again.
+  SHARE_SETTLE,  // It holds `bytes` more, or less, and has allocated `detail` more as asked for.
+  SHARE_THREADS, // A second thread has allocated, so the order may differ from run to run.
 };
 
 struct share_message {
   uint64_t verb;
   int64_t bytes;
   uint64_t detail;
+};
+
+// The queue keeps a file of these current, under the socket's path with this suffix.
+#define HOLDINGS_SUFFIX ".holdings"
+
+struct holding {
+  uint64_t job;    // Zero for none.
+  uint64_t leader; // Of its session.
+  uint64_t gpu, budget;
+  uint64_t claim, hold; // The most that it may yet hold, and what no other job can have now.
 };
 
 #endif

@@ -1,9 +1,10 @@
 #include "share/share.h"
 
 #include "session/guest.h"
+#include "share/orphan.h"
 #include "share/protocol.h"
-#include "support/clock.h"
 #include "support/descriptor.h"
+#include "support/need.h"
 #include <errno.h>
 #include <pthread.h>
 #include <stdatomic.h>
@@ -12,9 +13,6 @@
 #include <sys/socket.h>
 #include <sys/un.h>
 
-// Jobs that have lost their queue may be waiting for one another, so their wait has a limit.
-#define ORPHAN_PATIENCE_NS (600ULL * NS_PER_SECOND)
-#define ORPHAN_NAP_NS (NS_PER_SECOND / 10)
 #define MOST_BYTES (1ULL << 48)
 
 static struct {
@@ -30,6 +28,7 @@ static pthread_mutex_t line_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct kept_file line;
 static int64_t held;
 static _Atomic bool is_orphaned;
+static bool has_had_turn; // As an orphan.
 // A signal handler may call exit, and exit handlers CUDA.
 static _Thread_local bool is_asking, is_telling;
 
@@ -130,6 +129,10 @@ static bool ask(enum share_verb verb, uint64_t wanted) {
   pthread_mutex_lock(&turn);
   int file = tell((struct share_message){verb, bytes, 0}, verb == SHARE_RETAKE ? -bytes : 0);
   bool is_granted = file < 0 || await_grant(file, bytes);
+  if (is_orphaned && !has_had_turn) {
+    orphan_await_turn(queue.address.sun_path, queue.job);
+    has_had_turn = true;
+  }
   pthread_mutex_unlock(&turn);
   is_asking = false;
   pthread_setcancelstate(cancellation, NULL);
@@ -141,22 +144,15 @@ bool share_take(uint64_t bytes) {
   return !bytes || !share_is_wanted() || is_asking || ask(SHARE_TAKE, bytes);
 }
 
-// Those that were waiting all go ahead at once when the queue dies, and need not all fit.
-static bool wait_as_orphan(uint64_t *since_ns) {
-  int program_errno = errno;
-  if (!*since_ns) {
-    *since_ns = monotonic_ns();
-    guest_say("warning: the GPU is out of memory; waiting up to ten minutes for other jobs to end");
-  }
-  nap(ORPHAN_NAP_NS);
-  errno = program_errno;
-  return monotonic_ns() - *since_ns < ORPHAN_PATIENCE_NS;
-}
-
 bool share_retake(uint64_t bytes, uint64_t *since_ns) {
   if (!bytes || bytes >= MOST_BYTES || !share_is_wanted() || is_asking)
     return false;
-  return is_orphaned ? wait_as_orphan(since_ns) : ask(SHARE_RETAKE, bytes);
+  if (!is_orphaned)
+    return ask(SHARE_RETAKE, bytes);
+  int program_errno = errno;
+  bool is_worth_a_try = orphan_await_memory(since_ns);
+  errno = program_errno;
+  return is_worth_a_try;
 }
 
 void share_settle(uint64_t taken, uint64_t kept, uint64_t asked) {
@@ -166,6 +162,8 @@ void share_settle(uint64_t taken, uint64_t kept, uint64_t asked) {
   int cancellation = 0;
   pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
   int64_t change = (int64_t)(kept - taken);
+  if (asked > 1 && is_second_allocating_thread()) // A context is one byte.
+    tell((struct share_message){.verb = SHARE_THREADS}, 0);
   tell((struct share_message){SHARE_SETTLE, change, asked}, change);
   pthread_setcancelstate(cancellation, NULL);
   errno = program_errno;

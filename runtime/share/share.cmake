@@ -1,6 +1,6 @@
 # The warden of `warptally queue`; see share/driver/entries.h.
 file(GLOB warden_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} share/*.c share/driver/*.c)
-add_library(wt_warden SHARED ${warden_sources} session/guest.c)
+add_library(wt_warden SHARED ${warden_sources} session/guest.c support/need.c)
 target_include_directories(wt_warden PRIVATE .)
 target_include_directories(wt_warden SYSTEM PRIVATE ${WT_CUDA_INCLUDES})
 

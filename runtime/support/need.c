@@ -33,3 +33,15 @@ uint64_t need_after(const struct need_curve *curve, uint64_t allocated) {
     most = curve->steps[i - 1].bytes > most ? curve->steps[i - 1].bytes : most;
   return most;
 }
+
+struct need_curve need_throughout(uint64_t bytes) {
+  return (struct need_curve){{{1ULL << 62, bytes}}, 1};
+}
+
+bool is_second_allocating_thread(void) {
+  static _Atomic uint64_t threads;
+  static _Thread_local bool has_allocated;
+  bool is_new = !has_allocated;
+  has_allocated = true;
+  return is_new && ++threads == 2;
+}

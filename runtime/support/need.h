@@ -5,6 +5,7 @@
 #ifndef WARPTALLY_SUPPORT_NEED_H
 #define WARPTALLY_SUPPORT_NEED_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -27,5 +28,10 @@ struct need_curve {
 void need_extend(struct need_curve *curve, uint64_t asked, uint64_t held);
 // The most that is held after any later allocation; zero if none is to come.
 uint64_t need_after(const struct need_curve *curve, uint64_t allocated);
+
+// For a program whose allocations may come in another order next time: it needs `bytes` to its end.
+struct need_curve need_throughout(uint64_t bytes);
+// Call for each allocation. True once, for the first that another thread makes than made the first.
+bool is_second_allocating_thread(void);
 
 #endif

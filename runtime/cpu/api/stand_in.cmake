@@ -69,8 +69,10 @@ add_library(wt_cpu_stand_in SHARED
   device/user_objects.c
   device/workers.c
   ../session/guest.c
+  ../share/orphan.c
   ../share/share.c
   ../support/cpu_settings.c
+  ../support/need.c
   ${generated}/errors.c
   ${generated}/unsupported.c)
 target_include_directories(wt_cpu_stand_in SYSTEM PRIVATE ${WT_CUDA_INCLUDES} ${generated})

@@ -7,6 +7,7 @@
 //   tFILE wFILE      create the file; wait until it is there
 //   context reset    make the context; reset the device
 //   stack fault      run a kernel that has a large stack; or one that faults
+//   thread           allocate 1 MiB in another thread, and free it
 //   close die        close all descriptors but the standard ones; raise SIGKILL
 //
 // Jobs that have the same WITNESS tell each other what they hold, with no help from the queue. Each
@@ -18,6 +19,7 @@
 #include <fcntl.h>
 #include <string>
 #include <sys/file.h>
+#include <thread>
 #include <unistd.h>
 #include <vector>
 #include <warptally/early_free.h>
@@ -153,6 +155,11 @@ static void release(Buffer &buffer, bool is_early) {
     check(cudaFree(buffer.address), "cudaFree");
 }
 
+static void allocate_and_free() {
+  Buffer buffer = allocate('+', 1, 0);
+  release(buffer, false);
+}
+
 static bool do_named_step(const std::string &step) {
   if (step == "context")
     check(cudaFree(nullptr), "context");
@@ -162,6 +169,8 @@ static bool do_named_step(const std::string &step) {
     use_stack<<<1, 1>>>(sum_address(), 1);
   else if (step == "fault")
     mark<<<1, 1>>>(nullptr, 0, 0);
+  else if (step == "thread")
+    std::thread(allocate_and_free).join();
   else if (step == "close")
     closefrom(STDERR_FILENO + 1);
   else if (step == "die")

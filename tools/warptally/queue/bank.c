@@ -11,12 +11,11 @@ static uint64_t in_use_by(const struct account *account) {
   return account->taken + account->grown;
 }
 
-static uint64_t claim_of(const struct bank *bank, const struct account *account) {
+uint64_t claim_of(const struct bank *bank, const struct account *account) {
   return smaller(bank->budget, larger(account->expected + cushion_of(account), in_use_by(account)));
 }
 
-// What no other job can have now.
-static uint64_t hold_of(const struct bank *bank, const struct account *account) {
+uint64_t hold_of(const struct bank *bank, const struct account *account) {
   uint64_t claim = claim_of(bank, account);
   if (account->has_reserved)
     return claim;
@@ -78,7 +77,6 @@ static void note_overdraft(struct account *account, uint64_t bytes) {
 
 static void enqueue(struct account *account, struct request *request, struct request model) {
   *request = model;
-  note_overdraft(account, model.bytes);
   TAILQ_INSERT_TAIL(&account->requests, request, link);
 }
 
@@ -169,7 +167,7 @@ static bool could_finish_now(const struct bank *bank, const struct account *acco
 }
 
 // So that none starves, a job that holds nothing yet may pass an older one that waits only if that
-// one, and all that have passed it, fit together.
+// one, and all that have passed it, fit together. One that exceeds its need is passed by all.
 static bool would_overtake(const struct bank *bank, const struct account *entrant, uint64_t claim) {
   uint64_t younger = claim;
   EACH_IN(account, &bank->accounts)
@@ -177,7 +175,7 @@ static bool would_overtake(const struct bank *bank, const struct account *entran
   for (const struct account *older = TAILQ_FIRST(&bank->accounts); older != entrant;
        older = TAILQ_NEXT(older, link)) {
     younger -= hold_of(bank, older) ? claim_of(bank, older) : 0;
-    if (!is_waiting(older))
+    if (!is_waiting(older) || is_over(older, TAILQ_FIRST(&older->requests)->bytes))
       continue;
     struct account served = after(TAILQ_FIRST(&older->requests));
     if (claim_of(bank, &served) + younger > bank->budget)
@@ -232,32 +230,46 @@ static bool is_stuck(const struct bank *bank) {
 }
 
 // All that hold memory wait, which only a wrong need or another's use of the GPU can lead to. The
-// first of these that applies to a request ends it.
-enum way_out { REFUSE_OVERDRAFT, GRANT_UNSAFELY, REFUSE_SHORT, REFUSE_YOUNGEST, NO_WAY_OUT };
+// first of these that applies to a request ends it, so the job at fault bears the risk.
+enum way_out {
+  REFUSE_OVERDRAFT,
+  GRANT_OVERGROWN,
+  REFUSE_OVERGROWN,
+  GRANT_UNSAFELY,
+  REFUSE_SHORT,
+  REFUSE_YOUNGEST,
+  NO_WAY_OUT,
+};
 
 static enum way_out way_out_by(const struct bank *bank, const struct request *request) {
-  if (!hold_of(bank, request->account) && !is_short(bank, request))
+  const struct account *account = request->account;
+  bool may_fit = fits_now(bank, request) && !is_short(bank, request);
+  if (!hold_of(bank, account) && !is_short(bank, request))
     return NO_WAY_OUT;
-  if (is_over(request->account, request->bytes))
+  if (is_over(account, request->bytes))
     return REFUSE_OVERDRAFT;
-  if (is_short(bank, request))
-    return REFUSE_SHORT;
-  return fits_now(bank, request) ? GRANT_UNSAFELY : REFUSE_YOUNGEST;
+  if (account->grown > account->terms.margin)
+    return may_fit ? GRANT_OVERGROWN : REFUSE_OVERGROWN;
+  if (may_fit)
+    return GRANT_UNSAFELY;
+  return is_short(bank, request) ? REFUSE_SHORT : REFUSE_YOUNGEST;
 }
 
+// Among equals, the oldest is granted and the youngest refused.
 static struct request *break_deadlock(struct bank *bank, bool *is_granted) {
   struct request *chosen = NULL;
   enum way_out best = NO_WAY_OUT;
+  *is_granted = false;
   EACH_IN(account, &bank->accounts) {
     EACH_IN(request, &account->requests) {
       enum way_out way = way_out_by(bank, request);
-      if (way < best || (way == best && way != GRANT_UNSAFELY && way != NO_WAY_OUT)) {
+      if (way < best || (way == best && chosen && !*is_granted)) {
         best = way;
         chosen = request;
+        *is_granted = way == GRANT_OVERGROWN || way == GRANT_UNSAFELY;
       }
     }
   }
-  *is_granted = best == GRANT_UNSAFELY;
   return chosen ? answer(bank, chosen, *is_granted) : NULL;
 }
 
@@ -265,6 +277,9 @@ struct request *bank_decide(struct bank *bank, uint64_t now_ns, bool *is_granted
   EACH_IN(account, &bank->accounts) {
     EACH_IN(request, &account->requests) {
       *is_granted = in_use_by(account) + request->bytes <= bank->budget;
+      account->has_asked_too_much |= !*is_granted;
+      if (*is_granted)
+        note_overdraft(account, request->bytes);
       if (!*is_granted || may_grant(bank, request, now_ns))
         return answer(bank, request, *is_granted);
     }

@@ -37,6 +37,7 @@ struct account {
   bool keeps_reserve; // Else it lends what it has freed, since there is no telling for how long.
   // The first time that it wanted more than was expected; zero if it never has.
   uint64_t overdraft, expected_at_overdraft;
+  bool has_asked_too_much; // For the whole budget. It may only be trying how much there is.
   uint64_t returns_at_grant;
   TAILQ_HEAD(, request) requests;
   TAILQ_ENTRY(account) link;
@@ -74,6 +75,9 @@ void bank_settle(struct bank *bank, struct account *account, int64_t change, uin
 // Answers one request, which then waits no more. Null if all have to wait.
 struct request *bank_decide(struct bank *bank, uint64_t now_ns, bool *is_granted);
 
+uint64_t claim_of(const struct bank *bank, const struct account *account);
+// What no other job can have now.
+uint64_t hold_of(const struct bank *bank, const struct account *account);
 uint64_t bank_claims(const struct bank *bank);
 uint64_t bank_in_use(const struct bank *bank);
 

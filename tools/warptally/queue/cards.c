@@ -103,6 +103,9 @@ static bool can_start(const struct cards *cards, const struct card *card, const 
   int64_t spare = spare_bytes(card, need);
   if (spare < 0 && spare < spare_bytes(roomiest_card(cards, need), need))
     return false;
+  uint64_t largest = roomiest_card(cards, need)->bank.budget;
+  if (need->source == NEED_UNKNOWN && bank->budget < largest - largest / 8)
+    return false;
   if (!bank->count)
     return true;
   if (cards->sharing == SHARE_NONE || need->source == NEED_UNKNOWN || card->has_lone_job ||

@@ -1,16 +1,18 @@
 #include "queue/desk.h"
 
-#include "queue/processes.h"
 #include "share/protocol.h"
 #include "support/compare.h"
+#include "support/liveness.h"
 #include <errno.h>
+#include <signal.h>
 #include <sys/epoll.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 #define MOST_BYTES (1LL << 48)
 
-enum { EVENTS_AT_ONCE = 64, MESSAGES_AT_ONCE = 64 };
+// More than a socket holds, so that all that was freed before a request is heard in the same round.
+enum { EVENTS_AT_ONCE = 1024, MESSAGES_AT_ONCE = 1024 };
 
 // The listener is tried in every round, so a lack of descriptors does not keep it readable.
 bool open_desk(struct desk *desk) {
@@ -39,6 +41,8 @@ static void hang_up(struct desk *desk, struct caller *caller) {
 static void settle(const struct desk *desk, struct caller *caller, int64_t change, uint64_t asked) {
   uint64_t before = caller->held;
   caller->held = change < 0 ? left_of(before, -(uint64_t)change) : before + (uint64_t)change;
+  caller->tenant->peaks += left_of(caller->held, caller->peak);
+  caller->peak = larger(caller->peak, caller->held);
   tenant_settle(caller->tenant, (int64_t)(caller->held - before), asked, desk->now_ns);
 }
 
@@ -46,6 +50,7 @@ static void dismiss(struct desk *desk, struct caller *caller) {
   if (caller->tenant) {
     settle(desk, caller, -(int64_t)caller->held, 0);
     caller->tenant->callers--;
+    caller->tenant->peaks -= caller->peak;
   }
   TAILQ_REMOVE(&desk->callers, caller, link);
   TAILQ_INSERT_HEAD(&desk->spares, caller, link);
@@ -81,6 +86,10 @@ static bool heed(struct desk *desk, struct caller *caller, struct share_message 
     return false;
   if (!caller->tenant)
     return message.verb == SHARE_HELLO && greet(desk, caller, message);
+  if (message.verb == SHARE_THREADS) {
+    caller->tenant->is_concurrent = true;
+    return true;
+  }
   if (message.verb == SHARE_SETTLE) {
     settle(desk, caller, message.bytes, message.detail);
     return true;

@@ -11,7 +11,7 @@ struct caller {
   int file; // Negative once it has hung up. Its share lasts until it is dead or calls again.
   pid_t process;
   struct tenant *tenant; // Null until it has said which.
-  uint64_t held;
+  uint64_t held, peak;
   TAILQ_ENTRY(caller) link;
 };
 

@@ -3,6 +3,7 @@
 
 #include "commands/gathering.h"
 #include "queue/growth.h"
+#include "queue/holdings.h"
 #include "queue/processes.h"
 #include "queue/progress.h"
 #include "queue/remembered.h"
@@ -69,6 +70,7 @@ static void end_job(struct dispatcher *dispatcher, struct tenant *tenant) {
   struct job *job = tenant->job;
   job->state = JOB_ENDED;
   job->end_ns = queue->elapsed_ns;
+  job->has_exceeded |= tenant->account.has_asked_too_much && job->status && job->expected;
   queue->ended++;
   tell_end(queue, job);
   learn_from(dispatcher, tenant);
@@ -86,8 +88,8 @@ static void start_job(struct dispatcher *dispatcher, struct job *job, struct car
   queue->started++;
   struct arena scratch = arena_beside(queue->arena);
   set_up_job(dispatcher, job, &scratch);
-  int error = start_session(queue->shell.path, job->command, log_of(&scratch, queue, job),
-                            &dispatcher->job_mask, &tenant->leader);
+  int error = start_session(queue->shell.path, command_to_run(&scratch, job),
+                            log_of(&scratch, queue, job), &dispatcher->job_mask, &tenant->leader);
   arena_release(&scratch);
   job->failure = error ? arena_string(queue->arena, strerror(error)) : NULL;
   if (error)
@@ -113,8 +115,15 @@ static void start_jobs(struct dispatcher *dispatcher) {
 
 static void end_jobs(struct dispatcher *dispatcher) {
   EACH(tenant, dispatcher->desk.tenants) {
-    if (!tenant->job || tenant->callers || !has_leader_ended(tenant->leader) ||
-        signal_session(tenant->leader, 0))
+    if (!tenant->job)
+      continue;
+    if (tenant->callers || !has_leader_ended(tenant->leader)) {
+      tenant->leaderless_ns = 0;
+      continue;
+    }
+    if (!tenant->leaderless_ns)
+      tenant->leaderless_ns = dispatcher->queue->elapsed_ns;
+    if (signal_session(tenant->leader, 0))
       continue;
     tenant->job->status = collect_leader(tenant->leader);
     end_job(dispatcher, tenant);
@@ -138,7 +147,9 @@ static void take_signals(struct dispatcher *dispatcher) {
   while (read(dispatcher->signals, &info, sizeof info) == sizeof info) {
     if (info.ssi_signo == SIGCHLD) {
       dispatcher->may_have_ended = true;
-    } else if (queue->stop_signal) {
+    } else if (info.ssi_signo == SIGHUP) { // Jobs that run go on, and are served to their end.
+      queue->stop_signal = queue->stop_signal ? queue->stop_signal : SIGHUP;
+    } else if (dispatcher->kill_ns) {
       dispatcher->kill_ns = queue->elapsed_ns;
     } else {
       queue->stop_signal = (int)info.ssi_signo;
@@ -169,15 +180,15 @@ static void tick(struct dispatcher *dispatcher) {
   draw_status(queue, dispatcher->desk.tenants);
 }
 
-static void review_tenants(const struct dispatcher *dispatcher) {
+static void answer_and_warn(struct dispatcher *dispatcher) {
+  EACH(card, dispatcher->queue->cards)
+    answer_callers(&dispatcher->desk, &card->bank);
   EACH(tenant, dispatcher->desk.tenants) {
-    struct job *job = tenant->job;
-    if (!job)
+    if (!tenant->job)
       continue;
-    job->has_exceeded |= tenant->account.overdraft && job->need.source != NEED_UNKNOWN;
-    if (job->has_exceeded && !tenant->has_been_told_of)
-      tell_excess(dispatcher->queue, tenant);
-    tenant->has_been_told_of = job->has_exceeded;
+    tenant->job->has_exceeded |=
+        tenant->account.overdraft && tenant->job->need.source != NEED_UNKNOWN;
+    warn_of(dispatcher->queue, tenant);
   }
 }
 
@@ -191,13 +202,14 @@ static void serve(struct dispatcher *dispatcher) {
   dispatcher->has_dying_caller = bury_callers(desk);
   if (queue->elapsed_ns >= dispatcher->tick_ns)
     tick(dispatcher);
-  review_tenants(dispatcher);
-  if (dispatcher->may_have_ended || had_dying_caller || desk->hangup_ns == desk->now_ns)
+  answer_and_warn(dispatcher);
+  if (dispatcher->may_have_ended || had_dying_caller || desk->hangup_ns == desk->now_ns) {
     end_jobs(dispatcher);
+    answer_and_warn(dispatcher);
+  }
   dispatcher->may_have_ended = false;
-  EACH(card, queue->cards)
-    answer_callers(desk, &card->bank);
   start_jobs(dispatcher);
+  publish_holdings(desk->doorway->holdings, desk->tenants, &queue->cards);
   EACH(tenant, desk->tenants)
     tenant->was_waiting = tenant->job && is_waiting(&tenant->account);
 }
@@ -213,9 +225,9 @@ static void await_event(const struct dispatcher *dispatcher) {
   ppoll(files, sizeof files / sizeof *files, &limit, NULL);
 }
 
-// A signal that is ignored stays so. A hangup ends the queue alone, and a closed pipe nothing.
+// A signal that is ignored stays so. A closed pipe ends nothing.
 static int catch_signals(sigset_t *before) {
-  static const int stoppers[] = {SIGINT, SIGTERM, SIGQUIT};
+  static const int stoppers[] = {SIGINT, SIGTERM, SIGQUIT, SIGHUP};
   sigset_t caught;
   sigemptyset(&caught);
   for (size_t i = 0; i < sizeof stoppers / sizeof *stoppers; i++) {

@@ -25,9 +25,10 @@ static bool listen_in(struct arena *arena, struct doorway *doorway, const char *
   struct sockaddr_un address = {.sun_family = AF_UNIX};
   if (strlen(folder) + sizeof "/" SOCKET_NAME > sizeof address.sun_path || !mkdtemp(folder))
     return false;
-  *doorway = (struct doorway){folder, arena_printf(arena, "%s/" SOCKET_NAME, folder),
-                              open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC),
-                              socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC | SOCK_NONBLOCK, 0)};
+  *doorway =
+      (struct doorway){folder, arena_printf(arena, "%s/" SOCKET_NAME, folder),
+                       open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC),
+                       socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC | SOCK_NONBLOCK, 0), -1};
   if (doorway->lock < 0) {
     close(doorway->listener);
     rmdir(folder);
@@ -35,7 +36,9 @@ static bool listen_in(struct arena *arena, struct doorway *doorway, const char *
   }
   flock(doorway->lock, LOCK_SH | LOCK_NB);
   memcpy(address.sun_path, doorway->socket_path, strlen(doorway->socket_path));
-  if (doorway->listener >= 0 &&
+  doorway->holdings =
+      openat(doorway->lock, SOCKET_NAME HOLDINGS_SUFFIX, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+  if (doorway->listener >= 0 && doorway->holdings >= 0 &&
       !bind(doorway->listener, (const struct sockaddr *)&address, sizeof address) &&
       !listen(doorway->listener, SOMAXCONN))
     return true;
@@ -74,9 +77,11 @@ bool open_doorway(struct arena *arena, struct doorway *doorway, const char *driv
 
 void close_doorway(struct doorway *doorway) {
   unlinkat(doorway->lock, SOCKET_NAME, 0);
+  unlinkat(doorway->lock, SOCKET_NAME HOLDINGS_SUFFIX, 0);
   unlinkat(doorway->lock, CUDA_DRIVER_LIBRARY, 0);
   unlinkat(doorway->lock, REAL_DRIVER_NAME, 0);
   rmdir(doorway->folder);
+  close(doorway->holdings);
   close(doorway->listener);
   close(doorway->lock);
 }

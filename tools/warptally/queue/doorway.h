@@ -1,5 +1,5 @@
-// How jobs reach the queue: a folder that only this user can enter, with the socket, and with the
-// links that put the warden in the driver's place.
+// How jobs reach the queue: a folder that only this user can enter, with the socket, the holdings,
+// and the links that put the warden in the driver's place.
 #ifndef WARPTALLY_QUEUE_DOORWAY_H
 #define WARPTALLY_QUEUE_DOORWAY_H
 
@@ -12,6 +12,7 @@ struct doorway {
   const char *socket_path;
   int lock; // On the folder, which keeps those that tidy /tmp away from it.
   int listener;
+  int holdings;
 };
 
 // `driver` is the real one's path, or null on the CPU executor. False after saying why not.

@@ -1,7 +1,7 @@
 #include "queue/growth.h"
 
 void observe_growth(const struct desk *desk, const struct card *card) {
-  if (!card->nvml || !card->bank.count)
+  if (!card->nvml)
     return;
   struct gpu_process processes[MOST_GPU_PROCESSES];
   const struct tenant *owners[MOST_GPU_PROCESSES];
@@ -9,7 +9,7 @@ void observe_growth(const struct desk *desk, const struct card *card) {
   for (size_t i = 0; i < count; i++)
     owners[i] = tenant_of_process(desk, (pid_t)processes[i].pid);
   EACH(tenant, desk->tenants) {
-    if (!tenant->job || tenant->card != card)
+    if (!tenant->job)
       continue;
     uint64_t bytes = 0;
     size_t own = 0;
@@ -17,6 +17,9 @@ void observe_growth(const struct desk *desk, const struct card *card) {
       bytes += owners[i] == tenant ? processes[i].bytes : 0;
       own += owners[i] == tenant;
     }
-    tenant_observe(tenant, bytes, own);
+    if (tenant->card == card)
+      tenant_observe(tenant, bytes, own);
+    else
+      tenant->has_strayed |= own > 0;
   }
 }

@@ -1,7 +1,7 @@
 #include "queue/processes.h"
 
+#include "support/liveness.h"
 #include <dirent.h>
-#include <errno.h>
 #include <fcntl.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -39,40 +39,20 @@ int collect_leader(pid_t leader) {
   return waitpid(leader, &status, 0) < 0 ? W_EXITCODE(1, 0) : status;
 }
 
-// A process whose first thread has ended is a zombie while the others go on.
-bool is_dead(pid_t process) {
-  enum { FIELDS_FROM_STATE_TO_THREADS = 17 };
-  char text[1024];
-  snprintf(text, sizeof text, "/proc/%d/stat", process);
-  int file = open(text, O_RDONLY | O_CLOEXEC);
-  if (file < 0)
-    return errno == ENOENT || errno == ESRCH;
-  ssize_t length = read(file, text, sizeof text - 1);
-  close(file);
-  text[length > 0 ? length : 0] = '\0';
-  const char *field = strrchr(text, ')');
-  if (!field || !field[1])
-    return true;
-  bool is_zombie = field[2] == 'Z' || field[2] == 'X';
-  for (int i = 0; field && i <= FIELDS_FROM_STATE_TO_THREADS; i++)
-    field = strchr(field + 1, ' ');
-  return is_zombie && (!field || strtol(field, NULL, 10) <= 1);
-}
-
-bool signal_session(pid_t leader, int number) {
+pid_t signal_session(pid_t leader, int number) {
   DIR *all = opendir("/proc");
   if (!all) {
     kill(-leader, number);
-    return !has_leader_ended(leader);
+    return has_leader_ended(leader) ? 0 : leader;
   }
-  bool has_members = false;
+  pid_t member = 0;
   for (const struct dirent *entry = readdir(all); entry; entry = readdir(all)) {
     pid_t process = (pid_t)strtol(entry->d_name, NULL, 10);
     if (process > 0 && getsid(process) == leader && !is_dead(process)) {
-      has_members = true;
+      member = process;
       kill(process, number);
     }
   }
   closedir(all);
-  return has_members;
+  return member;
 }

@@ -16,10 +16,8 @@ bool has_leader_ended(pid_t leader);
 // Its status, as from waitpid.
 int collect_leader(pid_t leader);
 
-// Sends the signal, which may be zero, to all that live in the session. False if there are none.
-bool signal_session(pid_t leader, int number);
-
-// Only then is its GPU memory free. It closes its sockets sooner.
-bool is_dead(pid_t process);
+// Sends the signal, which may be zero, to all that live in the session. Gives one of them, or
+// zero if there are none.
+pid_t signal_session(pid_t leader, int number);
 
 #endif

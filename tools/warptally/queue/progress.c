@@ -1,8 +1,11 @@
 #include "queue/progress.h"
 
+#include "queue/processes.h"
 #include "queue/wording.h"
 #include <sys/ioctl.h>
 #include <unistd.h>
+
+#define LINGERING_NS 2000000000ULL
 
 enum { COMMAND_BYTES = 200, USUAL_COLUMNS = 80 };
 
@@ -42,19 +45,55 @@ void tell_end(const struct queue *queue, const struct job *job) {
   arena_release(&scratch);
 }
 
-void tell_excess(const struct queue *queue, const struct tenant *tenant) {
+static const char *word_excess(struct arena *arena, const struct tenant *tenant) {
   const struct job *job = tenant->job;
   const struct account *account = &tenant->account;
-  struct arena scratch = arena_beside(queue->arena);
   uint64_t expected = account->overdraft ? account->expected_at_overdraft : job->expected;
-  erase_status(queue);
-  say("warning: job %zu (line %zu) exceeds its need: it %s %s, and by %s it needs %s%s%s",
-      job->number, job->line, account->overdraft ? "asks for a total of" : "holds",
+  return arena_printf(
+      arena, "exceeds its need: it %s %s%s, and by %s it needs %s%s%s",
+      account->overdraft ? "asks for a total of" : "holds",
       format_bytes(account->overdraft ? account->overdraft : job->peak).text,
-      source_words(&scratch, &job->need), format_bytes(expected).text,
-      job->card->name ? " with its context" : "",
+      tenant->callers > 1 ? arena_printf(arena, " in %zu processes", tenant->callers) : "",
+      source_words(arena, &job->need), format_bytes(expected).text,
+      job->card->name ? " with a context" : "",
       expected < account->terms.need ? " from here on" : "");
-  arena_release(&scratch);
+}
+
+enum job_warning { WARN_EXCESS, WARN_REFUSAL, WARN_STRAYING, WARN_LINGERING, JOB_WARNINGS };
+
+static const char *word_warning(struct arena *arena, const struct tenant *tenant,
+                                enum job_warning which) {
+  switch (which) {
+  case WARN_EXCESS:
+    return word_excess(arena, tenant);
+  case WARN_REFUSAL:
+    return arena_printf(arena,
+                        "gets an out-of-memory error, since the %s can't hold what it asks for",
+                        tenant->card->name ? "GPU, or the budget," : "budget");
+  case WARN_STRAYING:
+    return "uses another GPU than it was given, where its memory is not counted; it must leave "
+           "CUDA_VISIBLE_DEVICES as it is";
+  default:
+    return arena_printf(arena, "has left process %d running, and keeps its share until that ends",
+                        signal_session(tenant->leader, 0));
+  }
+}
+
+void warn_of(const struct queue *queue, struct tenant *tenant) {
+  const struct job *job = tenant->job;
+  const bool is_due[JOB_WARNINGS] = {job->has_exceeded, job->was_refused, tenant->has_strayed,
+                                     tenant->leaderless_ns &&
+                                         queue->elapsed_ns > tenant->leaderless_ns + LINGERING_NS};
+  for (enum job_warning which = 0; which < JOB_WARNINGS; which++) {
+    if (!is_due[which] || tenant->warnings >> which & 1)
+      continue;
+    tenant->warnings |= 1U << which;
+    struct arena scratch = arena_beside(queue->arena);
+    erase_status(queue);
+    say("warning: job %zu (line %zu) %s", job->number, job->line,
+        word_warning(&scratch, tenant, which));
+    arena_release(&scratch);
+  }
 }
 
 // The cursor stays at the start of the line, and the line never wraps.

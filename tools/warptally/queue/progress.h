@@ -8,7 +8,8 @@
 
 void tell_start(const struct queue *queue, const struct job *job);
 void tell_end(const struct queue *queue, const struct job *job);
-void tell_excess(const struct queue *queue, const struct tenant *tenant);
+// Gives each warning that is due, once.
+void warn_of(const struct queue *queue, struct tenant *tenant);
 
 void draw_status(const struct queue *queue, struct tenants tenants);
 // Call before anything else is written.

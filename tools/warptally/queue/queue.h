@@ -17,7 +17,7 @@ struct queue {
   bool is_quiet;
   size_t started, ended; // Jobs start in the order of the file.
   uint64_t elapsed_ns;
-  int stop_signal; // Zero unless the user has stopped the run.
+  int stop_signal; // No job starts after one.
 };
 
 static inline const char *log_of(struct arena *arena, const struct queue *queue,

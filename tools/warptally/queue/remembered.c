@@ -18,9 +18,15 @@ enum { VERSION = 1, MOST_KEY_WORDS = 64 };
 enum { AT_VERSION, AT_SOLO, AT_GROWTH, AT_LENDS, AT_STEPS };
 enum { NUMBERS = AT_STEPS + 2 * MOST_NEED_STEPS };
 
+// Other files on the line may be its results, which change with every run.
+static bool is_program(const char *path) {
+  const char *dot = strrchr(path, '.');
+  return !access(path, X_OK) || (dot && is_one_of(dot, ".sh .bash .py .jl .pl .R .m .lua .jar"));
+}
+
 static uint64_t hash_program(uint64_t hash, const char *path) {
   struct stat status;
-  if (!path || stat(path, &status) || !S_ISREG(status.st_mode) || access(path, X_OK))
+  if (!path || stat(path, &status) || !S_ISREG(status.st_mode) || !is_program(path))
     return hash;
   uint64_t marks[] = {ns_of(status.st_mtim), (uint64_t)status.st_size};
   return hash_bytes(hash, (const char *)marks, sizeof marks);

@@ -14,39 +14,62 @@
 #define KEYWORDS                                                                                   \
   "if then elif else fi for select while until do done case esac in function coproc [[ ]] { }"
 
+#define SETTERS "cd pushd export unset set shopt source . alias ulimit umask module ml"
+#define GPU_CHOICE "CUDA_VISIBLE_DEVICES="
+
+enum { MOST_NESTING = 32, ESCAPING_QUOTE = '$' };
+
 struct shell find_shell(struct arena *arena) {
   const char *bash = find_program(arena, "bash");
   return (struct shell){.arena = arena, .path = bash ? bash : "/bin/sh"};
 }
 
-size_t word_length(const char *text) {
-  char quote = 0;
-  size_t length = 0;
-  for (; text[length] && (quote || !isspace((unsigned char)text[length])); length++) {
-    if (text[length] == '\\' && quote != '\'' && text[length + 1])
-      length++;
-    else if (text[length] == quote)
-      quote = 0;
-    else if (!quote && strchr("'\"", text[length]))
-      quote = text[length];
-  }
-  return length;
+// What ends the quote or substitution that starts here, within one that `closer` ends; or zero.
+static char opened_by(const char *text, size_t at, char closer) {
+  bool is_after_dollar = at && text[at - 1] == '$';
+  if (closer == '\'' || closer == ESCAPING_QUOTE)
+    return 0;
+  if (text[at] == '\'' && closer != '"')
+    return is_after_dollar ? ESCAPING_QUOTE : '\'';
+  if (text[at] == '(' && (is_after_dollar || closer == ')'))
+    return ')';
+  if (text[at] == '{' && is_after_dollar)
+    return '}';
+  return strchr("\"`", text[at]) ? text[at] : 0;
 }
 
-// Quotes nest within a substitution, so after one the shell is left to find the comment.
+size_t word_length(const char *text) {
+  char closers[MOST_NESTING + 1] = "";
+  size_t depth = 0;
+  size_t at = 0;
+  for (; text[at] && (depth || !isspace((unsigned char)text[at])); at++) {
+    char closer = closers[depth];
+    char opened = opened_by(text, at, closer);
+    if (text[at] == '\\' && closer != '\'' && text[at + 1])
+      at++;
+    else if (text[at] == (closer == ESCAPING_QUOTE ? '\'' : closer))
+      depth--;
+    else if (opened && depth == MOST_NESTING)
+      return strlen(text);
+    else if (opened)
+      closers[++depth] = opened;
+  }
+  return at;
+}
+
 size_t command_length(const char *text) {
   size_t length = 0;
-  bool is_nested = false;
-  for (size_t at = 0; text[at] && (is_nested || text[at] != '#'); at += count_blanks(text + at)) {
-    size_t end = at + word_length(text + at);
-    for (; at < end; at++)
-      is_nested |=
-          text[at] == '`' || (text[at] == '$' && text[at + 1] && strchr("({'", text[at + 1]));
-    length = end;
-  }
+  for (size_t at = 0; text[at] && text[at] != '#'; at = length + count_blanks(text + length))
+    length = at + word_length(text + at);
   while (length >= 2 && starts_with(text + length - 2, NO_BREAK_SPACE))
     length -= 2;
   return length;
+}
+
+// A shell becomes its last command, and setsid in the place of a session's leader forks and ends.
+const char *command_to_run(struct arena *arena, const struct job *job) {
+  return has_word(job->words, "setsid") ? arena_printf(arena, "%s\nexit", job->command)
+                                        : job->command;
 }
 
 static bool is_assignment(const char *word) {
@@ -124,20 +147,40 @@ static const char **verdict_on(struct shell *shell, const char *key, bool *is_ne
 
 static const char *vet_program(struct shell *shell, const struct job *job) {
   EACH(word, job->words) {
-    if (starts_with(*word, "CUDA_VISIBLE_DEVICES=") && strcmp(*word, "CUDA_VISIBLE_DEVICES=") != 0)
-      return "the queue chooses each job's GPU; set CUDA_VISIBLE_DEVICES for the queue instead";
     if (strpbrk(*word, SPECIAL) || starts_with(*word, "PATH="))
       return NULL;
     if (is_assignment(*word))
       continue;
-    if (is_one_of(*word, "cd export module") && !strpbrk(job->command, ";&|"))
-      break;
     bool is_new = false;
     const char **verdict = verdict_on(shell, arena_printf(shell->arena, "\n%s", *word), &is_new);
     return *verdict = is_new ? vet_name(shell, *word) : *verdict;
   }
-  return "each line has a shell of its own, so this has no effect on the others; join it to its "
-         "command with &&";
+  return NULL;
+}
+
+// As a script's first lines do.
+static bool only_sets_up(const struct job *job) {
+  const char *joint = strpbrk(job->command, ";&|");
+  if (!job->words.count || (joint && strcmp(joint, ";") != 0))
+    return false;
+  const char *rest = job->command;
+  while (is_assignment(rest)) {
+    rest += word_length(rest);
+    rest += count_blanks(rest);
+  }
+  return !*rest || is_one_of(job->words.items[0], SETTERS) ||
+         (job->words.count > 1 && is_one_of(job->words.items[0], "conda mamba micromamba spack") &&
+          is_one_of(job->words.items[1], "activate load"));
+}
+
+static const char *vet_purpose(const struct job *job) {
+  EACH(word, job->words)
+    if (starts_with(*word, GPU_CHOICE) && isalnum((unsigned char)(*word)[strlen(GPU_CHOICE)]))
+      return "the queue chooses each job's GPU; set CUDA_VISIBLE_DEVICES for the queue instead";
+  return only_sets_up(job)
+             ? "each line has a shell of its own, so this has no effect on the others; "
+               "do it before starting the queue, or join it to its command with &&"
+             : NULL;
 }
 
 static const char *vet_ending(const char *command) {
@@ -159,6 +202,8 @@ const char *vet_command(struct shell *shell, const struct job *job) {
     *verdict = vet_ending(job->command);
   if (is_new && !*verdict)
     *verdict = job->words.count ? vet_syntax(shell, job) : NULL;
+  if (is_new && !*verdict)
+    *verdict = vet_purpose(job);
   if (is_new && !*verdict)
     *verdict = vet_program(shell, job);
   return *verdict;

@@ -13,10 +13,13 @@ struct shell {
 
 struct shell find_shell(struct arena *arena);
 
-// Up to the first blank outside quotes.
+// Up to the first blank outside quotes and substitutions.
 size_t word_length(const char *text);
 // Without the comment and the blanks at its end.
 size_t command_length(const char *text);
+
+// What to hand to the shell.
+const char *command_to_run(struct arena *arena, const struct job *job);
 
 // The program and its arguments, if the line is no more than that and where the output goes. Empty
 // otherwise.

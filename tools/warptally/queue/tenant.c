@@ -8,7 +8,7 @@ static struct tenant *tenant_of(struct account *account) {
 
 void tenant_open(struct tenant *tenant, struct job *job, struct card *card,
                  const struct cards *cards) {
-  *tenant = (struct tenant){.job = job, .card = card};
+  *tenant = (struct tenant){.job = job, .card = card, .published = tenant->published};
   bool is_alone = job->need.source == NEED_UNKNOWN;
   bank_open(&card->bank, &tenant->account, terms_on(cards, card, &job->need),
             is_alone || cards->sharing < SHARE_EAGER_LAUNCH);
@@ -45,6 +45,8 @@ void tenant_settle(struct tenant *tenant, int64_t change, uint64_t asked, uint64
   if (asked) {
     need_extend(&tenant->seen, asked, left_of(tenant->most_taken, context));
     tenant->most_taken = 0;
+    tenant->is_concurrent |= tenant->callers > 1;
+    tenant->most_peaks = larger(tenant->most_peaks, tenant->peaks);
   }
   note_holding(&tenant->idleness, now_ns, left_of(account->taken, context));
   note_peak(tenant);
@@ -64,8 +66,12 @@ void tenant_observe(struct tenant *tenant, uint64_t bytes, size_t processes) {
 
 struct need need_shown_by(struct tenant *tenant) {
   const struct job *job = tenant->job;
+  uint64_t context = tenant->card->gpu->context_bytes;
   if (tenant->most_taken || !tenant->seen.count)
-    need_extend(&tenant->seen, 1, left_of(tenant->most_taken, tenant->card->gpu->context_bytes));
+    need_extend(&tenant->seen, 1, left_of(tenant->most_taken, context));
+  uint64_t together = left_of(smaller(tenant->most_peaks, tenant->card->bank.budget), context);
+  if (tenant->is_concurrent)
+    tenant->seen = need_throughout(larger(together, need_after(&tenant->seen, 0)));
   return (struct need){.source = NEED_REMEMBERED,
                        .growth = tenant->most_grown,
                        .curve = &tenant->seen,
