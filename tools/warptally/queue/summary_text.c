@@ -3,7 +3,7 @@
 #include "queue/wording.h"
 #include "support/compare.h"
 
-enum { MOST_COLUMNS = 10, COMMAND_WIDTH = 60, MOST_LISTED = 8 };
+enum { MOST_COLUMNS = 10, COMMAND_WIDTH = 60, MOST_LISTED = 8, LEAST_WAIT_NS = 1000000 };
 
 // The last cell is the command.
 struct row {
@@ -73,10 +73,12 @@ static struct row row_of(const struct queue *queue, const struct job *job) {
   *cell++ = arena_string(arena, status_words(job).text);
   if (queue->cards.count > 1)
     *cell++ = job->card ? job->card->name : "-";
-  *cell++ = cell_if(arena, has_run, format_duration(wait_ns_of(job)));
+  *cell++ = cell_if(arena, has_run,
+                    wait_ns_of(job) < LEAST_WAIT_NS ? (struct figure){"0"}
+                                                    : format_duration(wait_ns_of(job)));
   *cell++ = cell_if(arena, has_run, format_duration(run_ns_of(job)));
   *cell++ = cell_if(arena, job->was_seen || job->peak, format_bytes(job->peak));
-  *cell++ = cell_if(arena, has_need, format_bytes(job->expected));
+  *cell++ = cell_if(arena, has_need, format_bytes(job->expected + job->need.growth));
   *cell++ = slowdown_of(job) > 0 ? arena_printf(arena, "%.2fx", slowdown_of(job)) : "-";
   *cell = job->command;
   return row;
