@@ -100,11 +100,12 @@ static int tell(struct share_message message, int64_t change) {
     return -1;
   is_telling = true;
   pthread_mutex_lock(&line_lock);
-  int file = (is_still_kept(&line) || call_queue()) && put(message) ? line.number : -1;
+  bool is_told = (is_still_kept(&line) || call_queue()) && put(message);
+  int file = is_told ? line.number : -1;
   held += change;
   pthread_mutex_unlock(&line_lock);
   is_telling = false;
-  if (file < 0)
+  if (!is_told)
     become_orphan();
   return file;
 }

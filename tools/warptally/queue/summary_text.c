@@ -57,7 +57,7 @@ void write_plan_text(const struct queue *queue, FILE *out) {
     put_text(&terminal, name, UNLIMITED);
     fprintf(out, " has a budget of %s", format_bytes(card->bank.budget).text);
     if (card->name)
-      fprintf(out, ", and each job's context takes %s more",
+      fprintf(out, ", and each job's context takes %s of it",
               format_bytes(card->gpu->context_bytes).text);
     fputs(".\n", out);
   }
