@@ -13,6 +13,9 @@
 #define WARDEN_LIBRARY "libwarptally-queue.so"
 #define REAL_DRIVER_NAME "libcuda.so.real"
 
+// More than any GPU has, and so little that sums can't overflow.
+#define MOST_SHARE_BYTES (1LL << 48)
+
 enum share_verb {
   SHARE_HELLO,   // Comes first: the process is of the job `detail`, and holds `bytes`.
   SHARE_TAKE,    // Asks for `bytes`. The answer is one byte, which is zero for a refusal.

@@ -13,8 +13,6 @@
 #include <sys/socket.h>
 #include <sys/un.h>
 
-#define MOST_BYTES (1ULL << 48)
-
 static struct {
   bool is_named;
   uint64_t job;
@@ -122,7 +120,7 @@ static bool await_grant(int file, int64_t bytes) {
 }
 
 static bool ask(enum share_verb verb, uint64_t wanted) {
-  int64_t bytes = (int64_t)(wanted < MOST_BYTES ? wanted : MOST_BYTES);
+  int64_t bytes = (int64_t)(wanted < MOST_SHARE_BYTES ? wanted : MOST_SHARE_BYTES);
   int program_errno = errno;
   int cancellation = 0;
   pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
@@ -146,7 +144,7 @@ bool share_take(uint64_t bytes) {
 }
 
 bool share_retake(uint64_t bytes, uint64_t *since_ns) {
-  if (!bytes || bytes >= MOST_BYTES || !share_is_wanted() || is_asking)
+  if (!bytes || bytes >= MOST_SHARE_BYTES || !share_is_wanted() || is_asking)
     return false;
   if (!is_orphaned)
     return ask(SHARE_RETAKE, bytes);

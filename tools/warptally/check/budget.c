@@ -149,10 +149,9 @@ static const char *read_statement(struct budget_reader *reader, const char *byte
 static const char *refuse_line(const struct budget_reader *reader, const struct lines *lines,
                                enum line_state state) {
   struct arena *arena = reader->arena;
-  const char *kind =
-      lines->number == 1 && lines->length > 1 ? recognize_file(lines->text, lines->length) : NULL;
-  if (kind || (lines->length && memchr(lines->text, '\0', lines->length)))
-    return arena_printf(arena, "this is no budget; %s", kind ? kind : "it is not plain text");
+  const char *kind = why_not_text(lines);
+  if (kind)
+    return arena_printf(arena, "this is no budget; %s", kind);
   if (!reader->has_content && lines->length && *lines->text == '{')
     return "this is JSON, such as a profile, and a budget has lines such as `leaks = 0`";
   if (state == LINE_TOO_LONG)

@@ -86,3 +86,11 @@ const char *recognize_file(const char *bytes, size_t length) {
     return "it is indented JSON, such as a report, and a profile has one record on each line";
   return NULL;
 }
+
+const char *why_not_text(const struct lines *lines) {
+  const char *kind =
+      lines->number == 1 && lines->length > 1 ? recognize_file(lines->text, lines->length) : NULL;
+  if (kind)
+    return kind;
+  return lines->length && memchr(lines->text, '\0', lines->length) ? "it is not plain text" : NULL;
+}

@@ -25,5 +25,7 @@ bool is_at_end(struct lines *lines);
 
 // What kind of file starts with these bytes and what to do about it, or null.
 const char *recognize_file(const char *bytes, size_t length);
+// Why the line that was read last is not of a file that people write, or null.
+const char *why_not_text(const struct lines *lines);
 
 #endif

@@ -75,19 +75,16 @@ static void note_overdraft(struct account *account, uint64_t bytes) {
   account->expected_at_overdraft = account->expected;
 }
 
-static void enqueue(struct account *account, struct request *request, struct request model) {
-  *request = model;
-  TAILQ_INSERT_TAIL(&account->requests, request, link);
-}
-
 void bank_ask(struct account *account, struct request *request, uint64_t bytes) {
-  enqueue(account, request, (struct request){account, bytes, .retry_ns = 0});
+  *request = (struct request){.account = account, .bytes = bytes};
+  TAILQ_INSERT_TAIL(&account->requests, request, link);
 }
 
 void bank_ask_again(struct account *account, struct request *request, uint64_t bytes,
                     uint64_t now_ns) {
   account->taken = left_of(account->taken, bytes);
-  enqueue(account, request, (struct request){account, bytes, .retry_ns = now_ns + RETRY_NS});
+  bank_ask(account, request, bytes);
+  request->retry_ns = now_ns + RETRY_NS;
 }
 
 void bank_withdraw(struct request *request) {

@@ -97,15 +97,17 @@ const struct card *roomiest_card(const struct cards *cards, const struct need *n
   return best;
 }
 
+// A job that is too large for all, or that may be, gets the best chance that there is.
+static bool is_large_enough(const struct card *card, const struct card *roomiest,
+                            const struct need *need) {
+  int64_t spare = spare_bytes(card, need);
+  uint64_t largest = roomiest->bank.budget;
+  return (spare >= 0 || spare >= spare_bytes(roomiest, need)) &&
+         (need->source != NEED_UNKNOWN || card->bank.budget >= largest - largest / 8);
+}
+
 static bool can_start(const struct cards *cards, const struct card *card, const struct need *need) {
   const struct bank *bank = &card->bank;
-  // One that is too large for all gets the best chance that there is.
-  int64_t spare = spare_bytes(card, need);
-  if (spare < 0 && spare < spare_bytes(roomiest_card(cards, need), need))
-    return false;
-  uint64_t largest = roomiest_card(cards, need)->bank.budget;
-  if (need->source == NEED_UNKNOWN && bank->budget < largest - largest / 8)
-    return false;
   if (!bank->count)
     return true;
   if (cards->sharing == SHARE_NONE || need->source == NEED_UNKNOWN || card->has_lone_job ||
@@ -137,9 +139,11 @@ static bool is_better(const struct cards *cards, const struct need *need, const 
 }
 
 struct card *place_job(const struct cards *cards, const struct need *need) {
+  const struct card *roomiest = roomiest_card(cards, need);
   struct card *best = NULL;
   EACH(card, *cards)
-    if (can_start(cards, card, need) && (!best || is_better(cards, need, card, best)))
+    if (is_large_enough(card, roomiest, need) && can_start(cards, card, need) &&
+        (!best || is_better(cards, need, card, best)))
       best = card;
   return best;
 }

@@ -9,8 +9,6 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#define MOST_BYTES (1LL << 48)
-
 // More than a socket holds, so that all that was freed before a request is heard in the same round.
 enum { EVENTS_AT_ONCE = 1024, MESSAGES_AT_ONCE = 1024 };
 
@@ -56,7 +54,7 @@ static void dismiss(struct desk *desk, struct caller *caller) {
   TAILQ_INSERT_HEAD(&desk->spares, caller, link);
 }
 
-static void hear(struct desk *desk, struct caller *caller, size_t most);
+static void hear(struct desk *desk, struct caller *caller);
 
 // A process calls again after it has become another program, or has closed the descriptor.
 static bool greet(struct desk *desk, struct caller *caller, struct share_message message) {
@@ -72,7 +70,7 @@ static bool greet(struct desk *desk, struct caller *caller, struct share_message
     next = TAILQ_NEXT(earlier, link);
     if (!caller->process || earlier->process != caller->process)
       continue;
-    hear(desk, earlier, SIZE_MAX);
+    hear(desk, earlier);
     if (earlier->file < 0)
       dismiss(desk, earlier);
   }
@@ -82,7 +80,8 @@ static bool greet(struct desk *desk, struct caller *caller, struct share_message
 
 // False if the message makes no sense.
 static bool heed(struct desk *desk, struct caller *caller, struct share_message message) {
-  if (message.bytes < -MOST_BYTES || message.bytes > MOST_BYTES || message.detail > MOST_BYTES)
+  if (message.bytes < -MOST_SHARE_BYTES || message.bytes > MOST_SHARE_BYTES ||
+      message.detail > MOST_SHARE_BYTES)
     return false;
   if (!caller->tenant)
     return message.verb == SHARE_HELLO && greet(desk, caller, message);
@@ -109,8 +108,8 @@ static bool heed(struct desk *desk, struct caller *caller, struct share_message 
   return true;
 }
 
-static void hear(struct desk *desk, struct caller *caller, size_t most) {
-  for (size_t i = 0; i < most && caller->file >= 0; i++) {
+static void hear(struct desk *desk, struct caller *caller) {
+  for (size_t i = 0; i < MESSAGES_AT_ONCE && caller->file >= 0; i++) {
     struct share_message message;
     ssize_t length = recv(caller->file, &message, sizeof message, 0);
     if (length < 0 && (errno == EAGAIN || errno == EINTR))
@@ -142,7 +141,7 @@ void hear_callers(struct desk *desk) {
   bool has_more_callers = false;
   for (int i = 0; i < count; i++) {
     if (events[i].data.ptr)
-      hear(desk, events[i].data.ptr, MESSAGES_AT_ONCE);
+      hear(desk, events[i].data.ptr);
     else
       has_more_callers = true;
   }

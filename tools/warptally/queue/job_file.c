@@ -11,14 +11,14 @@
 // Null, or why there is no use in reading on.
 static const char *refuse_line(struct arena *arena, const struct lines *lines,
                                enum line_state state) {
-  const char *kind =
-      lines->number == 1 && lines->length > 1 ? recognize_file(lines->text, lines->length) : NULL;
-  if (lines->number == 1 && lines->length > 1 && !memcmp(lines->text, "{\"", 2))
+  const char *kind = why_not_text(lines);
+  bool is_first = lines->number == 1 && lines->length > 1;
+  if (is_first && !memcmp(lines->text, "{\"", 2))
     kind = "it is JSON, such as a profile";
-  if (kind && !memcmp(lines->text, "\177E", 2))
+  if (is_first && kind && !memcmp(lines->text, "\177E", 2))
     kind = "it is a program, so write its command line into a file first";
-  if (kind || (lines->length && memchr(lines->text, '\0', lines->length)))
-    return arena_printf(arena, "this is no job file; %s", kind ? kind : "it is not plain text");
+  if (kind)
+    return arena_printf(arena, "this is no job file; %s", kind);
   if (state == LINE_TOO_LONG)
     return arena_printf(arena, "a line may have %d bytes; put a longer command into a script",
                         MOST_JOB_LINE_BYTES);

@@ -7,12 +7,15 @@
 #include "queue/wording.h"
 #include "support/units.h"
 
-void refresh_need(const struct queue *queue, struct job *job) {
-  if (job->has_stated_need)
-    return;
+static struct need or_newer_memory(const struct queue *queue, const struct job *job,
+                                   struct need need) {
   struct need recalled = recall_need(queue->arena, queue->needs_folder, job);
-  if (recalled.written_ns > job->need.written_ns)
-    job->need = recalled;
+  return recalled.written_ns > need.written_ns ? recalled : need;
+}
+
+void refresh_need(const struct queue *queue, struct job *job) {
+  if (!job->has_stated_need)
+    job->need = or_newer_memory(queue, job, job->need);
 }
 
 static const char *vet_need(const struct queue *queue, const struct job *job) {
@@ -37,14 +40,11 @@ static const char *find_need(const struct queue *queue, struct profiled *profile
   job->key = key_of_job(queue->arena, job, profiled->is_on_cpu);
   if (job->need.source == NEED_PROFILE)
     return read_stated_profile(profiled, &job->need);
-  struct job unsized = *job;
-  unsized.has_stated_need = false;
-  unsized.need = find_profiled_need(profiled, job);
-  refresh_need(queue, &unsized);
+  struct need shown = or_newer_memory(queue, job, find_profiled_need(profiled, job));
   if (job->has_stated_need)
-    job->need.solo_ns = unsized.need.solo_ns;
+    job->need.solo_ns = shown.solo_ns;
   else
-    job->need = unsized.need;
+    job->need = shown;
   return NULL;
 }
 

@@ -2,6 +2,7 @@
 // the steps of its curve. The command follows, for people.
 #include "queue/remembered.h"
 
+#include "share/protocol.h"
 #include "support/clock.h"
 #include "support/compare.h"
 #include "support/hash.h"
@@ -11,8 +12,6 @@
 #include <limits.h>
 #include <stdio.h>
 #include <sys/stat.h>
-
-#define MOST_BYTES (1ULL << 48)
 
 enum { VERSION = 1, MOST_KEY_WORDS = 64 };
 enum { AT_VERSION, AT_SOLO, AT_GROWTH, AT_LENDS, AT_STEPS };
@@ -74,10 +73,10 @@ struct need recall_need(struct arena *arena, const char *folder, const struct jo
     return (struct need){.written_ns = ns_of(status.st_mtim)};
   struct need_curve *curve = ARENA_NEW(arena, struct need_curve, 1);
   for (const uint64_t *at = numbers + AT_STEPS; at < numbers + count; at += 2)
-    curve->steps[curve->count++] = (struct need_step){at[0], smaller(at[1], MOST_BYTES)};
+    curve->steps[curve->count++] = (struct need_step){at[0], smaller(at[1], MOST_SHARE_BYTES)};
   return (struct need){.source = NEED_REMEMBERED,
                        .bytes = need_after(curve, 0),
-                       .growth = smaller(numbers[AT_GROWTH], MOST_BYTES),
+                       .growth = smaller(numbers[AT_GROWTH], MOST_SHARE_BYTES),
                        .curve = curve,
                        .lends = numbers[AT_LENDS],
                        .solo_ns = numbers[AT_SOLO],

@@ -195,16 +195,17 @@ static const char *vet_ending(const char *command) {
   return NULL;
 }
 
+static const char *find_mistake(struct shell *shell, const struct job *job) {
+  const char *mistake = vet_ending(job->command);
+  if (!mistake && job->words.count)
+    mistake = vet_syntax(shell, job);
+  if (!mistake)
+    mistake = vet_purpose(job);
+  return mistake ? mistake : vet_program(shell, job);
+}
+
 const char *vet_command(struct shell *shell, const struct job *job) {
   bool is_new = false;
   const char **verdict = verdict_on(shell, job->command, &is_new);
-  if (is_new)
-    *verdict = vet_ending(job->command);
-  if (is_new && !*verdict)
-    *verdict = job->words.count ? vet_syntax(shell, job) : NULL;
-  if (is_new && !*verdict)
-    *verdict = vet_purpose(job);
-  if (is_new && !*verdict)
-    *verdict = vet_program(shell, job);
-  return *verdict;
+  return *verdict = is_new ? find_mistake(shell, job) : *verdict;
 }

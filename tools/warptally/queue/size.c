@@ -1,14 +1,13 @@
 #include "queue/size.h"
 
+#include "share/protocol.h"
 #include "support/cpu_settings.h"
 #include "support/units.h"
 #include "support/words.h"
 #include <ctype.h>
 #include <string.h>
-#include <strings.h>
 
 #define DIGITS "0123456789"
-#define LARGEST_SIZE 0x1p48
 
 size_t count_blanks(const char *text) {
   size_t length = 0;
@@ -58,7 +57,7 @@ struct typed_size read_size(struct arena *arena, const char *text) {
     size.problem =
         arena_printf(arena, "the size %.40s needs a unit: K, M, G or T, as in %.40sM or %.40s GiB",
                      number, number, number);
-  else if (value * (double)unit >= LARGEST_SIZE)
+  else if (value * (double)unit >= (double)MOST_SHARE_BYTES)
     size.problem = "that size is more than any GPU has";
   else
     size.bytes = round_to_count(value * (double)unit);
